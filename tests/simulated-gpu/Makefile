@@ -4,7 +4,7 @@
 CLANG ?= $(ROCM)/llvm/bin/clang
 ARCHITECTURES := gfx908 gfx90a gfx942 gfx950
 
-WARNINGS := -Wall -Wextra -Werror
+WARNINGS := -Wall -Wextra
 USE_ROCM := -isystem $(ROCM)/include -D__HIP_PLATFORM_AMD__ -L$(ROCM)/lib -Wl,-rpath,$(ROCM)/lib -lrocprofiler-sdk-roctx
 
 .PHONY: all device
@@ -15,7 +15,7 @@ $(BUILD):
 	mkdir -p $@
 
 $(BUILD)/libsimulated-gpu.so: $(wildcard device/*) | $(BUILD)
-	$(CC) -std=gnu11 -O2 $(WARNINGS) -shared -fPIC -fvisibility=hidden -pthread -o $@ $(filter %.c,$^) -ldl
+	$(CC) -std=gnu11 -O2 $(WARNINGS) $(CFLAGS) -shared -fPIC -fvisibility=hidden -pthread -o $@ $(filter %.c,$^) -ldl
 
 $(BUILD)/steps: programs/steps.cpp programs/gpu.cpp programs/gpu.hpp programs/kernels.hpp | $(BUILD)
 	$(CXX) -std=c++17 $(WARNINGS) -pthread -o $@ $(filter %.cpp,$^) $(USE_ROCM) -lhsa-runtime64

@@ -117,7 +117,8 @@ EXPORTED int ioctl(int descriptor, unsigned long request, ...) {
     va_start(rest, request);
     void *args = va_arg(rest, void *);
     va_end(rest);
-    if (_IOC_TYPE(request) != KFD_IOCTL_TYPE || !is_device_file(descriptor)) return NEXT(ioctl)(descriptor, request, args);
+    bool is_for_driver = _IOC_TYPE(request) == KFD_IOCTL_TYPE && is_device_file(descriptor);
+    if (!is_for_driver) return NEXT(ioctl)(descriptor, request, args);
 
     int error = is_opened_by_this_process ? answer(_IOC_NR(request), args) : EBADF;
     if (!error) return 0;

@@ -115,16 +115,18 @@ Kernel Gpu::kernel(const std::string &name) {
     if (!executable.handle) load();
     hsa_executable_symbol_t symbol;
     CHECK(hsa_executable_get_symbol_by_name(executable, (KERNEL_SYMBOLS.at(name) + ".kd").c_str(), &agent, &symbol));
-    Kernel found;
-    CHECK(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &found.descriptor));
-    CHECK(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE, &found.lds_bytes));
-    return found;
+    uint64_t descriptor;
+    uint32_t lds_bytes;
+    CHECK(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &descriptor));
+    CHECK(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE, &lds_bytes));
+    return {descriptor, lds_bytes};
 }
 
 hsa_queue_t *Gpu::queue(size_t index) {
+    constexpr uint32_t UNKNOWN = UINT32_MAX;  // how much scratch and LDS the kernels will need
     hsa_queue_t *&queue = queues[index];
     if (queue) return queue;
-    CHECK(hsa_queue_create(agent, QUEUE_PACKETS, HSA_QUEUE_TYPE_MULTI, nullptr, nullptr, UINT32_MAX, UINT32_MAX, &queue));
+    CHECK(hsa_queue_create(agent, QUEUE_PACKETS, HSA_QUEUE_TYPE_MULTI, nullptr, nullptr, UNKNOWN, UNKNOWN, &queue));
     return queue;
 }
 

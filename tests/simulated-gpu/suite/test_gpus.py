@@ -1,0 +1,36 @@
+"""Machines with several GPUs."""
+
+from suite.case import ONE_PASS, Case
+from suite.profiling import Outcome
+
+
+def waves_by_gpu(outcome: Outcome) -> list[tuple[int, float]]:
+    return [(dispatch.gpu, dispatch.values["SQ_WAVES", None]) for dispatch in outcome.counted]
+
+
+class SeveralGpus(Case):
+    def test_each_gpus_launches_have_its_own_counts(self) -> None:
+        steps = "gemm:20,threads=1,background,every=1,gpu=2,grid=768 gemm:20,grid=256 gemm:20,gpu=1,grid=512 sleep=500"
+        outcome = self.profile(f"{ONE_PASS} -- steps {steps}", gpus="gfx942 gfx942 gfx942")
+        self.assertEqual(len(outcome.counted), len(outcome.journal.kernels()))
+        self.assertEqual(set(waves_by_gpu(outcome)), {(0, 4), (1, 8), (2, 12)})
+
+    def test_a_gpu_of_another_architecture_is_only_timed(self) -> None:
+        outcome = self.profile(f"{ONE_PASS} --arch gfx942 -- steps gemm:1 gemm:1,gpu=1", gpus="gfx90a gfx942")
+        self.assertEqual(waves_by_gpu(outcome), [(1, 1024)])
+        self.assert_all_are_timed(outcome)
+
+    def test_a_hidden_gpu_is_passed_over(self) -> None:
+        outcome = self.profile(f"{ONE_PASS} -- steps gemm:1", gpus="gfx90a gfx942", ROCR_VISIBLE_DEVICES="1")
+        self.assertEqual(outcome.plan["architecture"], "gfx942")
+        self.assertEqual(waves_by_gpu(outcome), [(1, 1024)])
+
+    def test_a_cpx_partition_is_counted(self) -> None:
+        outcome = self.profile(f"{ONE_PASS} -- steps gemm:1", gpus="gfx942-cpx")
+        self.assertEqual(waves_by_gpu(outcome), [(0, 1024)])
+
+    def test_a_whole_gpu_behind_a_cpx_partition_has_right_counts_or_a_warning(self) -> None:
+        # aqlprofile gives it the commands that it built for the first GPU, which read one XCC of its eight.
+        outcome = self.profile(f"{ONE_PASS} -- steps gemm:1 gemm:1,gpu=1", gpus="gfx942-cpx gfx942")
+        if waves_by_gpu(outcome) != [(0, 1024), (1, 1024)]:
+            self.assertRegex("\n".join(outcome.warnings), "instances|partition", outcome.output)
