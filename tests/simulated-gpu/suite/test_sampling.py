@@ -8,6 +8,9 @@ from suite.tables import Row
 
 LANES = [64, 63, 62, 61, 60, 59, 58, 57]
 
+# In samples, as in ROCm 7.0. ROCr can fail to empty a buffer in time, but it never loses the first.
+SMALLEST_BUFFER = 512
+
 # As the SDK numbers instruction types and stall reasons.
 VALU, WAITCNT = 1, 3
 
@@ -24,17 +27,19 @@ def entry_offset(outcome: Outcome, kernel: str) -> int:
 
 class Sampling(Case):
     def sample(self, flags: str, gpus: str) -> list[list[Row]]:
-        """Each launch's samples, in the order in which the GPU took them."""
-        outcome = self.profile(f"--pc-sampling {flags} -- steps gemm:300,threads=2 saxpy:5,sync", gpus)
+        """The samples of each launch that lost none to a full buffer, in the order in which the GPU took them."""
+        steps = "saxpy:5,sync gemm:300,threads=2"
+        outcome = self.profile(f"--pc-sampling {flags} -- steps {steps}", gpus, SIMULATED_GPU_NS_PER_WAVE="2000")
         self.assertEqual(len(outcome.dispatches), 605)
         for kernel in ["gemm", "saxpy"]:
             self.assertEqual(sample_offsets(outcome, kernel), {entry_offset(outcome, kernel)})
-        self.assertEqual({kernel.samples for kernel in outcome.journal.kernels()}, {len(LANES)})
 
         by_launch = [sorted(it.samples, key=lambda sample: -sample["lanes"]) for it in outcome.dispatches]
-        for samples in by_launch:
-            self.assertEqual([sample["lanes"] for sample in samples], LANES)
-        return by_launch
+        for dispatch, samples in zip(outcome.dispatches, by_launch, strict=True):
+            self.assertEqual([sample["lanes"] for sample in samples], LANES[: self.run_of(outcome, dispatch).samples])
+        whole = [samples for samples in by_launch if len(samples) == len(LANES)]
+        self.assertGreaterEqual(len(whole), SMALLEST_BUFFER // len(LANES))
+        return whole
 
     def check_stochastic(self, gpus: str) -> None:
         for samples in self.sample("", gpus):
