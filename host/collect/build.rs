@@ -1,4 +1,5 @@
-//! Builds what `rpc` embeds: the native tool, with a cargo call of its own, and the Python shim's library.
+//! Builds what `rpc` embeds: the native tool, with a cargo call of its own, the libraries that it preloads, and the
+//! Python shim's library.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -14,18 +15,24 @@ const LIBRARY: &str = "librpc_tool.so";
 /// Set for the outer build, and wrong for this one: clippy's driver, and features that other crates want.
 const NOT_INHERITED: [&str; 3] = ["RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "CARGO_RESOLVER_FEATURE_UNIFICATION"];
 
+/// The variable that holds each C library's path, its folder in `native-tool`, and its files.
+const C_LIBRARIES: [(&str, &str, &[&str]); 3] = [
+    ("RPC_SHIM_LIBRARY", "python/library", &["stack.c", "location.c", "arguments.c", "torch.c"]),
+    ("RPC_HOOKS_LIBRARY", "preload", &["sdk_choice.c", "abrupt_ends.c"]),
+    ("RPC_ROCTX_LIBRARY", "preload", &["roctx.c"]),
+];
+
 /// With the compiler that the `cc` crate would take, which builds the rest of `rpc`'s C.
-fn build_shim_library(sources: &Path, target: &str, library: &Path) {
+fn build_c_library(sources: &Path, files: &[&str], target: &str, library: &Path) {
     let variables = [format!("CC_{target}"), format!("CC_{}", target.replace('-', "_")), "CC".to_owned()];
     variables.iter().for_each(|name| println!("cargo::rerun-if-env-changed={name}"));
     let named = variables.iter().filter_map(|name| env::var(name).ok()).find(|value| !value.trim().is_empty());
     let mut words = named.as_deref().unwrap_or("cc").split_whitespace();
     let mut compiler = Command::new(words.next().expect("it is not empty"));
     compiler.args(words).current_dir(sources).args(["-std=gnu11", "-O2", "-s", "-fPIC", "-fvisibility=hidden"]);
-    compiler.args(["-shared", "stack.c", "location.c", "arguments.c", "torch.c", "-pthread", "-o"]).arg(library);
-    assert!(compiler.status().expect("a C compiler runs").success(), "the Python shim's library did not build");
+    compiler.arg("-shared").args(files).args(["-pthread", "-ldl", "-o"]).arg(library);
+    assert!(compiler.status().expect("a C compiler runs").success(), "{files:?} did not build");
     println!("cargo::rerun-if-changed={}", sources.display());
-    println!("cargo::rustc-env=RPC_SHIM_LIBRARY={}", library.display());
 }
 
 fn main() {
@@ -36,7 +43,11 @@ fn main() {
         println!("cargo::rerun-if-changed={}", workspace.join("native-tool").join(source).display());
     }
 
-    build_shim_library(&workspace.join("native-tool/python/library"), &target, &out.join("libranges.so"));
+    for (name, folder, files) in C_LIBRARIES {
+        let library = out.join(name).with_extension("so");
+        build_c_library(&workspace.join("native-tool").join(folder), files, &target, &library);
+        println!("cargo::rustc-env={name}={}", library.display());
+    }
 
     // The outer cargo holds the lock of its own folder. This one serves `check`, `clippy` and `build` alike.
     let shared = out.ancestors().find(|folder| folder.ends_with("build")).and_then(Path::parent);

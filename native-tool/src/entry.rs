@@ -6,7 +6,7 @@ use crate::recording::{Recording, Ticket};
 use crate::sampling::{LoadedCode, Record};
 use crate::sdk::{self, abi};
 use crate::tool::{Callbacks, Tool};
-use crate::{problem, survey, system};
+use crate::{hsa, problem, survey, system};
 use rpc_tool_protocol::rows::{Kernel, Launch};
 use rpc_tool_protocol::sampling::CodeObject;
 use rpc_tool_protocol::{ProblemKind, SdkVersion};
@@ -59,17 +59,19 @@ fn with_recording<T>(work: impl FnOnce(&'static Tool, &Recording) -> T) -> Optio
 #[unsafe(no_mangle)]
 unsafe extern "C" fn rocprofiler_configure(
     version: u32,
-    _version_text: *const c_char,
+    version_text: *const c_char,
     _priority: u32,
     client: *mut abi::ClientId,
 ) -> *const abi::ConfigureResult {
     static RESULT: abi::ConfigureResult =
         abi::ConfigureResult { size: size_of::<abi::ConfigureResult>(), initialize, finalize, tool_data: 0 };
     let version = SdkVersion { major: version / 10_000, minor: version / 100 % 100, patch: version % 100 };
-    if !guarded(|| Tool::configure(version)) {
+    // The text is a constant of the SDK that is calling, so its address tells which copy that is.
+    if !guarded(|| Tool::configure(version, system::library_at(version_text.cast()).as_deref())) {
         return ptr::null();
     }
     system::after_fork_in_child(forked);
+    system::before_abrupt_end(ending_abruptly);
     // SAFETY: `configure` has declined the older SDKs, whose client id has another layout.
     if let Some(client) = unsafe { client.as_mut() } {
         client.name = c"rpc".as_ptr();
@@ -140,7 +142,37 @@ extern "C" fn forked() {
     }
 }
 
-extern "C" fn on_hsa(_table: u32, _version: u64, _instance: u64, _: *mut *mut c_void, _: u64, _: *mut c_void) {
+/// Runs before the SDK's own exit handler. In a child that was forked with the GPU open, that one would wait for
+/// ever: for the parent's kernels, and for threads that the child does not have.
+extern "C" fn exiting(status: c_int, _: *mut c_void) {
+    if Tool::was_forked_after_gpu() {
+        system::exit_at_once(status);
+    }
+}
+
+extern "C" fn ending_abruptly(may_return: bool) {
+    if let Some(recording) = Tool::get().and_then(Tool::recording) {
+        recording.save_before_abrupt_end(may_return);
+    }
+}
+
+unsafe extern "C" fn on_hsa(
+    _: u32,
+    _version: u64,
+    _instance: u64,
+    tables: *mut *mut c_void,
+    count: u64,
+    _: *mut c_void,
+) {
+    let listener = hsa::Listener {
+        created: |queue, slots| with_tool(|tool| tool.origins.add_queue(queue, slots)),
+        destroyed: |queue| with_tool(|tool| tool.origins.remove_queue(queue)),
+        reserved: |queue, slots| with_tool(|tool| tool.slots_reserved(queue, slots)),
+    };
+    // SAFETY: the SDK gives `count` tables. The tool asks only for HSA's, which has one.
+    unsafe { sdk::slice(tables, count as usize).first().and_then(|&table| hsa::hook_queues(table, listener)) };
+    // Not earlier: a handler that is registered before `main` would run after the SDK's.
+    system::on_exit(exiting);
     with_tool(Tool::gpu_opened);
 }
 
@@ -220,8 +252,6 @@ unsafe extern "C" fn on_dispatch(record: abi::TracingRecord, _: *mut abi::Handle
                 dispatch_id: info.dispatch_id,
                 kernel_id: info.kernel_id,
                 queue_id: info.queue_id,
-                thread_id: record.thread_id,
-                launched_ns: Some(system::boot_time_ns()),
                 correlation_id: record.correlation_id.internal,
                 grid: info.grid_size,
                 workgroup: info.workgroup_size,
@@ -229,7 +259,7 @@ unsafe extern "C" fn on_dispatch(record: abi::TracingRecord, _: *mut abi::Handle
                 scratch_bytes: info.private_segment_size,
                 ..Launch::default()
             };
-            tool.enqueuing(info.agent_id, launch);
+            tool.enqueuing(info.agent_id, launch, hsa::next_intercepted());
         }
         (abi::KERNEL_DISPATCH_ENQUEUE, abi::CALLBACK_PHASE_EXIT) => tool.enqueued(info.dispatch_id),
         (abi::KERNEL_DISPATCH_COMPLETE, _) => {

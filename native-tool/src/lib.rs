@@ -6,6 +6,7 @@
 //! - `counting` decides which dispatches are counted and with what, and decodes the results.
 //! - `sampling` samples PCs, and copies the code objects that they point into.
 //! - `markers` follows ROCTX's ranges and pauses, which can leave dispatches out.
+//! - `origins` remembers the thread and range of each launch until the SDK tells of it. `hsa` has the hooks for that.
 //! - `output` streams the tables and the status to disk.
 //! - `sdk` and `system` wrap the C libraries. `survey` lists GPUs and counters when no application runs.
 //!
@@ -18,8 +19,10 @@ compile_error!("the native tool must be able to unwind, or its panics would abor
 mod counting;
 mod current;
 mod entry;
+mod hsa;
 mod kernels;
 mod markers;
+mod origins;
 mod output;
 mod recording;
 mod sampling;

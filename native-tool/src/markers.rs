@@ -1,9 +1,9 @@
 //! Follows the application's ROCTX calls: writes its ranges, and says which dispatches are recorded and in which range.
 
+use crate::origins::Origin;
 use crate::output::Output;
 use crate::{lock, problem, system};
 use rpc_tool_protocol::markers::{Range, RangeEnd, RangeFilter, RangeKind};
-use rpc_tool_protocol::rows::Launch;
 use rpc_tool_protocol::{Problem, ProblemKind, Request};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -12,10 +12,6 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 const LONGEST_MESSAGE: usize = 4096;
-/// Switching counting takes milliseconds. Once recording has stopped this often, counting outlasts each stop by
-/// `LINGERING_DISPATCHES`.
-const PROMPT_STOPS: u64 = 16;
-const LINGERING_DISPATCHES: u64 = 1024;
 /// In a pause or a resume.
 const ALL_THREADS: u64 = 0;
 
@@ -46,8 +42,7 @@ struct State {
     selecting_ranges: usize,
     /// Threads that are paused while the process is not, or the reverse.
     contrary_threads: FxHashSet<u64>,
-    stops: u64,
-    left_out_since_stop: u64,
+    has_paused: bool,
     left_out_in_flight: FxHashSet<u64>,
 }
 
@@ -59,7 +54,6 @@ pub struct Markers {
     is_in_use: AtomicBool,
     is_paused: AtomicBool,
     has_left_out: AtomicBool,
-    wants_counting: AtomicBool,
 }
 
 impl Markers {
@@ -74,11 +68,10 @@ impl Markers {
         Self {
             filter,
             bad_filter,
-            state: Mutex::default(),
+            state: Mutex::new(State { has_paused: is_paused, ..State::default() }),
             is_in_use: AtomicBool::new(!records),
             is_paused: AtomicBool::new(is_paused),
             has_left_out: AtomicBool::new(false),
-            wants_counting: AtomicBool::new(records),
         }
     }
 
@@ -86,36 +79,21 @@ impl Markers {
         self.is_paused.load(SeqCst)
     }
 
-    pub fn wants_counting(&self) -> bool {
-        self.wants_counting.load(SeqCst)
+    /// Whether it matters on which thread and at which moment a kernel was launched.
+    pub fn is_in_use(&self) -> bool {
+        self.is_in_use.load(SeqCst)
     }
 
-    /// `output` is absent until there can be dispatches. `follow` is called when [`Self::wants_counting`] may have
-    /// changed: before recording begins, so that no other thread's dispatch gets in uncounted, and after it stops.
-    pub fn called(&self, thread: u64, call: Call, output: Option<&Output>, follow: impl Fn()) {
+    /// `output` is absent until there can be dispatches.
+    pub fn called(&self, thread: u64, call: Call, output: Option<&Output>) {
         let selects = match &call {
             Call::Push(message) | Call::Start { message, .. } => {
                 self.filter.as_ref().is_some_and(|filter| filter.matches(message))
             }
             _ => false,
         };
-        let resumes = matches!(call, Call::Resume { .. }) && self.filter.is_none();
-        if (resumes || (selects && !self.is_paused())) && !self.wants_counting.swap(true, SeqCst) {
-            follow();
-        }
         self.is_in_use.store(true, SeqCst);
-        let mut state = lock(&self.state);
-        let recorded = self.records(&state);
-        self.apply(&mut state, thread, call, selects, output);
-        let records = self.records(&state);
-        if recorded && !records {
-            (state.stops, state.left_out_since_stop) = (state.stops + 1, 0);
-        }
-        let has_changed = self.reconsider_counting(&state);
-        drop(state);
-        if has_changed {
-            follow();
-        }
+        self.apply(&mut lock(&self.state), thread, call, selects, output);
     }
 
     fn apply(&self, state: &mut State, thread: u64, call: Call, selects: bool, output: Option<&Output>) {
@@ -162,6 +140,7 @@ impl Markers {
     }
 
     fn set_paused(&self, state: &mut State, thread: u64, is_paused: bool) {
+        state.has_paused |= is_paused;
         if thread == ALL_THREADS {
             self.is_paused.store(is_paused, SeqCst);
             state.contrary_threads.clear();
@@ -178,34 +157,33 @@ impl Markers {
             && !(self.is_paused() && state.contrary_threads.is_empty())
     }
 
-    /// Whether the answer has changed.
-    fn reconsider_counting(&self, state: &State) -> bool {
-        let lingers = state.stops > PROMPT_STOPS && state.left_out_since_stop < LINGERING_DISPATCHES;
-        let wanted = self.records(state) || lingers;
-        self.wants_counting() != wanted && self.wants_counting.swap(wanted, SeqCst) != wanted
-    }
-
-    /// Gives the launch its range, or says that it is left out.
-    pub fn admits(&self, launch: &mut Launch, output: &Output) -> bool {
-        if !self.is_in_use.load(SeqCst) {
-            return true;
+    /// Of a launch that this thread makes now.
+    pub fn origin(&self, thread_id: u64, output: &Output) -> Origin {
+        let origin = Origin { thread_id, launched_ns: Some(system::boot_time_ns()), range: None, is_recorded: true };
+        if !self.is_in_use() {
+            return origin;
         }
         let mut state = lock(&self.state);
-        let thread_is_paused = self.is_paused() != state.contrary_threads.contains(&launch.thread_id);
+        let thread_is_paused = self.is_paused() != state.contrary_threads.contains(&thread_id);
         if thread_is_paused || !self.records(&state) {
-            state.left_out_since_stop += 1;
-            state.left_out_in_flight.insert(launch.dispatch_id);
-            self.has_left_out.store(true, SeqCst);
-            self.reconsider_counting(&state);
-            return false;
+            return Origin { is_recorded: false, ..origin };
         }
         state.write_held_back(output);
-        let innermost = state.pushed.get(&launch.thread_id).and_then(|stack| stack.last());
-        let is_within = |started: &&OpenRange| {
-            innermost.is_none_or(|pushed| started.thread == launch.thread_id && started.id > pushed.id)
-        };
-        launch.range = state.started.values().next_back().filter(is_within).or(innermost).map(|range| range.id);
-        true
+        let innermost = state.pushed.get(&thread_id).and_then(|stack| stack.last());
+        let is_within =
+            |started: &&OpenRange| innermost.is_none_or(|pushed| started.thread == thread_id && started.id > pushed.id);
+        let range = state.started.values().next_back().filter(is_within).or(innermost).map(|range| range.id);
+        Origin { range, ..origin }
+    }
+
+    /// A launch that nobody saw being made is recorded only if no launch can have been ruled out.
+    pub fn unknown_origin(&self) -> Origin {
+        Origin { is_recorded: self.filter.is_none() && !lock(&self.state).has_paused, ..Origin::default() }
+    }
+
+    pub fn leave_out(&self, dispatch_id: u64) {
+        lock(&self.state).left_out_in_flight.insert(dispatch_id);
+        self.has_left_out.store(true, SeqCst);
     }
 
     /// Asked once for each dispatch, when it completes.

@@ -1,23 +1,21 @@
 //! Serves one request: numbers each launch, gives it a counter set or none, and writes what comes back.
 
 use crate::counting::{GpuSets, Selector};
-use crate::markers::Markers;
-use crate::output::Output;
+use crate::origins::Origin;
+use crate::output::{LastWrite, Output};
 use crate::sampling::SelectedDispatches;
 use crate::sdk::{self, Sdk, abi};
 use crate::tool::Tool;
-use crate::{lock, problem};
+use crate::{lock, problem, system};
 use rpc_tool_protocol::rows::{Launch, Timing};
 use rpc_tool_protocol::{Counting, Definition, ProblemKind, Request, Task};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Set to 1, keeps counting on from start to end, as other profilers do.
-const KEEP_COUNTING_VARIABLE: &str = "ROCP_RPC_KEEP_COUNTING";
-/// How long a detach waits for the kernels in flight.
-const DETACH_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a detach, or an end without exit handlers, waits for the kernels in flight.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Travels through the SDK with a dispatch: which recording, GPU and set its records belong to.
 #[derive(Debug, Clone, Copy)]
@@ -58,20 +56,19 @@ pub struct Recording {
     /// Set if PCs are sampled.
     pub sampled: Option<SelectedDispatches>,
     number: u32,
+    pid: u32,
     counting: Option<Counting>,
     definitions: Vec<Definition>,
-    keeps_counting: bool,
     counting_failed: AtomicBool,
     selector: Mutex<Selector>,
-    /// The selector's answer, where every dispatch can read it without the lock.
-    selection_is_near: AtomicBool,
     /// For each of the tool's GPUs, made when a dispatch there is first selected.
     sets: Vec<OnceLock<GpuSets>>,
     /// Made when a dispatch is enqueued, and taken a moment later when the SDK asks for its config.
     choices: Mutex<Vec<Choice>>,
     choice_count: AtomicUsize,
-    /// Timings and counter records yet to come.
-    awaited: AtomicI64,
+    /// Timings and sets of counter records: how many are due for the launches so far, and how many have come.
+    results_due: AtomicU64,
+    results_arrived: AtomicU64,
 }
 
 impl Recording {
@@ -92,32 +89,25 @@ impl Recording {
         };
         let selector = selector.transpose().map_err(|problem| output.report(problem));
         let selector = selector.ok().flatten().unwrap_or_default();
-        let recording = Self {
+        Self {
             output,
             sampled,
             number: RECORDINGS.fetch_add(1, Relaxed),
+            pid: std::process::id(),
             counting,
             definitions: request.definitions.clone(),
-            keeps_counting: !tool.can_switch_mid_run()
-                || std::env::var_os(KEEP_COUNTING_VARIABLE).is_some_and(|value| value == "1"),
             counting_failed: AtomicBool::new(false),
-            selection_is_near: AtomicBool::new(selector.selection_is_near()),
             selector: Mutex::new(selector),
             sets: tool.gpus().iter().map(|_| OnceLock::new()).collect(),
             choices: Mutex::default(),
             choice_count: AtomicUsize::new(0),
-            awaited: AtomicI64::new(0),
-        };
-        tool.kernels.symbols().iter().for_each(|symbol| recording.expect(symbol));
-        recording
+            results_due: AtomicU64::new(0),
+            results_arrived: AtomicU64::new(0),
+        }
     }
 
     pub fn counts(&self) -> bool {
         self.counting.is_some() && !self.counting_failed.load(Relaxed) && !self.output.has_stopped()
-    }
-
-    pub fn needs_counting(&self, markers: &Markers) -> bool {
-        self.counts() && (self.keeps_counting || (self.selection_is_near.load(SeqCst) && markers.wants_counting()))
     }
 
     pub fn give_up_counting(&self, error: &sdk::Error) {
@@ -127,19 +117,20 @@ impl Recording {
         }
     }
 
-    /// A kernel of this name has been loaded.
-    pub fn expect(&self, symbol: &str) {
-        let mut selector = lock(&self.selector);
-        selector.expect(symbol);
-        self.selection_is_near.store(selector.selection_is_near(), SeqCst);
-    }
-
-    pub fn launched(&self, tool: &Tool, agent: abi::Handle, mut launch: Launch) {
+    /// `origin` is absent if it is unknown.
+    pub fn launched(&self, tool: &Tool, agent: abi::Handle, mut launch: Launch, origin: Option<Origin>) {
         let Some(gpu) = tool.gpus().iter().position(|gpu| gpu.handle == agent) else { return };
         if self.output.has_stopped() {
             return;
         }
-        if !tool.markers().admits(&mut launch, &self.output) {
+        let markers = tool.markers();
+        if origin.is_none() && markers.is_in_use() {
+            self.output.count_as_unattributed();
+        }
+        let origin = origin.unwrap_or_else(|| markers.unknown_origin());
+        (launch.thread_id, launch.launched_ns, launch.range) = (origin.thread_id, origin.launched_ns, origin.range);
+        if !origin.is_recorded {
+            markers.leave_out(launch.dispatch_id);
             self.sampled.iter().for_each(|sampled| sampled.set(launch.dispatch_id, false));
             return self.output.leave_out_launch();
         }
@@ -150,14 +141,7 @@ impl Recording {
             let kernel = tool.kernels.row(kernel_id, agent, tool.gpus(), tool.version);
             kernel.inspect(|kernel| self.output.write(kernel)).map(|kernel| kernel.symbol).unwrap_or_default()
         };
-        let turn = {
-            let mut selector = lock(&self.selector);
-            let turn = selector.take_turn(&launch, first_launch);
-            if self.selection_is_near.load(Relaxed) != selector.selection_is_near() {
-                self.selection_is_near.store(selector.selection_is_near(), SeqCst);
-            }
-            turn
-        };
+        let turn = lock(&self.selector).take_turn(&launch, first_launch);
         launch.occurrence = turn.occurrence;
         if let Some(sampled) = &self.sampled {
             sampled.set(launch.dispatch_id, turn.set.is_some());
@@ -166,7 +150,7 @@ impl Recording {
             }
         }
         launch.counter_set = turn.set.and_then(|set| self.choose(tool, gpu, set, launch.dispatch_id));
-        self.awaited.fetch_add(1 + i64::from(launch.counter_set.is_some()), Relaxed);
+        self.results_due.fetch_add(1 + u64::from(launch.counter_set.is_some()), Relaxed);
         self.output.write_launch(&launch);
     }
 
@@ -207,25 +191,37 @@ impl Recording {
 
     /// An application that ends without its exit handlers usually does so when its GPU has just gone idle.
     fn arrived(&self) {
-        if self.awaited.fetch_sub(1, Relaxed) <= 1 {
+        if self.results_arrived.fetch_add(1, Relaxed) + 1 >= self.results_due.load(Relaxed) {
             self.output.flush_if_affordable();
         }
     }
 
+    /// Whether the results of all launches so far came in time.
+    fn wait_for_results(&self) -> bool {
+        let due = self.results_due.load(Relaxed);
+        system::wait_until(PATIENCE, || self.results_arrived.load(Relaxed) >= due)
+    }
+
+    /// The process is about to call `_exit`, or `exec`, which `may_return`. That can be in a signal handler or in the
+    /// child of a `vfork`, so this takes no lock and allocates nothing.
+    pub fn save_before_abrupt_end(&self, may_return: bool) {
+        if self.pid == std::process::id() && !self.output.has_stopped() {
+            // The runtime may still hold PC samples.
+            let is_whole = self.wait_for_results() && self.sampled.is_none();
+            self.output.have_written(if is_whole && !may_return { LastWrite::Finish } else { LastWrite::Flush });
+        }
+    }
+
     pub fn end(&self, ending: Ending) {
-        let began = Instant::now();
-        while ending == Ending::Detach && self.awaited.load(Relaxed) > 0 && began.elapsed() < DETACH_PATIENCE {
-            std::thread::sleep(Duration::from_millis(5));
+        if ending == Ending::Detach {
+            self.wait_for_results();
         }
         let tally = self.output.tally();
         let lost = if self.counting.is_some() { tally.selected.saturating_sub(tally.counted) } else { 0 };
         // A detach cuts through dispatches in flight, which is no fault.
         if lost > 0 && !self.output.has_stopped() && (ending == Ending::Exit || tally.counted == 0) {
-            let message = format!(
-                "No counter values arrived for {lost} of the {} selected dispatches. If this recurs, set \
-                 {KEEP_COUNTING_VARIABLE}=1.",
-                tally.selected
-            );
+            let message =
+                format!("No counter values were recorded for {lost} of the {} selected dispatches.", tally.selected);
             self.output.report(problem(ProblemKind::CountersLost, message));
         }
         self.output.finish();

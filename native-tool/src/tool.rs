@@ -1,9 +1,11 @@
 //! What lasts as long as the process, and the life cycle: start, fork, attach, detach, exit.
 
-use crate::counting::{Switch, definitions};
+use crate::counting::definitions;
 use crate::current::Current;
+use crate::hsa::{Intercepted, Queue};
 use crate::kernels::LoadedKernels;
 use crate::markers::{Call, Markers};
+use crate::origins::{Origin, Origins};
 use crate::output::Output;
 use crate::recording::{Ending, Recording};
 use crate::sampling::{LoadedCode, Sampler};
@@ -11,10 +13,11 @@ use crate::sdk::{self, Context, Gpu, Sdk, abi};
 use crate::{problem, system};
 use rpc_tool_protocol::rows::{Kernel, Launch};
 use rpc_tool_protocol::{Problem, ProblemKind, REQUEST_VARIABLE, Request, SdkVersion, Task};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 const LISTEN_ATTEMPTS: usize = 100;
@@ -40,7 +43,7 @@ struct Services {
     /// For ranges, and for pauses.
     markers: Result<[Context; 2], sdk::Error>,
     /// Absent if nothing will be counted: setting it up reads all the SDK's counter definitions.
-    counting: Option<Result<Switch, sdk::Error>>,
+    counting: Option<Result<Context, sdk::Error>>,
     /// Absent unless the first request samples.
     sampler: Option<Result<Sampler, sdk::Error>>,
 }
@@ -49,6 +52,9 @@ pub struct Tool {
     pub sdk: Sdk,
     pub version: SdkVersion,
     pub kernels: LoadedKernels,
+    pub origins: Origins,
+    /// The runtime's thread that reports the ends of kernels. It also enqueues those for which a queue had no room.
+    signal_thread: AtomicU64,
     /// Why the request's counter definitions were not loaded.
     pub definitions_failure: Option<Problem>,
     first_request: Request,
@@ -74,11 +80,24 @@ impl Tool {
         TOOL.get().filter(|tool| !tool.forked_after_gpu.load(Relaxed))
     }
 
-    /// Whether the tool will serve this process.
-    pub fn configure(version: SdkVersion) -> bool {
+    pub fn was_forked_after_gpu() -> bool {
+        TOOL.get().is_some_and(|tool| tool.forked_after_gpu.load(Relaxed))
+    }
+
+    /// Whether the tool will serve this process. `caller` is the SDK's library.
+    pub fn configure(version: SdkVersion, caller: Option<&Path>) -> bool {
         system::pin_this_library();
+        if let Some(recording) = Self::get().and_then(Self::recording) {
+            let caller = caller.map(|path| format!(", {}", path.display())).unwrap_or_default();
+            let message = format!(
+                "The application started a second rocprofiler-sdk{caller}. Kernels that go through it were not \
+                 recorded. Make the application load one ROCm only."
+            );
+            recording.output.report(problem(ProblemKind::Sdk, message));
+            return false;
+        }
         let Ok(request) = load_request().map_err(|reason| system::complain(&reason)) else { return false };
-        let Some(sdk) = Sdk::in_this_process().filter(|_| version.is_served_by_native_tool()) else {
+        let Some(sdk) = Sdk::that_called(caller).filter(|_| version.is_served_by_native_tool()) else {
             let message = match version.is_served_by_native_tool() {
                 true => "The native tool cannot find rocprofiler-sdk's functions. Pass --no-native-tool.".to_owned(),
                 false => format!(
@@ -96,6 +115,8 @@ impl Tool {
             sdk,
             version,
             kernels: LoadedKernels::default(),
+            origins: Origins::default(),
+            signal_thread: AtomicU64::new(0),
             first_request: request,
             services: OnceLock::new(),
             recording: Current::default(),
@@ -137,17 +158,12 @@ impl Tool {
                 callbacks.on_dispatch,
             )?,
             markers: sdk.marker_contexts(callbacks.on_marker),
-            counting: may_count
-                .then(|| sdk.counting_context(callbacks.choose_counters, callbacks.on_counters).map(Switch::new)),
+            counting: may_count.then(|| sdk.counting_context(callbacks.choose_counters, callbacks.on_counters)),
         })
     }
 
     fn services(&self) -> Option<&Services> {
         self.services.get()?.as_ref().ok()
-    }
-
-    fn switch(&self) -> Option<&Switch> {
-        self.services()?.counting.as_ref()?.as_ref().ok()
     }
 
     pub fn sampler(&self) -> Option<&Sampler> {
@@ -195,8 +211,7 @@ impl Tool {
     pub fn marker_called(&self, thread: u64, call: Call) {
         // A process that never opens the GPU, such as a launcher or a data loader, writes no range.
         let recording = self.recording().filter(|_| self.gpu_is_open.load(Relaxed));
-        let follow = || recording.into_iter().for_each(|recording| self.follow_selection(recording));
-        self.markers().called(thread, call, recording.map(|recording| &*recording.output), follow);
+        self.markers().called(thread, call, recording.map(|recording| &*recording.output));
     }
 
     fn start_context(&self, recording: &Recording, context: fn(&Services) -> Context) {
@@ -214,28 +229,22 @@ impl Tool {
         }
         let Some(recording) = self.recording() else { return };
         recording.output.start_flushing();
-        // Counting must first be started before the SDK has any dispatch in hand, so tracing comes last.
-        self.switch_counting(recording, |switch| switch.open(&self.sdk));
-        self.follow_selection(recording);
+        self.start_counting(recording);
         self.start_context(recording, |services| services.dispatches);
         if let Some((sampler, output)) = self.sampling().filter(|(_, output)| !output.has_stopped()) {
             sampler.start(&self.sdk, output);
         }
     }
 
-    /// Later SDKs count a whole batch of dispatches as in flight from its first, so no dispatch's end is a safe moment.
-    pub fn can_switch_mid_run(&self) -> bool {
-        (self.version.major, self.version.minor) <= (1, 1)
-    }
-
-    fn switch_counting(&self, recording: &Recording, act: impl FnOnce(&Switch) -> Result<(), sdk::Error>) {
-        if let Some(Err(error)) = self.switch().map(act) {
+    /// Counting starts before dispatches are traced, when the SDK has none in hand, and stays on until the SDK stops it.
+    /// The SDK can deadlock on any switch with kernels in flight, and no tool can tell when there are none.
+    fn start_counting(&self, recording: &Recording) {
+        if let Some(Ok(context)) = self.services().and_then(|services| services.counting.as_ref())
+            && recording.counts()
+            && let Err(error) = self.sdk.start(*context)
+        {
             recording.give_up_counting(&error);
         }
-    }
-
-    fn follow_selection(&self, recording: &Recording) {
-        self.switch_counting(recording, |switch| switch.follow(&self.sdk, || recording.needs_counting(self.markers())));
     }
 
     pub fn code_loaded(&self, agent: abi::Handle, code: LoadedCode) {
@@ -250,37 +259,39 @@ impl Tool {
         if !self.gpu_is_open.load(Relaxed) {
             self.gpu_opened();
         }
-        let symbol = kernel.symbol.clone();
         self.kernels.add(kernel);
-        if let Some(recording) = self.recording() {
-            recording.expect(&symbol);
-            self.follow_selection(recording);
-        }
     }
 
     pub fn kernel_unloaded(&self, id: u64) {
         self.kernels.remove(id);
     }
 
-    pub fn enqueuing(&self, agent: abi::Handle, launch: Launch) {
-        if let Some(switch) = self.switch() {
-            switch.enter(launch.thread_id);
-        }
+    pub fn slots_reserved(&self, queue: Queue, slots: Range<u64>) {
         if let Some(recording) = self.recording() {
-            recording.launched(self, agent, launch);
+            self.origins.note(queue, slots, self.markers().origin(system::thread_id(), &recording.output));
+        }
+    }
+
+    pub fn enqueuing(&self, agent: abi::Handle, launch: Launch, packet: Intercepted) {
+        if let Some(recording) = self.recording() {
+            recording.launched(self, agent, launch, self.origin(packet, &recording.output));
+        }
+    }
+
+    fn origin(&self, packet: Intercepted, output: &Output) -> Option<Origin> {
+        match packet {
+            Intercepted::Slot(queue, slot) => self.origins.take(queue, slot),
+            Intercepted::UnknownSlot => None,
+            Intercepted::OtherQueue => Some(system::thread_id())
+                .filter(|&thread| thread != self.signal_thread.load(Relaxed))
+                .map(|thread| self.markers().origin(thread, output)),
         }
     }
 
     pub fn enqueued(&self, dispatch_id: u64) {
-        if let Some(switch) = self.switch() {
-            switch.exit();
-        }
         if let Some(recording) = self.recording() {
             // Still here only if counting was off, which the end of the recording reports.
             recording.take_choice(dispatch_id);
-            if self.can_switch_mid_run() {
-                self.follow_selection(recording);
-            }
         }
         if let Some((sampler, output)) = self.sampling() {
             sampler.drain_if_due(&self.sdk, output);
@@ -288,9 +299,7 @@ impl Tool {
     }
 
     pub fn completed(&self, dispatch_id: u64, start_ns: u64, end_ns: u64) {
-        if let Some(switch) = self.switch() {
-            switch.wait_while_switching();
-        }
+        self.signal_thread.store(system::thread_id(), Relaxed);
         if let Some(recording) = self.recording().filter(|_| !self.markers().left_out(dispatch_id)) {
             recording.completed(dispatch_id, start_ns, end_ns);
         }
@@ -345,9 +354,6 @@ impl Tool {
     }
 
     fn end(&self, ending: Ending) {
-        if let Some(switch) = self.switch() {
-            switch.close(&self.sdk);
-        }
         if let Some((sampler, output)) = self.sampling() {
             sampler.stop(&self.sdk, output);
         }

@@ -51,6 +51,7 @@ impl Case {
         let Some(pattern) = self.pattern else { return Task::Trace };
         let counters = FIFTY_RECORDS.map(|name| Counter { name: name.into(), per_instance: self.per_instance });
         Task::Count(Counting {
+            compute_units: None,
             architecture: "gfx90a".into(),
             sets: vec![CounterSet { counters: counters.into() }],
             multiplexing: Multiplexing::default(),

@@ -37,9 +37,14 @@ fn compile(source: &Path, built: &Path) {
         arguments.extend(files.iter().chain(&["sdk/installation.c"]).map(|file| path(file)));
         cc(built, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
     }
-    let runtime = "libstand-in-runtime.so";
-    cc(built, &["-shared", &path("runtime/runtime.c"), "-o", runtime, "-Wl,-rpath,$ORIGIN", "-ldl"]);
-    cc(built, &["-shared", &path("runtime/roctx.c"), "-o", "roctx.so", "-ldl"]);
+    let register = "librocprofiler-register.so";
+    cc(built, &["-shared", &path("runtime/register.c"), "-o", register, "-Wl,-rpath,$ORIGIN", "-ldl"]);
+    for (file, library) in [("runtime/runtime.c", "libstand-in-runtime.so"), ("runtime/roctx.c", "roctx.so")] {
+        cc(
+            built,
+            &["-shared", &path(file), "-o", library, "-L.", "-lrocprofiler-register", "-Wl,-rpath,$ORIGIN", "-ldl"],
+        );
+    }
     cc(built, &["-shared", &path("runtime/roctx.c"), "-DOLD_LIBRARY", "-o", "old-roctx.so"]);
     cc(
         built,
@@ -73,6 +78,7 @@ fn install(source: &Path, built: &Path, release: &str) {
     link(sdk, &format!("lib/{versioned}"));
     symlink(versioned, place("lib/librocprofiler-sdk.so")).unwrap();
     link("libstand-in-runtime.so", "lib/libstand-in-runtime.so");
+    link("librocprofiler-register.so", "lib/librocprofiler-register.so");
     link("roctx.so", "lib/librocprofiler-sdk-roctx.so");
     link("old-roctx.so", "lib/libroctx64.so");
     link("launcher.so", "lib/libstand-in-launcher.so");

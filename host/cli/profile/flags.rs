@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
-use rpc_collect::{Attach, Destination, Existing, Places, find_program};
+use rpc_collect::{Application, Attach, Destination, Existing, Places, find_program};
 use rpc_model::{InputError, printable};
 use rpc_tool_protocol::{LaunchRange, Multiplexing, Selection};
 
@@ -53,6 +53,9 @@ pub struct Profile {
     /// Only what this analysis plugin needs
     #[arg(long = "plugin", value_name = "NAME", help_heading = COUNTERS)]
     pub plugins: Vec<String>,
+    /// These raw counters, by the SDK's names. NAME[0] keeps each instance of one, such as each L2 channel
+    #[arg(long, num_args = 1.., value_delimiter = ',', value_name = "COUNTER", help_heading = COUNTERS)]
+    pub pmc: Vec<String>,
     /// No counters: one run, with kernels left to overlap, on any GPU
     #[arg(long, conflicts_with_all = TRACE_ONLY_EXCLUDES, help_heading = COUNTERS)]
     pub trace_only: bool,
@@ -66,7 +69,8 @@ pub struct Profile {
     /// Only measure the GPU's ceilings, and write roofline.csv
     #[arg(long, conflicts_with_all = BENCH_ONLY_EXCLUDES, help_heading = ROOFLINE)]
     pub bench_only: bool,
-    /// The GPU to benchmark, among all of the machine's, from 0 [default: the one that ran the most kernels]
+    /// The GPU to benchmark, among all of the machine's, from 0 [default: the one that ran the most kernels]. Counters
+    /// are collected on the GPUs that are like it
     #[arg(long, value_name = "N", help_heading = ROOFLINE)]
     pub device: Option<u32>,
     /// Run the benchmarks of a pack that is not built in. They are GPU code, outside the sandbox
@@ -139,15 +143,16 @@ pub struct Profile {
     command: Vec<OsString>,
 }
 
-const BENCH_ONLY_EXCLUDES: [&str; 9] =
-    ["blocks", "sets", "plugins", "trace_only", "roof_only", "no_roof", "dry_run", "attach_pid", "command"];
-const TRACE_ONLY_EXCLUDES: [&str; 8] =
-    ["blocks", "sets", "plugins", "kernels", "launches", "top", "iteration_multiplexing", "pass"];
+const BENCH_ONLY_EXCLUDES: [&str; 10] =
+    ["blocks", "pmc", "sets", "plugins", "trace_only", "roof_only", "no_roof", "dry_run", "attach_pid", "command"];
+const TRACE_ONLY_EXCLUDES: [&str; 9] =
+    ["blocks", "pmc", "sets", "plugins", "kernels", "launches", "top", "iteration_multiplexing", "pass"];
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Places")]
 pub struct PlaceFlags {
-    /// The ROCm installation, or its librocprofiler-sdk.so [default: ROCM_PATH, then the usual places]
+    /// The ROCm installation, or its librocprofiler-sdk.so [default: the application's own, then ROCM_PATH, then the
+    /// usual places]
     #[arg(long, aliases = ["rocprofiler-sdk-tool-path", "rocprofiler-sdk-library-path"], value_name = "PATH")]
     rocm_path: Option<PathBuf>,
     /// A folder that allows execution, for the library that rpc loads into the application [default: the cache]
@@ -219,6 +224,10 @@ impl Profile {
         let attach = self.attach_pid.map(|pid| Attach { pid, duration });
         let command = attach.map_or_else(|| self.application(), Attach::command)?;
         Ok(Target { destination: self.destination()?, existing: self.existing(), attach, command })
+    }
+
+    pub fn application_to_profile(&self) -> Application {
+        self.attach_pid.map_or_else(|| Application::Command(self.command.clone()), Application::Process)
     }
 
     pub fn destination(&self) -> Result<Destination, InputError> {

@@ -37,7 +37,7 @@ impl<'a> Goal<'a> {
         for name in &flags.sets {
             words.extend(set_named(definitions, name)?.metrics.iter().cloned());
         }
-        if words.is_empty() && flags.plugins.is_empty() {
+        if words.is_empty() && flags.plugins.is_empty() && flags.pmc.is_empty() {
             let benchmarks = definitions.pack().benchmarks.iter().map(|benchmark| benchmark.name.clone()).collect();
             return Ok(Self { metrics: everything(definitions), benchmarks, ..Self::default() });
         }

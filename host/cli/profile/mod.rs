@@ -11,11 +11,11 @@ mod specs;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use rpc_collect::named_counters::Offer;
 use rpc_collect::{
     Collection, Destination, Method, Needs, Placeholders, Plan, Stopped, System, SystemRoot, WorkloadFolder,
 };
@@ -37,7 +37,7 @@ pub use specs::specs;
 struct Setting {
     system: System,
     gpu: SurveyedAgent,
-    /// Empty for a trace of a GPU that has no pack.
+    /// Empty for a GPU that has no pack.
     definitions: Arc<Definitions>,
     facts: Facts,
     extra_counters: OnceCell<Vec<Definition>>,
@@ -78,11 +78,10 @@ impl Profile {
         listings::heeding_caveat(&setting.definitions);
         let benchmarks = Benchmarks::choose(&self, host, &setting, |name| goal.benchmarks.contains(name))?;
         let mut method = Method::choose(&setting.system, self.no_native_tool, target.attach)?;
-        let (plan, unsupported_counters) = plan_for(&goal, &setting, &mut method)?;
+        let Planned { plan, unsupported_counters, pmc, instances } = plan_for(&goal, &self.pmc, &setting, &mut method)?;
 
         let markers = self.markers.markers(goal.needs_ranges);
-        let variables = markers.as_ref().map(|markers| rpc_collect::marker_environment(&setting.system, markers));
-        let variables = variables.transpose()?.unwrap_or_default();
+        let variables = method.environment(&setting.system, markers.as_ref())?;
 
         let sampling = self.sampling.settle(&goal, &setting, &method, &plan)?;
         let multiplexing = self.multiplexing().filter(|_| plan.passes.len() > 1);
@@ -98,6 +97,7 @@ impl Profile {
             simulated: setting.gpu.agent.is_simulated(),
             blocks: goal.blocks,
             plugins: self.plugins.clone(),
+            pmc,
             selection,
             top: self.top.filter(|_| !plan.passes.is_empty() || sampling.is_some()),
             multiplexing,
@@ -108,10 +108,23 @@ impl Profile {
         method.check(&manifest)?;
         let only = schedule::single_run(&self, &manifest)?;
         let folder = self.claim_folder(&target, &setting, manifest, only)?;
-        self.collect(&target, &setting, &method, variables, &folder, || {
+        // An attached process takes definitions only once, and a later attach may count.
+        let may_count = target.attach.is_some() || folder.manifest.runs.iter().any(|run| !run.sets.is_empty());
+        let collection = Collection {
+            system: &setting.system,
+            method: &method,
+            folder: &folder,
+            command: &target.command,
+            variables,
+            definitions: if may_count { setting.extra_counters().to_vec() } else { Vec::new() },
+            cycle_counter: setting.definitions.pack().counters.cycle_counter.as_deref(),
+            instances,
+            keep_going: self.keep_going,
+        };
+        Ok(collect(&collection, &setting, || {
             benchmarks.iter().for_each(|benchmarks| benchmarks.complete(&self, &folder));
             summarize(host, &folder);
-        })
+        }))
     }
 
     /// With `--arch`, no ROCm is needed.
@@ -143,17 +156,21 @@ impl Profile {
         let (plan, sampling) = match &setting {
             Some(it) => {
                 let mut method = Method::choose(&it.system, self.no_native_tool, None)?;
-                let plan = plan_for(&goal, it, &mut method)?.0;
+                let plan = plan_for(&goal, &self.pmc, it, &mut method)?.plan;
                 let sampling = self.sampling.settle(&goal, it, &method, &plan)?;
                 (plan, sampling)
             }
-            None => (Needs::new(&definitions, &goal.metrics).plan()?, self.sampling.unchecked(&goal)),
+            None => {
+                let mut needs = Needs::new(&definitions, &goal.metrics);
+                needs.add_named(&self.pmc, None)?;
+                (needs.plan()?, self.sampling.unchecked(&goal))
+            }
         };
         Ok(preview::plan(self, &plan, sampling, machine.arch().unwrap_or_default()))
     }
 
     fn setting(&self, host: &Host) -> Result<Setting, InputError> {
-        let system = System::probe(&self.places.places())?;
+        let system = System::probe(&self.places.places(), &self.application_to_profile())?;
         let mut gpus = system.usable_gpus()?;
         if let Some(device) = self.device {
             let usable = listed(gpus.iter().map(|gpu| gpu.agent.gpu_index), 64);
@@ -166,16 +183,22 @@ impl Profile {
         let has_pack = |gpu: &&&SurveyedAgent| host.catalog.pack_for(&gpu.agent.architecture).is_ok();
         let gpu = match &self.arch {
             None => gpus.iter().find(has_pack).unwrap_or(&gpus[0]),
-            Some(arch) => gpus.iter().find(|gpu| gpu.agent.architecture == *arch).ok_or_else(|| {
-                let present = listed(gpus.iter().map(|gpu| &gpu.agent.architecture), 16);
-                InputError::new(format!("--arch {arch} is none of this machine's GPUs: {present}"), "Leave it out.")
-            })?,
+            Some(arch) => gpus
+                .iter()
+                .find(|gpu| gpu.agent.architecture.split('-').next() == arch.split('-').next())
+                .ok_or_else(|| {
+                    let present = listed(gpus.iter().map(|gpu| &gpu.agent.architecture), 16);
+                    InputError::new(format!("--arch {arch} is none of this machine's GPUs: {present}"), "Leave it out.")
+                })?,
         };
         let definitions = Arc::new(match host.catalog.pack_for(&gpu.agent.architecture) {
             Ok(_) => host.definitions(&gpu.agent.architecture)?,
-            Err(_) if self.trace_only => Definitions::new(rpc_pack::empty(""))?,
+            Err(_) if self.trace_only || !self.pmc.is_empty() => Definitions::new(rpc_pack::empty(""))?,
             Err(error) => {
-                return Err(InputError { remedy: format!("{} --trace-only needs none.", error.remedy), ..error });
+                return Err(InputError {
+                    remedy: format!("{} --trace-only and --pmc need none.", error.remedy),
+                    ..error
+                });
             }
         });
         let measured = rpc_collect::machine_facts(&SystemRoot::default(), &system.rocm, &gpu.agent);
@@ -199,68 +222,62 @@ impl Profile {
         measured.iter().for_each(|(name, text)| machine.set(name, text.unwrap_or_default()));
         WorkloadFolder::prepare(&path, manifest, &machine, target.existing, only)
     }
+}
 
-    fn collect(
-        &self,
-        target: &Target,
-        setting: &Setting,
-        method: &Method,
-        variables: Vec<(&'static str, OsString)>,
-        folder: &WorkloadFolder,
-        when_complete: impl FnOnce(),
-    ) -> Result<ExitCode, InputError> {
-        let catalog = &setting.definitions.pack().counters;
-        let speaks = folder.manifest.rank.is_none_or(|rank| rank.index == 0);
-        if speaks {
-            introduce(setting, &folder.manifest);
+fn collect(collection: &Collection, setting: &Setting, when_complete: impl FnOnce()) -> ExitCode {
+    let folder = collection.folder;
+    let speaks = folder.manifest.rank.is_none_or(|rank| rank.index == 0);
+    if speaks {
+        introduce(setting, &folder.manifest);
+    }
+    match collection.run() {
+        Ok(ending) => {
+            if folder.is_complete() {
+                when_complete();
+            }
+            if speaks {
+                conclude(folder, &setting.pack_flags);
+            }
+            ending.exit_code().into()
         }
-        // An attached process takes definitions only once, and a later attach may count.
-        let may_count =
-            matches!(method, Method::Attach(_)) || folder.manifest.runs.iter().any(|run| !run.sets.is_empty());
-        let collection = Collection {
-            system: &setting.system,
-            method,
-            folder,
-            command: &target.command,
-            variables,
-            definitions: if may_count { setting.extra_counters().to_vec() } else { Vec::new() },
-            cycle_counter: catalog.cycle_counter.as_deref(),
-            keep_going: self.keep_going,
-        };
-        match collection.run() {
-            Ok(ending) => {
-                if folder.is_complete() {
-                    when_complete();
-                }
-                if speaks {
-                    conclude(folder, &setting.pack_flags);
-                }
-                Ok(ending.exit_code().into())
-            }
-            Err(Stopped { error, ending }) => {
-                tracing::error!("{error}");
-                Ok(ending.map_or(Exit::BadInput as u8, |ending| ending.exit_code()).into())
-            }
+        Err(Stopped { error, ending }) => {
+            tracing::error!("{error}");
+            ending.map_or(Exit::BadInput as u8, |ending| ending.exit_code()).into()
         }
     }
 }
 
-/// The passes for what this machine can count, and the counters that it cannot.
-fn plan_for(goal: &Goal, setting: &Setting, method: &mut Method) -> Result<(Plan, Vec<String>), InputError> {
+#[derive(Default)]
+struct Planned {
+    /// The passes for what this machine can count.
+    plan: Plan,
+    unsupported_counters: Vec<String>,
+    /// The SDK's names for the counters of `--pmc`.
+    pmc: Vec<String>,
+    /// For the counters that metrics read by instance, how many instances they should have.
+    instances: BTreeMap<String, u32>,
+}
+
+fn plan_for(goal: &Goal, pmc: &[String], setting: &Setting, method: &mut Method) -> Result<Planned, InputError> {
     let Setting { gpu, definitions, facts, .. } = setting;
     let mut needs = Needs::new(definitions, &goal.metrics);
-    if needs.is_empty() {
-        return Ok(Default::default());
+    if needs.is_empty() && pmc.is_empty() {
+        return Ok(Planned::default());
     }
     let size =
         |(counter, along): (&String, &String)| Some((counter.clone(), facts.dimension_size(definitions, along).ok()?));
     let instances: BTreeMap<String, u32> = needs.dimensions.iter().filter_map(size).collect();
-    let unsupported = needs.limit_to(&method.offered_counters(gpu, setting.extra_counters(), instances)?);
+    let offered = method.offered_counters(gpu, setting.extra_counters(), instances.clone())?;
+    let unsupported_counters = needs.limit_to(&offered);
+    let pmc = needs
+        .add_named(pmc, Some(&Offer { names: &offered, surveyed: gpu.counters.as_deref().unwrap_or_default() }))?;
     if needs.is_empty() {
-        let cause = format!("this ROCm offers none of the counters that are needed: {}", listed(unsupported, 8));
+        let counters = listed(unsupported_counters, 8);
+        let cause = format!("this ROCm offers none of the counters that are needed: {counters}");
         return Err(InputError::new(cause, "Ask for other metrics, or use a newer ROCm."));
     }
-    Ok((method.fit(needs.plan()?, definitions.pack().counters.cycle_counter.as_deref()), unsupported))
+    let plan = method.fit(needs.plan()?, definitions.pack().counters.cycle_counter.as_deref());
+    Ok(Planned { plan, unsupported_counters, pmc, instances })
 }
 
 fn introduce(Setting { system, gpu, .. }: &Setting, manifest: &Manifest) {
@@ -273,6 +290,12 @@ fn introduce(Setting { system, gpu, .. }: &Setting, manifest: &Manifest) {
     }
     if manifest.runs.iter().any(|run| !run.sets.is_empty()) {
         tracing::info!("while counting, the GPU runs one kernel at a time: kernels that wait for each other will hang");
+        if manifest.collector == Collector::Attach {
+            tracing::warn!(
+                "the SDK switches counting off when rpc detaches, and on at each later attach. That can hang a process \
+                 that is launching kernels just then. --trace-only switches nothing"
+            );
+        }
     }
 }
 

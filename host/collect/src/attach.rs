@@ -16,7 +16,7 @@ use rpc_tool_protocol::{Ending, Request};
 use crate::launch::{Signals, process_tree};
 use crate::probe::{self, loader_message};
 use crate::system_calls::{Direction, is_ready};
-use crate::{Rocm, System};
+use crate::{Rocm, System, attach_failure};
 
 const ATTACHED: &str = "rpc: attached";
 
@@ -65,10 +65,7 @@ impl Attach {
         said.for_each(drop);
         let detached = attacher.wait()?.success();
         if !attached {
-            return Err(io::Error::other(
-                "the SDK could not attach. The process must have started with ROCP_TOOL_ATTACH=1, and you must be \
-                 allowed to trace it (kernel.yama.ptrace_scope, or SYS_PTRACE in a container)",
-            ));
+            return Err(io::Error::other(format!("the SDK could not attach: {}", attach_failure::cause(self.pid))));
         }
         if !detached && process_tree::is_alive(self.pid) {
             return Err(io::Error::other("the SDK could not detach, so the process may still be recording"));

@@ -8,7 +8,7 @@ use rpc_tool_protocol::SurveyedAgent;
 
 use crate::sampling::{Disassembler, describe_offers};
 use crate::tool_file::install_tool;
-use crate::{Places, Rocm, System, SystemRoot, attach};
+use crate::{Application, Places, Rocm, System, SystemRoot, attach};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Health {
@@ -49,12 +49,14 @@ impl Check {
 
 /// Every check that can be made; one that fails does not hide the others.
 pub fn examine(root: &SystemRoot, places: &Places, has_pack: &dyn Fn(&str) -> bool) -> Vec<Check> {
-    let (rocm, tool) = (Rocm::find(places.rocm.as_deref()), install_tool(places));
-    let version = |rocm: &Rocm| rocm.version().unwrap_or_else(|| "an unknown version".to_owned());
-    let mut checks = vec![
-        Check::of("ROCm", &rocm, |rocm| format!("{} in {}", version(rocm), rocm.root.display())),
-        Check::of("Native tool", &tool, |tool| tool.display().to_string()),
-    ];
+    let (rocm, tool) = (Rocm::find(places.rocm.as_deref(), &Application::Unknown), install_tool(places));
+    let mut checks = vec![Check::of("ROCm", &rocm, |rocm| format!("{}, because {}", installation(rocm), rocm.reason))];
+    if places.rocm.is_none() {
+        let of_python = Rocm::of_python_environment().filter(|own| !rocm.as_ref().is_ok_and(|it| it.root == own.root));
+        let finding = |own| format!("{} is used instead when the application runs in that Python", installation(&own));
+        checks.extend(of_python.map(|own| Check::good("Python's ROCm", finding(own))));
+    }
+    checks.push(Check::of("Native tool", &tool, |tool| tool.display().to_string()));
     let system = rocm.ok().zip(tool.ok()).map(|(rocm, tool)| System::survey(rocm, tool));
     let is_simulated = system.iter().flatten().flat_map(|system| &system.gpus).any(|gpu| gpu.agent.is_simulated());
     if !is_simulated {
@@ -71,6 +73,10 @@ pub fn examine(root: &SystemRoot, places: &Places, has_pack: &dyn Fn(&str) -> bo
         }
     }
     checks
+}
+
+fn installation(rocm: &Rocm) -> String {
+    format!("{} in {}", rocm.version().as_deref().unwrap_or("an unknown version"), rocm.root.display())
 }
 
 fn driver(root: &SystemRoot) -> Check {

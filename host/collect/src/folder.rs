@@ -71,6 +71,9 @@ impl WorkloadFolder {
         });
         match (existing, difference) {
             (Existing::Overwrite, None) if single_run => Ok(true),
+            (Existing::Refuse, _) if found.as_ref().is_ok_and(|found| self.holds_nothing(found)) => {
+                self.remove_runs(found.as_ref().ok()).map(|()| false)
+            }
             (Existing::Overwrite, _) => self.remove_runs(found.as_ref().ok()).map(|()| false),
             (Existing::Resume, None) => {
                 self.pending = self.pending.iter().copied().filter(|&run| !self.is_finished(run)).collect();
@@ -94,6 +97,17 @@ impl WorkloadFolder {
                 "Pass --overwrite to replace it, or choose another -n or -d.",
             )),
         }
+    }
+
+    /// Whether the profile that is here ended before it had recorded any launch, so that nothing is lost with it.
+    fn holds_nothing(&self, found: &Manifest) -> bool {
+        let is_empty = |run: &Run| {
+            let folder = self.run_folder(run);
+            let has_no_launch = |processes: Vec<Process>| processes.iter().all(|it| it.status.dispatches == 0);
+            let has_failed = Outcome::load(&folder).is_ok_and(|outcome| outcome.is_some_and(|it| !it.finished));
+            !folder.exists() || has_failed && Process::all_in(&folder).is_ok_and(has_no_launch)
+        };
+        found.runs.iter().all(is_empty) && !self.path.join(CEILINGS_FILE).exists()
     }
 
     /// `--overwrite` never deletes what `rpc` did not write.

@@ -11,6 +11,7 @@
 //! `docs/profile.md` is the manual, and `docs/workload-format.md` describes the files.
 
 mod attach;
+mod attach_failure;
 mod definitions;
 mod destination;
 pub mod doctor;
@@ -20,8 +21,10 @@ mod launch;
 mod machine;
 mod markers;
 mod method;
+pub mod named_counters;
 mod needs;
 mod plan;
+mod preload;
 mod probe;
 mod progress;
 mod review;
@@ -37,12 +40,11 @@ pub use attach::Attach;
 pub use destination::{Destination, Placeholders};
 pub use folder::{CEILINGS_FILE, Existing, WorkloadFolder};
 pub use machine::{SystemRoot, machine_facts};
-pub use markers::marker_environment;
 pub use method::Method;
 pub use needs::Needs;
 pub use plan::{BlockLoad, Plan, Wanted};
 pub use probe::{PROBE_COMMAND, serve_probe};
-pub use rocm::{Rocm, find_program};
+pub use rocm::{Application, Rocm, find_program};
 pub use rocprofv3::Rocprofv3;
 pub use run::{Collection, Stopped};
 pub use sampling::SamplingWish;

@@ -1,8 +1,6 @@
-//! Makes an application emit ROCTX ranges, by preloading ROCTX and the Python shim, and checks that it did.
+//! Makes an application emit ROCTX ranges, through a preloaded ROCTX and the Python shim, and checks that it did.
 
 use std::collections::BTreeSet;
-use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rpc_model::{InputError, listed, printable};
@@ -10,6 +8,7 @@ use rpc_tool_protocol::Process;
 use rpc_tool_protocol::markers::{Framework, Markers, Range, range_name};
 
 use crate::System;
+use crate::preload::{Variables, colon_list, inherited};
 use crate::tool_file::{short_hash, write_shared};
 
 const ROCTX: &str = "librocprofiler-sdk-roctx.so";
@@ -31,35 +30,20 @@ const SHIM: [(&str, &[u8]); 8] = [
     ("rpc_shim/libranges.so", include_bytes!(env!("RPC_SHIM_LIBRARY"))),
 ];
 
-/// The variables that the application needs for it.
-pub fn marker_environment(system: &System, markers: &Markers) -> Result<Vec<(&'static str, OsString)>, InputError> {
+/// The variables that the application needs for it. `forwarder` is the ROCTX that is preloaded.
+pub(crate) fn environment(system: &System, markers: &Markers, forwarder: &Path) -> Result<Variables, InputError> {
     let roctx = system.rocm.library(&[ROCTX]).ok_or_else(|| {
         let cause = format!("the ROCm in {} has no {ROCTX}", system.rocm.root.display());
         InputError::new(cause, "Install its package rocprofiler-sdk-roctx.")
     })?;
-    let mut variables = Vec::new();
-    if roctx.as_os_str().as_encoded_bytes().iter().any(|byte| b" :".contains(byte)) {
-        let roctx = roctx.display();
-        tracing::warn!("{roctx} cannot be preloaded from such a path, so ranges made with libroctx64 will be missing");
-    } else {
-        // Last: a sanitizer's library insists on being first.
-        variables.push(("LD_PRELOAD", path_list([inherited("LD_PRELOAD"), Some(roctx.clone().into())])));
-    }
+    let mut variables = vec![("RPC_FALLBACK_ROCTX", roctx.into())];
     if !markers.frameworks.is_empty() {
         let names: Vec<_> = markers.frameworks.iter().map(|framework| framework.name()).collect();
         let shim = install_shim(system.tool.parent().unwrap_or(Path::new(".")))?;
-        variables.push(("PYTHONPATH", path_list([Some(shim.into()), inherited("PYTHONPATH")])));
-        variables.extend([("RPC_SHIM_FRAMEWORKS", names.join(",").into()), ("RPC_SHIM_ROCTX", roctx.into())]);
+        variables.push(("PYTHONPATH", colon_list([shim.into()].into_iter().chain(inherited("PYTHONPATH")))));
+        variables.extend([("RPC_SHIM_FRAMEWORKS", names.join(",").into()), ("RPC_SHIM_ROCTX", forwarder.into())]);
     }
     Ok(variables)
-}
-
-fn inherited(variable: &str) -> Option<OsString> {
-    env::var_os(variable).filter(|value| !value.is_empty())
-}
-
-fn path_list(parts: [Option<OsString>; 2]) -> OsString {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(":".as_ref() as &std::ffi::OsStr)
 }
 
 /// `parent` holds the native tool, so it is private and allows execution.
@@ -90,6 +74,24 @@ pub(crate) fn silence(processes: &[Process], markers: &Markers) -> Option<String
              and that nothing replaces PYTHONPATH.",
             frameworks.iter().copied().map(Framework::name).collect::<Vec<_>>().join(" or ")
         )
+    })
+}
+
+/// Says so if some launches could not be traced back to the thread and the range that made them.
+pub(crate) fn lost_origins(processes: &[Process]) -> Option<String> {
+    let count: u64 = processes.iter().map(|process| process.status.unattributed).sum();
+    let has_ranges = || messages(processes).next().is_some();
+    if count > 0 {
+        return Some(format!(
+            "The thread and range of at least {count} launches are unknown, because ROCm passed them on late, from a \
+             full queue that rpc could not watch. They are in no range, and with --range or a pause they are left out. \
+             Have the application wait for the GPU more often."
+        ));
+    }
+    (inherited("AMD_DIRECT_DISPATCH").is_some_and(|value| value == "0") && has_ranges()).then(|| {
+        "With AMD_DIRECT_DISPATCH=0, HIP launches kernels later and on a thread of its own, so their ranges cannot be \
+         trusted. Unset it."
+            .to_owned()
     })
 }
 

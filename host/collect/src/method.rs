@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rpc_model::InputError;
+use rpc_tool_protocol::markers::Markers;
 use rpc_tool_protocol::{Collector, Definition, Manifest, Source, SurveyedAgent};
 
+use crate::preload::{self, Variables};
 use crate::system::ASK_DOCTOR;
-use crate::{Attach, Plan, Rocprofv3, System};
+use crate::{Attach, Plan, Rocprofv3, System, markers};
 
 pub enum Method {
     NativeTool,
@@ -35,6 +37,22 @@ impl Method {
             Self::Attach(_) => Collector::Attach,
             Self::Rocprofv3(_) => Collector::Rocprofv3,
         }
+    }
+
+    /// What this method adds to the application's environment in every run.
+    pub fn environment(&self, system: &System, markers: Option<&Markers>) -> Result<Variables, InputError> {
+        let (mut variables, mut preloaded) = (Vec::new(), Vec::new());
+        if let Self::NativeTool = self {
+            variables.extend(preload::sdk_variables(&system.rocm.sdk_library));
+            preloaded.push(preload::HOOKS.install(system)?);
+        }
+        if let Some(markers) = markers {
+            let forwarder = preload::ROCTX.install(system)?;
+            variables.extend(markers::environment(system, markers, &forwarder)?);
+            preloaded.push(forwarder);
+        }
+        variables.extend(preload::variables(&preloaded));
+        Ok(variables)
     }
 
     /// The counters that can be collected on `gpu`: the SDK's own, and those of `definitions` if it takes any.

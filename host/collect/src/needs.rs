@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use rpc_metrics::formula::{Expr, Index};
 use rpc_metrics::{Definitions, Metric};
 use rpc_model::{CounterName, InputError};
+use rpc_plugin_api::packs::CounterCatalog;
 use rpc_tool_protocol::Counter;
 
+use crate::named_counters::{self, Offer};
 use crate::{Plan, Wanted};
 
-/// What a list of metrics needs counted.
-pub struct Needs<'a> {
-    definitions: &'a Definitions,
+/// What a list of metrics needs counted, and the counters that were asked for by name.
+pub struct Needs {
+    /// The pack's, with the named counters that it lacks.
+    catalog: CounterCatalog,
     wanted: Wanted,
     /// The same, with the counters that every choice of `-n` divides by.
     with_normalizers: Wanted,
@@ -19,8 +22,8 @@ pub struct Needs<'a> {
     pub dimensions: BTreeMap<String, String>,
 }
 
-impl<'a> Needs<'a> {
-    pub fn new(definitions: &'a Definitions, metrics: &[&Metric]) -> Self {
+impl Needs {
+    pub fn new(definitions: &Definitions, metrics: &[&Metric]) -> Self {
         let mut indexed = BTreeMap::new();
         for formula in metrics.iter().flat_map(|metric| metric.value.iter().chain(&metric.peak)) {
             find_indexed(definitions, formula, &mut indexed);
@@ -38,7 +41,15 @@ impl<'a> Needs<'a> {
             }
         }
         let dimensions = indexed.into_iter().filter_map(|(counter, along)| Some((counter, along?))).collect();
-        Self { definitions, wanted, with_normalizers, dimensions }
+        Self { catalog: definitions.pack().counters.clone(), wanted, with_normalizers, dimensions }
+    }
+
+    /// Adds counters by the user's names for them, and returns the SDK's. They share a pass if there is room.
+    pub fn add_named(&mut self, names: &[String], offer: Option<&Offer>) -> Result<Vec<String>, InputError> {
+        let counters = named_counters::resolve(names, &mut self.catalog, offer)?;
+        self.wanted.add_metric(counters.clone());
+        self.with_normalizers.add_metric(counters.clone());
+        Ok(counters.into_iter().map(|counter| counter.name).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,7 +64,7 @@ impl<'a> Needs<'a> {
 
     /// The normalisers' counters come along unless they would cost a pass.
     pub fn plan(&self) -> Result<Plan, InputError> {
-        let catalog = &self.definitions.pack().counters;
+        let catalog = &self.catalog;
         let plan = Plan::new(catalog, &self.wanted)?;
         if self.with_normalizers == self.wanted {
             return Ok(plan);

@@ -17,13 +17,15 @@ pub const PROBE_COMMAND: &str = "probe-rocm";
 pub(crate) const SURVEY: &str = "survey";
 pub(crate) const AMD_SMI: &str = "amd-smi";
 pub(crate) const ATTACH: &str = "attach";
+pub(crate) const GUARD: &str = "guard";
 pub(crate) const DISASSEMBLE: &str = "disassemble";
 
-/// The child's side: a job, a library, and what that job needs.
+/// The child's side: a job, a library or folder, and what that job needs.
 pub fn serve_probe(arguments: &[OsString]) -> ExitCode {
     let number = arguments.get(2).and_then(|text| text.to_str()?.parse::<u64>().ok());
     let done = match (arguments, number) {
         ([job, library], _) if job == SURVEY => survey(Path::new(library)),
+        ([job, output], _) if job == GUARD => crate::launch::guard::serve(Path::new(output)),
         ([job, library, _], Some(pci)) if job == AMD_SMI => crate::machine::amd_smi::serve(Path::new(library), pci),
         ([job, library, _], Some(pid)) if job == ATTACH => crate::attach::serve(Path::new(library), pid as i32),
         ([job, library, file, ranges @ ..], _) if job == DISASSEMBLE => {

@@ -73,8 +73,9 @@ impl HangWatch {
         (self.last_look, self.finished_when_waiting) = (now, waiting);
         self.has_warned.then(|| {
             format!(
-                "no kernel has finished for {} s. While counters are on, a GPU runs one kernel at a time, so kernels \
-                 that wait for each other hang. If yours do, press Ctrl-C and use --trace-only.",
+                "no kernel has finished for {} s. A kernel may just be that long. Otherwise the run has hung, either \
+                 from a fault in ROCm's counter collection, or because kernels wait for each other: with counters on, \
+                 a GPU runs one at a time. Press Ctrl-C, then try --resume, or --trace-only, which needs no counters.",
                 Self::PATIENCE.as_secs()
             )
         })

@@ -1,12 +1,14 @@
 //! Looks over what a run left, so that the user hears of a fault now and not after eleven more passes.
 
+use std::collections::BTreeMap;
+
 use rpc_model::{InputError, listed, printable};
-use rpc_tool_protocol::rows::{CounterLayout, CounterValues};
+use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Timing};
 use rpc_tool_protocol::sampling::Sample;
 use rpc_tool_protocol::{Ending, ProblemKind, Process, ReadError, Selection, State, Task};
 
-use crate::hotspots;
 use crate::system::ASK_DOCTOR;
+use crate::{System, hotspots};
 
 /// What ended a process's recording early.
 pub(crate) fn fatal_problem(processes: &[Process]) -> Option<&str> {
@@ -34,6 +36,35 @@ pub(crate) fn warnings(processes: &[Process], ending: Ending, cycle_counter: Opt
         }
     }
     warnings
+}
+
+/// An application with a ROCm of its own uses that, though the passes were planned with the one that `rpc` found.
+pub(crate) fn other_sdk(processes: &[Process], system: &System) -> Option<String> {
+    let used = processes.iter().map(|process| process.status.sdk_version).find(|&used| used != system.sdk_version)?;
+    Some(format!(
+        "The application used its own rocprofiler-sdk {used}, but the profile was planned with {} in {}. Pass \
+         --rocm-path with the application's ROCm.",
+        system.sdk_version,
+        system.rocm.root.display()
+    ))
+}
+
+/// `expected` has the number of instances that follows from the machine's facts.
+pub(crate) fn contradicted_instances(processes: &[Process], expected: &BTreeMap<String, u32>) -> Option<String> {
+    let mut layouts = processes.iter().flat_map(|process| process.all::<CounterLayout>().unwrap_or_default());
+    layouts.find_map(|layout| {
+        expected.iter().find_map(|(counter, &expected)| {
+            let is_instance = |column: &&Column| column.counter == *counter && column.instance.is_some();
+            let found = layout.columns.iter().filter(is_instance).count();
+            (found > 0 && found != expected as usize).then(|| {
+                format!(
+                    "{counter} was read from {found} instances, but the machine's facts give {expected}. Either its \
+                     sums or the peaks are wrong. Check the facts with `rpc --specs`, and that all of the machine's \
+                     GPUs are in one partition mode."
+                )
+            })
+        })
+    })
 }
 
 /// Whether the counter is 0 in each of the first dispatches that hold it.
@@ -67,6 +98,11 @@ pub(crate) fn emptiness(processes: &[Process], task: &Task) -> Option<InputError
     }
     Some(if total(|process| process.status.selected) == 0 && counting.selection != Selection::default() {
         nothing_selected(processes)
+    } else if processes.iter().all(|process| process.rows::<Timing>().is_ok_and(|mut rows| rows.next().is_none())) {
+        InputError::new(
+            "kernels were launched, but the application ended before any had finished",
+            "Have it wait for them.",
+        )
     } else {
         InputError::new("kernels ran and were timed, but no counters were recorded", ASK_DOCTOR)
     })

@@ -1,6 +1,6 @@
 //! Makes the pending runs of a workload, one after another, until all are done or one goes wrong.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::ffi::OsString;
 use std::io;
@@ -14,7 +14,6 @@ use rpc_tool_protocol::{
 };
 
 use crate::folder::{read_error, write_error};
-use crate::launch::stragglers::{self, Waited};
 use crate::launch::{self, Input, Signals};
 use crate::progress::{HangWatch, Tally, heading};
 use crate::{Method, System, WorkloadFolder, hotspots, markers, review, sampling};
@@ -45,6 +44,8 @@ pub struct Collection<'a> {
     pub definitions: Vec<Definition>,
     /// It cannot be 0 for a kernel that ran, so it shows whether counters work.
     pub cycle_counter: Option<&'a str>,
+    /// For the counters that are kept by instance, how many instances the machine's facts give them.
+    pub instances: BTreeMap<String, u32>,
     /// An exit code other than 0 does not end the profile.
     pub keep_going: bool,
 }
@@ -110,6 +111,9 @@ impl Collection<'_> {
 
         let processes = request.processes().map_err(read_error)?;
         let mut faults = review::warnings(&processes, ending, self.cycle_counter);
+        faults.extend(review::other_sdk(&processes, self.system));
+        faults.extend(review::contradicted_instances(&processes, &self.instances));
+        faults.extend(markers::lost_origins(&processes));
         if let Some(sampling) = manifest.runs[position].sampling {
             let gaps = sampling::complete_run(&self.system.rocm, &request.output, sampling, &processes);
             faults.extend(gaps.map_err(read_error)?);
@@ -146,6 +150,7 @@ impl Collection<'_> {
         }
         Ok(Task::Count(Counting {
             architecture: manifest.architecture.clone(),
+            compute_units: manifest.compute_units,
             sets: manifest.runs[position].sets.clone(),
             multiplexing: manifest.multiplexing.unwrap_or_default(),
             selection,
@@ -168,39 +173,29 @@ impl Collection<'_> {
             Method::NativeTool => {
                 let mut command = Command::new(&self.command[0]);
                 let tool = tool_variable(&self.system.tool, env::var_os("ROCP_TOOL_LIBRARIES").as_deref());
-                command.args(&self.command[1..]).envs([variable, tool]).env("ROCPROFILER_REGISTER_ENABLED", "1");
-                command.envs(request.task.variable());
-                // Without it the runtime aborts wherever the SDK is not on the loader's path.
-                if env::var_os("ROCPROFILER_REGISTER_LIBRARY").is_none() {
-                    command.env("ROCPROFILER_REGISTER_LIBRARY", &self.system.rocm.sdk_library);
-                }
+                command.args(&self.command[1..]).envs([variable, tool]).envs(request.task.variable());
                 self.launch(command, request, session)
             }
         }
     }
 
     fn launch(&self, mut command: Command, request: &Request, session: &mut Session) -> Result<Ending, InputError> {
-        command.envs(self.variables.iter().cloned()).env(stragglers::MARK, &request.output);
+        command.envs(self.variables.iter().cloned());
         let mut watch = matches!(request.task, Task::Count(_)).then(|| HangWatch::new(Instant::now()));
         let mut tick = || {
             if let Some(warning) = watch.as_mut().and_then(|watch| watch.look(Instant::now(), || Tally::of(request))) {
                 tracing::warn!("{warning}");
             }
         };
-        let ending = launch::run(&mut command, &mut session.input, &mut session.signals, &mut tick);
-        let ending = ending.map_err(|error: io::Error| {
+        let ended = launch::run(&mut command, &request.output, &mut session.input, &mut session.signals, &mut tick);
+        let ended = ended.map_err(|error: io::Error| {
             InputError::new(format!("it could not be run: {error}"), "Check that it runs without rpc.")
                 .in_file(command.get_program())
         })?;
-        Ok(match stragglers::outwait(&request.output, &mut session.signals) {
-            Waited::AllEnded => ending,
-            Waited::Interrupted(signal) => Ending::Interrupted(signal),
-            Waited::SomeRemain => {
-                session
-                    .warn_once("the application left processes running. If they use the GPU, have it wait for them.");
-                ending
-            }
-        })
+        if ended.left_processes {
+            session.warn_once("the application left processes running. If they use the GPU, have it wait for them.");
+        }
+        Ok(ended.ending)
     }
 
     fn verdict(

@@ -9,7 +9,7 @@ use rpc_tool_protocol::sampling::{SAMPLING_VARIABLE, SamplingOffer};
 use rpc_tool_protocol::{Definition, Request, SdkVersion, Survey, SurveyedAgent, Task};
 
 use crate::tool_file::install_tool;
-use crate::{Rocm, probe};
+use crate::{Application, Rocm, probe};
 
 pub(crate) const ASK_DOCTOR: &str = "`rpc doctor` says what is missing and how to fix it.";
 
@@ -33,9 +33,9 @@ pub struct System {
 }
 
 impl System {
-    pub fn probe(places: &Places) -> Result<Self, InputError> {
+    pub fn probe(places: &Places, application: &Application) -> Result<Self, InputError> {
         let refer = |error: InputError| InputError { remedy: format!("{} {ASK_DOCTOR}", error.remedy), ..error };
-        let rocm = Rocm::find(places.rocm.as_deref()).map_err(refer)?;
+        let rocm = Rocm::find(places.rocm.as_deref(), application).map_err(refer)?;
         Self::survey(rocm, install_tool(places)?).map_err(refer)
     }
 

@@ -30,6 +30,11 @@ pub(crate) fn send_signal(pid: u32, signal: i32) {
     }
 }
 
+pub(crate) fn rename_process(name: &std::ffi::CStr) {
+    // SAFETY: the kernel reads at most 16 bytes of the string, up to its end.
+    unsafe { libc::prctl(libc::PR_SET_NAME, name.as_ptr()) };
+}
+
 /// Whether the signal is ignored, as `nohup` leaves it.
 pub(crate) fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and a null new action only reads the present one.

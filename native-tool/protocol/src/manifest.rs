@@ -33,6 +33,9 @@ pub struct Manifest {
     pub blocks: Vec<String>,
     /// The analysis plugins that were collected for.
     pub plugins: Vec<String>,
+    /// The raw counters that were asked for by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pmc: Vec<String>,
     pub selection: Selection,
     /// Only this many kernels are counted: the hottest of the first run.
     pub top: Option<u32>,

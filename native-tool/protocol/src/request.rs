@@ -2,8 +2,9 @@
 
 use crate::error::read_versioned_json;
 use crate::markers::Markers;
+use crate::rows::Agent;
 use crate::sampling::{SAMPLING_VARIABLE, SamplingTask};
-use crate::{FORMAT_VERSION, Process, ReadError};
+use crate::{FORMAT_VERSION, Problem, ProblemKind, Process, ReadError};
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -53,10 +54,32 @@ impl Task {
 pub struct Counting {
     /// The `gfx…` name that the sets were planned for. Dispatches on other GPUs are only timed.
     pub architecture: String,
+    /// So are those on a GPU with another number of these, such as one in another partition mode.
+    #[serde(default)]
+    pub compute_units: Option<u32>,
     /// One set: a pass of a replay. Several: they rotate over the selected launches, as `multiplexing` says.
     pub sets: Vec<CounterSet>,
     pub multiplexing: Multiplexing,
     pub selection: Selection,
+}
+
+impl Counting {
+    /// Why the GPU's dispatches are only timed, if it is unlike the one that the sets were planned for.
+    pub fn refusal(&self, gpu: &Agent) -> Option<Problem> {
+        let Agent { gpu_index, architecture, compute_units, .. } = gpu;
+        let reason = match self.compute_units {
+            _ if *architecture != self.architecture => {
+                format!("it is a {architecture}, and the counters were chosen for {}", self.architecture)
+            }
+            Some(planned) if planned != *compute_units => {
+                format!("it has {compute_units} CUs, and the profile is of a GPU with {planned}")
+            }
+            _ => return None,
+        };
+        let message =
+            format!("Kernels on GPU {gpu_index} were only timed: {reason}. To count there, pass --device {gpu_index}.");
+        Some(Problem { kind: ProblemKind::AgentNotCounted, message })
+    }
 }
 
 /// Counters that fit the hardware's slots together.
@@ -100,6 +123,13 @@ pub struct Selection {
 pub struct LaunchRange {
     pub first: u64,
     pub last: u64,
+}
+
+impl LaunchRange {
+    /// No ranges rule nothing out.
+    pub fn any_holds(ranges: &[Self], launch: u64) -> bool {
+        ranges.is_empty() || ranges.iter().any(|range| (range.first..=range.last).contains(&launch))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -47,9 +47,9 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// Early SDKs decode gfx950's registers by an older GPU's rule, and so never find accumulation registers.
+    /// SDKs up to 1.3 may decode gfx950's registers by an older GPU's rule, and then never find accumulation registers.
     pub fn registers_may_be_misread_by(&self, sdk: SdkVersion) -> bool {
-        self.architecture == "gfx950" && (sdk.major, sdk.minor) <= (1, 1)
+        self.architecture.starts_with("gfx950") && (sdk.major, sdk.minor) <= (1, 3)
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -79,6 +79,7 @@ pub struct Launch {
     pub kernel_id: u64,
     pub node_id: u32,
     pub queue_id: u64,
+    /// 0 if it is unknown.
     pub thread_id: u64,
     /// When it was submitted, in nanoseconds of `CLOCK_BOOTTIME`. `rocprofv3` does not say.
     pub launched_ns: Option<u64>,

@@ -34,6 +34,9 @@ pub struct Status {
     /// Further dispatches, launched during a pause or outside the selected ranges.
     #[serde(default)]
     pub left_out: u64,
+    /// Dispatches whose thread and range are unknown, though the application uses ranges or pauses.
+    #[serde(default)]
+    pub unattributed: u64,
     pub problems: Vec<Problem>,
 }
 
@@ -123,6 +126,7 @@ impl Status {
             selected: 0,
             counted: 0,
             left_out: 0,
+            unattributed: 0,
             problems: Vec::new(),
         }
     }

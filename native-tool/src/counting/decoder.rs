@@ -1,9 +1,10 @@
 //! Turns the records of one dispatch, one for each hardware instance, into a row of sums and instance values.
 
+use super::shape;
 use crate::output::Output;
 use crate::problem;
 use crate::sdk::{self, CounterId, KnownCounter, Sdk, abi::CounterRecord};
-use rpc_tool_protocol::rows::{Column, Coordinate, CounterLayout, CounterValues, Instance};
+use rpc_tool_protocol::rows::{Agent, Column, Coordinate, CounterLayout, CounterValues, Instance};
 use rpc_tool_protocol::{Counter, ProblemKind};
 
 /// From the slowest coordinate of an instance's index to the fastest. The SDK lists them in no order.
@@ -25,24 +26,28 @@ struct Route {
 pub struct Decoder {
     set: u32,
     wanted: Vec<Wanted>,
+    gpu: Agent,
+    /// The records contradict the GPU's shape, so no value is kept.
+    is_misread: bool,
     routes: Vec<Route>,
     layouts: Vec<CounterLayout>,
     row: CounterValues,
 }
 
 impl Decoder {
-    pub fn new(set: u32, wanted: Vec<Wanted>) -> Self {
-        Self { set, wanted, routes: Vec::new(), layouts: Vec::new(), row: CounterValues::default() }
+    pub fn new(set: u32, wanted: Vec<Wanted>, gpu: &Agent) -> Self {
+        let (routes, layouts, row) = Default::default();
+        Self { set, wanted, gpu: gpu.clone(), is_misread: false, routes, layouts, row }
     }
 
     pub fn write(&mut self, sdk: &Sdk, dispatch_id: u64, records: &[CounterRecord], output: &Output) {
         // With instances missing the sums would be too small. The end of the recording reports such dispatches.
-        if records.len() < self.routes.len().max(1) {
+        if self.is_misread || records.len() < self.routes.len().max(1) {
             return;
         }
         let as_before = records.iter().map(|record| record.id).eq(self.routes.iter().map(|route| route.record_id));
         if !as_before && let Err(reason) = self.learn(sdk, records, output) {
-            let message = format!("Counter values could not be decoded: {reason}.");
+            let message = format!("Counter values of GPU {} were left out: {reason}.", self.gpu.gpu_index);
             return output.report(problem(ProblemKind::CountersLost, message));
         }
         self.row.dispatch_id = dispatch_id;
@@ -56,7 +61,9 @@ impl Decoder {
     fn learn(&mut self, sdk: &Sdk, records: &[CounterRecord], output: &Output) -> Result<(), String> {
         let mut routes: Vec<Route> = records.iter().map(|record| Route { record_id: record.id, column: 0 }).collect();
         let mut columns = Vec::new();
-        for (wanted, places) in self.wanted.iter().zip(self.places_by_counter(sdk, records)?) {
+        let places = self.places_by_counter(sdk, records)?;
+        self.check_shape(sdk, records, &places).inspect_err(|_| self.is_misread = true)?;
+        for (wanted, places) in self.wanted.iter().zip(places) {
             let name = &wanted.counter.name;
             let ids: Vec<u64> = places.iter().map(|&place| records[place].id).collect();
             let unplaced = |reason| {
@@ -93,6 +100,24 @@ impl Decoder {
             }
         };
         Ok(())
+    }
+
+    /// Some blocks exist once for several XCCs, so it is enough that one counter of the set comes from each.
+    fn check_shape(&self, sdk: &Sdk, records: &[CounterRecord], places: &[Vec<usize>]) -> Result<(), String> {
+        let xccs_read = |(wanted, places): (&Wanted, &Vec<usize>)| {
+            let ids: Vec<u64> = places.iter().map(|&place| records[place].id).collect();
+            shape::xccs_read(sdk, wanted.known.id, &ids).ok()
+        };
+        let raw =
+            self.wanted.iter().zip(places).filter(|(it, places)| !it.known.block.is_empty() && !places.is_empty());
+        let (read, xccs) = (Vec::from_iter(raw.filter_map(xccs_read)), self.gpu.xccs.max(1) as usize);
+        match read.iter().max() {
+            Some(most) if !read.contains(&xccs) => Err(format!(
+                "the SDK read {most} XCCs, but the GPU has {xccs}. ROCm does so when a machine's GPUs are in different \
+                 partition modes. Give them all one mode, or run in a container that has only this GPU"
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// For each wanted counter, the places of its records.

@@ -31,7 +31,7 @@ pub fn by_public_name(counters: Vec<KnownCounter>) -> BTreeMap<String, KnownCoun
 /// The SDK aborts on YAML that it cannot parse, so nothing but a plain word goes into it.
 fn word(text: &str) -> Result<&str, Problem> {
     let is_word = text.starts_with(|it: char| it.is_ascii_alphabetic())
-        && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        && text.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
     let message = || format!("The counter definitions were left out, because {text:?} is not a name.");
     if is_word { Ok(text) } else { Err(problem(ProblemKind::UnknownCounter, message())) }
 }

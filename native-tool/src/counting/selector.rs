@@ -5,9 +5,6 @@ use rpc_tool_protocol::rows::Launch;
 use rpc_tool_protocol::{Counting, KernelFilter, LaunchRange, Multiplexing, Problem, ProblemKind, Selection};
 use rustc_hash::FxHashMap;
 
-/// Counting can be switched on only after a launch, never for the one in hand. It comes on this many launches early,
-/// so that as many threads can launch the kernel at once and none be missed.
-const LAUNCHES_AHEAD: u64 = 64;
 /// Bounds memory where launch shapes keep changing: beyond this many rotations, all start again.
 const REMEMBERED: usize = 1 << 16;
 
@@ -41,8 +38,6 @@ pub struct Selector {
     name_of_symbol: FxHashMap<String, usize>,
     name_of_kernel: FxHashMap<u64, usize>,
     next_set: FxHashMap<Rotation, usize>,
-    /// How many names have a selected launch within `LAUNCHES_AHEAD`.
-    near: usize,
 }
 
 impl Selector {
@@ -62,20 +57,6 @@ impl Selector {
         })
     }
 
-    /// Whether a launch may soon be selected, so that counting has to be on.
-    pub fn selection_is_near(&self) -> bool {
-        let selects_all = self.filter.is_none() && self.ranges.is_empty();
-        self.set_count > 0 && (selects_all || self.near > 0)
-    }
-
-    /// Takes note of a loaded kernel, unless that could change nothing: demangling them all takes seconds.
-    pub fn expect(&mut self, symbol: &str) {
-        let is_on_for_good = self.ranges.is_empty() && self.selection_is_near();
-        if self.is_near(0) && self.set_count > 0 && !is_on_for_good && self.matches(symbol) {
-            self.name(symbol);
-        }
-    }
-
     /// `symbol` is asked for at the first launch of each kernel id.
     pub fn take_turn(&mut self, launch: &Launch, symbol: impl FnOnce() -> String) -> Turn {
         let index = self.name_of_kernel.get(&launch.kernel_id).copied().unwrap_or_else(|| {
@@ -85,11 +66,8 @@ impl Selector {
         });
         self.names[index].launches += 1;
         let Name { matches, launches: occurrence } = self.names[index];
-        if !matches {
-            return Turn { occurrence, set: None };
-        }
-        self.near = self.near + usize::from(self.is_near(occurrence)) - usize::from(self.is_near(occurrence - 1));
-        Turn { occurrence, set: self.selects_between(occurrence, occurrence).then(|| self.rotate(index, launch)) }
+        let is_selected = matches && LaunchRange::any_holds(&self.ranges, occurrence);
+        Turn { occurrence, set: is_selected.then(|| self.rotate(index, launch)) }
     }
 
     fn name(&mut self, symbol: &str) -> usize {
@@ -97,7 +75,6 @@ impl Selector {
             return index;
         }
         let matches = self.set_count > 0 && self.matches(symbol);
-        self.near += usize::from(matches && self.is_near(0));
         self.name_of_symbol.insert(symbol.to_owned(), self.names.len());
         self.names.push(Name { matches, launches: 0 });
         self.names.len() - 1
@@ -105,14 +82,6 @@ impl Selector {
 
     fn matches(&self, symbol: &str) -> bool {
         self.filter.as_ref().is_none_or(|filter| filter.matches(symbol))
-    }
-
-    fn selects_between(&self, first: u64, last: u64) -> bool {
-        self.ranges.is_empty() || self.ranges.iter().any(|range| range.first <= last && first <= range.last)
-    }
-
-    fn is_near(&self, launches_so_far: u64) -> bool {
-        self.selects_between(launches_so_far + 1, launches_so_far + LAUNCHES_AHEAD)
     }
 
     fn rotate(&mut self, name: usize, launch: &Launch) -> usize {

@@ -21,7 +21,7 @@ pub struct GpuSets(Vec<Option<ProgrammedSet>>);
 
 impl GpuSets {
     pub fn program(tool: &Tool, gpu: &Gpu, counting: &Counting, definitions: &[Definition], output: &Output) -> Self {
-        let Ok(known) = known_counters(&tool.sdk, gpu, &counting.architecture).map_err(|it| output.report(it)) else {
+        let Ok(known) = known_counters(&tool.sdk, gpu, counting).map_err(|it| output.report(it)) else {
             return Self::default();
         };
         let names = counting.sets.iter().flat_map(|set| &set.counters).map(|counter| counter.name.as_str());
@@ -49,15 +49,15 @@ impl GpuSets {
     }
 }
 
-fn known_counters(sdk: &Sdk, gpu: &Gpu, planned_for: &str) -> Result<BTreeMap<String, KnownCounter>, Problem> {
+fn known_counters(sdk: &Sdk, gpu: &Gpu, counting: &Counting) -> Result<BTreeMap<String, KnownCounter>, Problem> {
     let agent = &gpu.agent;
     let consequence = format!("Kernels on GPU {} were only timed", agent.gpu_index);
     let refusal = |reason| problem(ProblemKind::AgentNotCounted, format!("{consequence}: {reason}."));
     if agent.architecture.is_empty() {
         return Err(refusal(format!("/dev/dri/renderD{} could not be opened. Run `rpc doctor`", agent.render_minor)));
     }
-    if agent.architecture != planned_for {
-        return Err(refusal(format!("it is a {}, and the counters were chosen for {planned_for}", agent.architecture)));
+    if let Some(refusal) = counting.refusal(agent) {
+        return Err(refusal);
     }
     sdk.counters_of(gpu).map(definitions::by_public_name).map_err(|error| refusal(error.to_string()))
 }
@@ -85,7 +85,7 @@ impl Programmer<'_> {
         let ids: Vec<CounterId> = wanted.iter().map(|it| it.known.id).collect();
         self.check_accumulators(&wanted, &ids)?;
         let config = self.sdk.create_config(self.gpu, &ids).map_err(|error| error.to_string())?;
-        Ok(Some(ProgrammedSet { config, decoder: Mutex::new(Decoder::new(index, wanted)) }))
+        Ok(Some(ProgrammedSet { config, decoder: Mutex::new(Decoder::new(index, wanted, &self.gpu.agent)) }))
     }
 
     fn accumulated_by(&self, name: &str) -> Option<&str> {

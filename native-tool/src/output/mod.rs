@@ -12,7 +12,7 @@ use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Launch};
 use rpc_tool_protocol::{Frame, Problem, ProblemKind, Request, Row, SdkVersion, State, Status};
 use rpc_tool_protocol::{table_file_name, table_header};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant, SystemTime};
@@ -27,6 +27,8 @@ const WAIT_BYTES: usize = 1 << 20;
 /// How many flushes the SDK's threads may make themselves at once, and how many more with each `FLUSH_INTERVAL`.
 const EAGER_FLUSHES: u32 = 200;
 const EAGER_FLUSHES_EARNED: u32 = 5;
+/// The thread that waits for a last write may have been interrupted while it held a lock that the write needs.
+const LAST_WRITE_PATIENCE: Duration = Duration::from_secs(2);
 const MOST_PROBLEMS: usize = 32;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -35,13 +37,21 @@ pub struct Tally {
     pub selected: u64,
     pub counted: u64,
     pub left_out: u64,
+    pub unattributed: u64,
+}
+
+/// What the writing thread does for a thread that is about to end the process.
+#[derive(Debug, Clone, Copy)]
+pub enum LastWrite {
+    Flush = 1,
+    Finish = 2,
 }
 
 impl Tally {
     /// The host takes a count of 0 to mean that there was none, so a first one cannot wait to be told.
     fn has_a_first_beyond(self, told: &Status) -> bool {
-        let now = [self.dispatches, self.selected, self.counted, self.left_out];
-        let before = [told.dispatches, told.selected, told.counted, told.left_out];
+        let now = [self.dispatches, self.selected, self.counted, self.left_out, self.unattributed];
+        let before = [told.dispatches, told.selected, told.counted, told.left_out, told.unattributed];
         now.into_iter().zip(before).any(|(now, before)| now > 0 && before == 0)
     }
 }
@@ -71,6 +81,8 @@ pub struct Output {
     disk: Mutex<Disk>,
     has_stopped: AtomicBool,
     eager_flushes: AtomicU32,
+    /// A [`LastWrite`] that is waited for, or 0.
+    last_write: AtomicU8,
     flusher: OnceLock<Option<Thread>>,
 }
 
@@ -107,6 +119,7 @@ impl Output {
             tables,
             has_stopped: AtomicBool::new(false),
             eager_flushes: AtomicU32::new(EAGER_FLUSHES),
+            last_write: AtomicU8::new(0),
             flusher: OnceLock::new(),
         };
         ready.unwrap_or_else(|problem| output.report(problem));
@@ -124,6 +137,7 @@ impl Output {
         let (mut earned_at, mut status_at) = (Instant::now(), Instant::now());
         while !self.has_stopped() {
             thread::park_timeout(FLUSH_INTERVAL);
+            self.make_last_write();
             let mut disk = lock(&self.disk);
             let progress = |status: &Status| (status.dispatches, status.counted);
             self.flush_to(&mut disk);
@@ -136,6 +150,28 @@ impl Output {
                     .store(EAGER_FLUSHES.min(self.eager_flushes.load(Relaxed) + EAGER_FLUSHES_EARNED), Relaxed);
                 earned_at = Instant::now();
             }
+        }
+    }
+
+    fn make_last_write(&self) {
+        match self.last_write.load(SeqCst) {
+            0 => return,
+            asked if asked == LastWrite::Finish as u8 => self.finish(),
+            _ => {
+                let mut disk = lock(&self.disk);
+                self.flush_to(&mut disk);
+                self.write_status(&mut disk);
+            }
+        }
+        self.last_write.store(0, SeqCst);
+    }
+
+    /// Leaves the work to the writing thread, and waits for it. This takes no lock and allocates nothing.
+    pub fn have_written(&self, write: LastWrite) {
+        if let Some(Some(flusher)) = self.flusher.get() {
+            self.last_write.store(write as u8, SeqCst);
+            flusher.unpark();
+            system::wait_until(LAST_WRITE_PATIENCE, || self.last_write.load(SeqCst) == 0);
         }
     }
 
@@ -173,6 +209,10 @@ impl Output {
     /// For a dispatch that is selected, but has no counter set.
     pub fn count_as_selected(&self) {
         lock(&self.pending).tally.selected += 1;
+    }
+
+    pub fn count_as_unattributed(&self) {
+        lock(&self.pending).tally.unattributed += 1;
     }
 
     pub fn leave_out_launch(&self) {
@@ -273,6 +313,7 @@ impl Output {
             selected: disk.status.selected,
             counted: disk.status.counted,
             left_out: disk.status.left_out,
+            unattributed: disk.status.unattributed,
         } = self.tally();
         disk.status_file.write(&disk.status);
     }

@@ -333,6 +333,6 @@ pub type RecordsCallback = unsafe extern "C" fn(CountingData, *const CounterReco
 pub type BufferCallback = unsafe extern "C" fn(Handle, Handle, *const *const RecordHeader, usize, *mut c_void, u64);
 pub type SamplingConfigurationsCallback =
     unsafe extern "C" fn(*const SamplingConfiguration, usize, *mut c_void) -> Status;
-pub type TableCallback = extern "C" fn(u32, u64, u64, *mut *mut c_void, u64, *mut c_void);
+pub type TableCallback = unsafe extern "C" fn(u32, u64, u64, *mut *mut c_void, u64, *mut c_void);
 /// Gives agents, counters or dimensions, after the version, agent or counter that they belong to.
 pub type ListCallback<Owner, Item> = unsafe extern "C" fn(Owner, *const Item, usize, *mut c_void) -> Status;

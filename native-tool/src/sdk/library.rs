@@ -10,11 +10,20 @@ fn open(path: &Path, flags: i32) -> Result<Library, libloading::Error> {
     unsafe { Library::open(Some(path.as_os_str()), RTLD_LAZY | flags) }
 }
 
-/// The copy that is already in the process. It is the one that calls the tool, so no other will do.
+/// The copy at this path, if it is in the process and is an SDK.
+pub fn loaded_from(path: &Path) -> Option<Library> {
+    open(path, libc::RTLD_NOLOAD).ok().filter(is_sdk)
+}
+
+fn is_sdk(library: &Library) -> bool {
+    // SAFETY: the symbol is only looked up, never used.
+    unsafe { library.get::<*const ()>("rocprofiler_create_context") }.is_ok()
+}
+
+/// The first copy that is already in the process.
 pub fn loaded() -> Option<Library> {
     let global = Library::this();
-    // SAFETY: the symbol is only looked up, never used.
-    if unsafe { global.get::<*const ()>("rocprofiler_create_context") }.is_ok() {
+    if is_sdk(&global) {
         return Some(global);
     }
     NAMES.iter().find_map(|name| open(Path::new(name), libc::RTLD_NOLOAD).ok())

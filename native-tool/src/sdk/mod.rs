@@ -103,12 +103,13 @@ pub struct Sdk {
 }
 
 impl Sdk {
-    pub fn in_this_process() -> Option<Self> {
-        library::loaded().map(Self::keep)
+    /// A process can hold two copies, and only the one that has called the tool will do.
+    pub fn that_called(caller: Option<&Path>) -> Option<Self> {
+        caller.and_then(library::loaded_from).or_else(library::loaded).map(Self::keep)
     }
 
     pub fn open(named: Option<&Path>) -> Result<Self, String> {
-        Self::in_this_process().map_or_else(|| library::search(named).map(Self::keep), Ok)
+        library::loaded().map_or_else(|| library::search(named), Ok).map(Self::keep)
     }
 
     fn keep(library: Library) -> Self {
@@ -189,18 +190,16 @@ impl Sdk {
         unsafe { call!(self, at_intercept_table_registration(callback, abi::HSA_TABLE, ptr::null_mut())) }
     }
 
-    /// Does nothing, without an error, once the SDK has begun to shut down.
-    pub fn start(&self, context: Context) -> Result<(), Error> {
-        // SAFETY: the SDK checks the handle.
-        let result = unsafe { call!(self, start_context(context.0)) };
-        allowing(abi::STATUS_ERROR_CONFIGURATION_LOCKED, result)
-    }
-
     /// The SDK stops contexts by itself at exit and on detach, so stopping a stopped one is no error.
     pub fn stop(&self, context: Context) -> Result<(), Error> {
         // SAFETY: the SDK checks the handle.
-        let result = unsafe { call!(self, stop_context(context.0)) };
-        allowing(abi::STATUS_ERROR_CONTEXT_NOT_FOUND, result)
+        allowing(abi::STATUS_ERROR_CONTEXT_NOT_FOUND, unsafe { call!(self, stop_context(context.0)) })
+    }
+
+    /// Does nothing, without an error, once the SDK has begun to shut down.
+    pub fn start(&self, context: Context) -> Result<(), Error> {
+        // SAFETY: the SDK checks the handle.
+        allowing(abi::STATUS_ERROR_CONFIGURATION_LOCKED, unsafe { call!(self, start_context(context.0)) })
     }
 }
 

@@ -59,7 +59,7 @@ fn a_channel_is_numbered_across_the_gpu_whatever_the_sdk_and_the_order_of_record
 
 #[test]
 fn channels_follow_the_gpu_though_the_sdks_extents_are_another_gpus() {
-    let run = Run::counting(&["TCC_WRITE[]"]).on(|rocm| rocm.gpus(&["gfx942", "gfx942:cpx"]));
+    let run = Run::counting(&["TCC_WRITE[]"]).on(|rocm| rocm.release(Release::Rocm7_2).gpus(&["gfx942", "gfx942:cpx"]));
     let recorded = run.single("vector_copy vector_copy,gpu=1");
     assert_eq!((recorded.values[&1].len(), recorded.values[&2].len()), (128, 16));
     assert_eq!(recorded.column("TCC_WRITE[15]"), [8.0 * WAVES / 128.0, 8.0 * WAVES / 16.0]);
@@ -67,10 +67,23 @@ fn channels_follow_the_gpu_though_the_sdks_extents_are_another_gpus() {
 
 #[test]
 fn channels_that_cannot_be_told_apart_become_a_sum_and_a_problem() {
-    let hidden_xcc = Run::counting(&["TCC_WRITE[]"]).on(|rocm| rocm.gpus(&["gfx942:cpx", "gfx942"]));
+    let hidden_xcc =
+        Run::counting(&["TCC_WRITE[]"]).on(|rocm| rocm.release(Release::Rocm7_2).gpus(&["gfx942:cpx", "gfx942"]));
     let no_dimensions = Run::counting(&["TCC_WRITE[]"]).on(|rocm| rocm.fault("iterate_counter_dimensions"));
     for recorded in [hidden_xcc.single("vector_copy,gpu=1"), no_dimensions.single("vector_copy")] {
         assert_eq!((recorded.column("TCC_WRITE"), recorded.problems()), (vec![8.0 * WAVES], vec![ProblemKind::Sdk]));
+    }
+}
+
+#[test]
+fn values_that_were_read_from_another_number_of_xccs_than_the_gpu_has_are_left_out() {
+    for (gpus, why) in
+        [(["gfx942:cpx", "gfx942"], "read 1 XCCs, but the GPU has 8"), (["gfx942", "gfx942:cpx"], "read 8")]
+    {
+        let recorded =
+            Run::counting(&["TCC_WRITE"]).on(|rocm| rocm.gpus(&gpus)).single("vector_copy vector_copy:2,gpu=1");
+        assert_eq!((recorded.counted_ids(), recorded.timed()), (vec![1], 3));
+        assert!(recorded.message().contains(why), "{}", recorded.message());
     }
 }
 

@@ -12,9 +12,9 @@ fn on_full_disk(bytes: u64) -> Run {
 }
 
 #[test]
-fn a_full_disk_keeps_what_fitted_says_so_and_stops_serialising() {
+fn a_full_disk_keeps_what_fitted_and_says_so() {
     let run = on_full_disk(200_000);
-    let recorded = run.single("saxpy:20 sync saxpy:5000 sync sleep=100 saxpy handshake");
+    let recorded = run.single("saxpy:20 sync saxpy:5000 sync sleep=100 saxpy");
     assert_eq!((recorded.problems(), recorded.process.status.state), (vec![ProblemKind::DiskFull], State::Finished));
     assert!((20..200).contains(&recorded.values.len()), "each row takes just over 1,000 bytes");
     assert!(recorded.values.values().all(|row| row["SQ_WAVES"] == WAVES));

@@ -21,6 +21,7 @@ pub fn counting(sets: &[&str]) -> Counting {
     let counter = |name: &str| Counter { name: name.trim_end_matches("[]").into(), per_instance: name.ends_with("[]") };
     Counting {
         architecture: "gfx942".into(),
+        compute_units: None,
         sets: sets.iter().map(|set| CounterSet { counters: set.split(' ').map(counter).collect() }).collect(),
         multiplexing: Multiplexing::default(),
         selection: Selection::default(),

@@ -1,6 +1,6 @@
-//! Which dispatches are counted, with which set, and for how long the SDK serialises kernels.
+//! Which dispatches are counted, and with which set.
 
-use crate::run::{Recorded, Run, WAVES, assert_quiet_success, counting};
+use crate::run::{Recorded, Run, WAVES, counting};
 use rpc_stand_in::Release;
 use rpc_tool_protocol::{Counting, LaunchRange, Multiplexing, ProblemKind, Selection, Task};
 
@@ -54,46 +54,20 @@ fn a_pattern_that_does_not_compile_is_reported_and_the_application_runs() {
 }
 
 #[test]
-fn counting_goes_off_after_the_last_selected_launch() {
-    let run = selecting(selection(&["gemm"], &[(6, 6)]));
-    assert_eq!(run.single("gemm:500 handshake").counted_ids(), [6]);
-    assert_eq!(run.report().serialised, 6);
+fn counting_is_switched_on_once_and_off_at_the_exit_whatever_is_selected() {
+    for release in [Release::Rocm7_0, Release::Rocm7_13] {
+        let run = selecting(selection(&["gemm"], &[(300, 301), (900, 900)])).on(|rocm| rocm.release(release));
+        assert_eq!(run.single("--lazy saxpy gemm:1000,graph pause saxpy resume").counted_ids(), [301, 302, 901]);
+        assert_eq!((run.report().serialised, run.report().switches), (1002, 2));
+    }
 }
 
 #[test]
-fn counting_stays_off_until_a_matching_kernel_is_loaded() {
-    let run = selecting(selection(&["gemm"], &[]));
-    assert_eq!(run.single("--lazy handshake saxpy:100 gemm:2").counted_ids(), [102, 103]);
-    assert_eq!(run.report().serialised, 2);
-}
-
-#[test]
-fn counting_comes_on_64_launches_before_each_distant_range() {
-    let run = selecting(selection(&["gemm"], &[(300, 301), (900, 900)]));
-    assert_eq!(run.single("gemm:1000,graph").counted_ids(), [300, 301, 900]);
-    assert_eq!(run.report().serialised, 65 + 64);
-}
-
-#[test]
-fn counting_can_be_kept_on_throughout() {
-    let run = selecting(selection(&["gemm"], &[(6, 6)]));
-    assert_quiet_success(&run.command("gemm:100").env("ROCP_RPC_KEEP_COUNTING", "1").output().unwrap());
-    assert_eq!((run.only_process().counted_ids(), run.report().serialised), (vec![6], 100));
-}
-
-#[test]
-fn counting_stays_on_with_an_sdk_that_a_switch_within_a_graph_would_hang() {
-    let run = selecting(selection(&["gemm"], &[(6, 6)])).on(|rocm| rocm.release(Release::Rocm7_13));
-    assert_eq!((run.single("gemm:100,graph").counted_ids(), run.report().serialised), (vec![6], 100));
-}
-
-#[test]
-fn no_selected_launch_is_missed_when_many_threads_launch_while_counting_is_switched() {
+fn no_selected_launch_is_missed_when_many_threads_launch() {
     let run = selecting(selection(&["saxpy"], &[(2, 3), (1000, 1001), (3000, 3000)]));
     let recorded = run.single("saxpy:500,threads=8");
     assert_eq!(counted_occurrences(&recorded), [2, 3, 1000, 1001, 3000]);
     assert_eq!((recorded.timed(), recorded.problems()), (4000, vec![]));
-    assert!(run.report().serialised < 400);
 }
 
 #[test]

@@ -77,4 +77,7 @@ fn registers_that_the_sdk_misreads_on_gfx950_are_unknown_rather_than_wrong() {
     assert_eq!(registers(Release::Rocm7_0, "gfx942"), (48, Some(64), Some(32)));
     assert_eq!(registers(Release::Rocm7_0, "gfx950"), (48, None, None));
     assert_eq!(registers(Release::Rocm7_1, "gfx950"), (48, Some(64), Some(32)));
+    let faulty =
+        |rocm: rpc_stand_in::StandIn| rocm.release(Release::Rocm7_13).gpus(&["gfx950"]).fault("halved_registers");
+    assert!(Run::new(Task::Trace).on(faulty).single("mixed").kernels.values().all(|it| it.arch_vgprs.is_none()));
 }

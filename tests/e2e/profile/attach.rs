@@ -68,3 +68,14 @@ fn an_attach_that_cannot_work_says_why() {
         scene.run(&line).exits(2).says("there is no process");
     }
 }
+
+#[test]
+fn an_attach_to_a_process_that_exports_a_tools_entry_point_names_that_library() {
+    let scene = Scene::on(StandIn::new().release(Release::Rocm7_13));
+    let steps = format!("APP start load={} touch=ready wait=done print=survived", StandIn::scripted_tool().display());
+    let server = scene.command(&steps).env("ROCP_TOOL_ATTACH", "1").spawn().unwrap();
+    scene.wait_for("ready");
+    let ran = scene.run(&format!("rpc profile -d w --attach-pid {} --attach-duration-msec 10", server.id()));
+    ran.exits(2).says("libscripted-tool.so is a profiling tool itself");
+    survives(&scene, server);
+}

@@ -74,6 +74,64 @@ fn killing_rpc_ends_the_application_and_keeps_the_finished_pass() {
     assert_eq!(scene.runs(), 4);
 }
 
+/// Starts a profile of an application that waits for ever, behind a script.
+fn stuck_behind_a_script(scene: &Scene, first_step: &str) -> std::process::Child {
+    let script = format!("{} {first_step} saxpy touch=ready wait=never; true", scene.rocm.app().display());
+    let rpc = scene.command("rpc profile -d w --trace-only -- sh -c").arg(script).spawn().unwrap();
+    scene.wait_for("ready");
+    rpc
+}
+
+#[test]
+fn killing_rpc_ends_an_application_behind_a_script() {
+    let scene = Scene::new();
+    let mut rpc = stuck_behind_a_script(&scene, "start");
+    rpc.kill().unwrap();
+    // The application holds rpc's standard output open for as long as it lives.
+    let mut output = rpc.stdout.take().unwrap();
+    let reader = std::thread::spawn(move || std::io::copy(&mut output, &mut std::io::sink()));
+    wait_until("the application's end", || reader.is_finished());
+    rpc.wait().unwrap();
+}
+
+#[test]
+fn a_second_sigterm_ends_an_application_that_ignores_the_first() {
+    let scene = Scene::new();
+    let rpc = std::cell::RefCell::new(stuck_behind_a_script(&scene, "ignore-sigterm"));
+    send("TERM", &rpc.borrow());
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert!(rpc.borrow_mut().try_wait().unwrap().is_none(), "rpc left the application running");
+    wait_until("rpc's end", || {
+        send("TERM", &rpc.borrow());
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        rpc.borrow_mut().try_wait().unwrap().is_some()
+    });
+    Finished::after(rpc.into_inner()).exits(143).says("interrupted");
+}
+
+#[test]
+fn the_last_launches_before_an_end_without_exit_handlers_are_kept() {
+    let scene = Scene::on(StandIn::new().fault("slow_completions=20000"));
+    let ran = scene.profile("-b l2.hit_rate -- APP saxpy sync stencil:3 _exit");
+    assert!(!ran.stderr.contains("may be missing"), "{}", ran.stderr);
+    assert_eq!(scene.analyze("").kernel("stencil").counts(), (3, 3));
+    scene.profile("--overwrite -b l2.hit_rate -- APP stencil:3 exec gemm");
+    assert_eq!(scene.analyze("").kernel("stencil").counts(), (3, 3));
+}
+
+#[test]
+fn kernels_are_not_said_to_be_timed_if_none_had_finished() {
+    let scene = Scene::on(StandIn::new().fault("untimed=1").fault("lose_records=1"));
+    scene.run("rpc profile -d w -b l2.hit_rate -- APP gemm:3").exits(2).says("ended before any had finished");
+}
+
+#[test]
+fn a_child_that_was_forked_with_the_gpu_open_exits_with_its_own_code_and_output() {
+    let scene = Scene::new();
+    scene.profile("-b l2.hit_rate -- APP saxpy fork print=child join").prints("child");
+    scene.run("rpc profile -d w --overwrite -b l2.hit_rate -- APP saxpy fork exit=9 join").exits(3);
+}
+
 #[test]
 fn an_application_that_is_killed_keeps_all_but_its_last_moments() {
     let scene = Scene::new();
@@ -128,6 +186,8 @@ fn an_application_that_launches_nothing_runs_once_and_is_told_so() {
         let ran = scene.run(&format!("rpc profile -d w -- {command}")).exits(2).says("launched no kernel").says(why);
         assert_eq!(ran.stdout, "hello\n");
         scene.run("rpc analyze -p w").exits(2).says("no dispatch was recorded");
+        scene.profile("--trace-only -- APP saxpy");
+        scene.run("rpc profile -d w --trace-only -- APP gemm").exits(2).says("--overwrite");
     }
 }
 

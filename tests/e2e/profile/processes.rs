@@ -183,7 +183,8 @@ fn a_daemon_costs_a_warning_and_is_not_waited_for() {
 #[test]
 fn a_process_that_skips_its_exit_handlers_is_not_taken_for_an_idle_one() {
     let scene = Scene::new();
-    scene.profile("-b l2.hit_rate -k gemm -- APP saxpy gemm:5 sync sleep=200 _exit").says("without its exit handlers");
+    let unseen_exit = "env -u LD_PRELOAD APP saxpy gemm:5 sync sleep=200 _exit";
+    scene.profile(&format!("-b l2.hit_rate -k gemm -- {unseen_exit}")).says("without its exit handlers");
     assert_eq!(scene.analyze("").kernel("gemm").counts(), (5, 5));
     scene.profile("--overwrite --trace-only -- APP saxpy exec gemm").says("without its exit handlers");
 }
@@ -209,4 +210,29 @@ fn ranks_on_gpus_of_different_sizes_are_not_given_one_set_of_peaks() {
         Finished::of(command.env("PALS_RANKID", rank).env("STAND_IN_GPUS", gpu)).exits(0);
     }
     scene.run("rpc analyze -p w").exits(2).says("a GPU of another size");
+}
+
+#[test]
+fn a_gpu_in_another_partition_mode_is_only_timed_and_the_message_says_how_to_count_there() {
+    for flags in ["", "--no-native-tool"] {
+        let scene = Scene::on(StandIn::new().gpus(&["gfx942:cpx", "gfx942"]));
+        let ran = scene.profile(&format!("{flags} -b l2.hit_rate -- APP saxpy gemm,gpu=1"));
+        ran.says("it has 304 CUs, and the profile is of a GPU with 38").says("--device 1");
+        assert_eq!(scene.analyze("").kernel("gemm").counts(), (1, 0));
+    }
+}
+
+#[test]
+fn counts_that_rocm_read_with_the_first_gpus_shape_are_never_taken_in_silence() {
+    let scene = Scene::on(StandIn::new().gpus(&["gfx942:cpx", "gfx942"]));
+    let rest = "--overwrite --device 1 -b l2.hit_rate -- APP gemm,gpu=1";
+    scene.run(&format!("rpc profile -d w {rest}")).exits(2).says("the SDK read 1 XCCs, but the GPU has 8");
+    scene.profile(&format!("--no-native-tool {rest}")).says("the counts cannot be trusted");
+}
+
+#[test]
+fn a_number_of_channels_that_contradicts_the_machines_facts_is_warned_of() {
+    let scene = Scene::on(StandIn::new().fault("lost_channels=2"));
+    scene.profile("-b l2_per_channel -- APP saxpy");
+    scene.analyze("").notes_that("was read from 112 instances, but the machine's facts give 128");
 }

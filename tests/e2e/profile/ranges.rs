@@ -1,7 +1,7 @@
 //! ROCTX ranges: recorded, joined to their dispatches, and used to select. `.ci/checks/pytorch` tests the Python shim.
 
 use rpc_model::{PassId, RangeKind, Workload};
-use rpc_stand_in::{Release, Report, StandIn};
+use rpc_stand_in::{Release, StandIn};
 
 use super::scene::{Scene, THREE_PASSES, WAVES};
 use crate::harness::Finished;
@@ -31,13 +31,6 @@ fn messages(workload: &Workload) -> Vec<String> {
     let ranges = workload.ranges.ids().map(|id| workload.ranges.get(id));
     let sign = |end_ns: Option<u64>| if end_ns.is_some() { "" } else { "+" };
     ranges.map(|range| format!("{}{}", workload.ranges.messages.get(range.message), sign(range.end_ns))).collect()
-}
-
-fn serialised(flags_and_steps: &str) -> Report {
-    let mut scene = Scene::new();
-    scene.rocm = scene.rocm.clone().report_to(&scene.path("report"));
-    scene.profile(&format!("-b salu.instructions {flags_and_steps}"));
-    *Report::read_all(&scene.path("report")).last().unwrap()
 }
 
 #[test]
@@ -139,11 +132,36 @@ fn dispatches_that_are_left_out_leave_no_pc_samples() {
 }
 
 #[test]
-fn kernels_that_are_left_out_are_not_serialised_unless_the_range_comes_too_often() {
-    assert_eq!(serialised("--range hot -- APP handshake push=hot saxpy:3 pop handshake").serialised, 3);
-    assert_eq!(serialised("-- APP saxpy pause handshake:5 resume saxpy").serialised, 2);
-    let often = serialised("--range hot -- APP --rounds=200 push=hot saxpy pop gemm");
-    assert_eq!(often.serialised, 200 + (200 - 16));
+fn ranges_and_pauses_hold_when_the_host_runs_far_ahead_of_the_gpu() {
+    let scene = Scene::on(StandIn::new().fault("full_after=30"));
+    for steps in [
+        "--range forward -- APP --rounds=5 push=forward saxpy:20 pop push=backward gemm:20 pop",
+        "-- APP --rounds=5 push=forward saxpy:20 pop pause gemm:20 resume",
+    ] {
+        scene.profile(&format!("--overwrite -b salu.instructions {steps}"));
+        assert_eq!(places(&workload(&scene), 0), ["forward"; 100]);
+        assert_eq!(scene.analyze("").kernel("saxpy").counts(), (100, 100));
+    }
+}
+
+#[test]
+fn launches_whose_range_cannot_be_known_are_counted_and_warned_of() {
+    let scene = Scene::on(StandIn::new().fault("full_after=30").fault("intercept_register"));
+    let steps = "-- APP push=forward saxpy:30 sync saxpy:10 pop push=backward gemm:5 sync pop";
+    scene.profile(&format!("--trace-only {steps}")).says("at least 15 launches are unknown");
+    assert_eq!(places(&workload(&scene), 0), [vec!["forward"; 30], vec!["-"; 15]].concat());
+    scene.profile(&format!("--overwrite --trace-only --range all {steps}"));
+    scene.analyze("").notes_that("at least 15 launches are unknown");
+    assert_eq!(places(&workload(&scene), 0), ["forward"; 30]);
+}
+
+#[test]
+fn rocprofv3s_ranges_are_doubted_once_a_queue_has_filled() {
+    let scene = Scene::on(StandIn::new().fault("full_after=2100"));
+    let flags = "--no-native-tool --marker-trace -b salu.instructions -k gemm";
+    scene
+        .profile(&format!("{flags} -- APP push=step gemm saxpy:2109 pop"))
+        .says("10 launches came from a thread without");
 }
 
 #[test]

@@ -84,3 +84,16 @@ fn a_gpu_is_known_by_its_node_where_the_job_is_denied_other_gpus() {
     let process = only_folder(&scene.path("w/trace")).file_name().unwrap().to_string_lossy().into_owned();
     assert!(process.starts_with(host.trim()) && !process.ends_with("-0"), "{process}");
 }
+
+#[test]
+fn launches_are_numbered_by_name_across_loads_and_those_that_rocprofv3_misses_are_warned_of() {
+    let scene = Scene::on(StandIn::new().release(Release::Rocm7_13));
+    let flags = "--overwrite --no-native-tool -b salu.instructions";
+    for (launch, work) in [(2, 2.0), (5, 20.0)] {
+        scene.profile(&format!("{flags} --launch {launch} -- APP saxpy:3,ramp unload saxpy:3,ramp,work=10"));
+        assert_eq!(scene.analyze("").has("salu.instructions", work * 8.0 * WAVES).kernel("saxpy").counts(), (6, 1));
+    }
+    scene
+        .profile(&format!("{flags} --launch 1 300 -- APP saxpy:200 unload saxpy:200"))
+        .says("1 of the selected launches");
+}

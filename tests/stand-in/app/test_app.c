@@ -2,6 +2,7 @@
 // docs/stand-in.md lists them.
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -135,6 +136,15 @@ static void call(const char *what) {
     if (function(rest ? atoi(rest) : 0)) exit(FAILURE);
 }
 
+static void load(const char *library) {
+    if (!dlopen(library, RTLD_LAZY | RTLD_GLOBAL)) refuse(library);
+}
+
+static int print_if_named(struct dl_phdr_info *library, size_t, void *name) {
+    if (strstr(library->dlpi_name, name)) puts(realpath(library->dlpi_name, NULL));
+    return 0;
+}
+
 static void exit_now(int) { exit(0); }
 
 static void exit_on_timer(long milliseconds) {
@@ -184,6 +194,9 @@ static void take_steps(char **steps, char **end) {
         else if (read_number(step, "exit", &number)) exit(number);
         else if (read_number(step, "exit-on-timer", &number)) exit_on_timer(number);
         else if ((value = value_of(step, "call"))) call(value);
+        else if ((value = value_of(step, "load"))) load(value);
+        else if ((value = value_of(step, "libraries"))) dl_iterate_phdr(print_if_named, (void *)value);
+        else if (!strcmp(step, "ignore-sigterm")) signal(SIGTERM, SIG_IGN);
         else if (read_number(step, "sleep", &number)) usleep(1000 * number);
         else if (read_number(step, "on-run", &number)) at += number != run_number;
         else if ((value = value_of(step, "print"))) puts(value);

@@ -88,6 +88,7 @@ static char **parse(char **argument) {
 }
 
 static void read_input(const char *path) {
+    if (rocm >= 713) refuse("text input is deprecated: %s", path);
     const char *extension = strrchr(path, '.');
     if (!extension || strcmp(extension, ".txt")) refuse("the stand-in reads only .txt input, not %s", path);
     char *line = strstr(read_file(path), "pmc:");

@@ -74,6 +74,7 @@ static void on_control(rocprofiler_callback_tracing_record_t record, rocprofiler
 
 void trace_markers(FILE *table, rocprofiler_context_id_t tracing, rocprofiler_context_id_t counting) {
     rocprofiler_context_id_t listening = {0};
+    wins_every_race = true;
     rows = table, pausable[0] = tracing, pausable[1] = counting;
     rocprofiler_configure_callback_tracing_service(tracing, ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_API, NULL, 0, on_marker, NULL);
     rocprofiler_create_context(&listening);

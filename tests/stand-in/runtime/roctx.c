@@ -2,12 +2,10 @@
 // Built with OLD_LIBRARY it is libroctx64, of which the SDK never hears.
 #include "roctx.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "register.h"
 
 static _Thread_local int level;
 static _Atomic uint64_t last_range;
@@ -25,18 +23,8 @@ static struct roctx_control_table control = {sizeof control, notify, notify};
 
 static void announce(void) {
 #ifndef OLD_LIBRARY
-    const char *enabled = getenv("ROCPROFILER_REGISTER_ENABLED"), *tools = getenv("ROCP_TOOL_LIBRARIES");
-    const char *library = getenv("ROCPROFILER_REGISTER_LIBRARY");
-    if (enabled && !strcmp(enabled, "0")) return;
-    if (!(tools && *tools) && !dlsym(RTLD_DEFAULT, "rocprofiler_configure")) return;
-    void *sdk = dlopen(library ? library : "librocprofiler-sdk.so", RTLD_GLOBAL | RTLD_LAZY);
-    if (!sdk) {
-        fprintf(stderr, "stand-in ROCTX: %s\n", dlerror());
-        abort();
-    }
-    int (*set_api_table)(const char *, uint64_t, uint64_t, void **, uint64_t) = dlsym(sdk, "rocprofiler_set_api_table");
     static size_t names = sizeof names;
-    set_api_table("roctx", 10000, 0, (void *[]){&core, &control, &names}, 3);
+    rocprofiler_register_library_api_table("roctx", NULL, 10000, (void *[]){&core, &control, &names}, 3, NULL);
 #endif
 }
 

@@ -1,4 +1,4 @@
-// Stands in for HIP, HSA and rocprofiler-register: announces itself before main, and opens the SDK if a tool asks.
+// Stands in for HIP and HSA. It announces itself before main, as HIP does.
 #include "runtime.h"
 
 #include <dlfcn.h>
@@ -10,40 +10,23 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "register.h"
+
 static struct hsa_table table;
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
-static void *sdk;
 static pid_t started_by;
 
-static void open_sdk(void) {
-    const char *library = getenv("ROCPROFILER_REGISTER_LIBRARY");
-    sdk = dlopen(library ? library : "librocprofiler-sdk.so", RTLD_GLOBAL | RTLD_LAZY);
-    if (!sdk) {
-        fprintf(stderr, "stand-in runtime: %s\n", dlerror());
-        abort();
-    }
-}
+static void announce(const char *name) { rocprofiler_register_library_api_table(name, NULL, 10000, (void *[]){&table}, 1, NULL); }
 
-static void announce(const char *name) {
-    if (!sdk) return;
-    int (*set_api_table)(const char *, uint64_t, uint64_t, void **, uint64_t) = dlsym(sdk, "rocprofiler_set_api_table");
-    void *tables[] = {&table};
-    set_api_table(name, 10000, 0, tables, 1);
-}
-
-__attribute__((constructor)) static void register_before_main(void) {
-    const char *enabled = getenv("ROCPROFILER_REGISTER_ENABLED"), *tools = getenv("ROCP_TOOL_LIBRARIES");
-    if (enabled && !strcmp(enabled, "0")) return;
-    if ((tools && *tools) || dlsym(RTLD_DEFAULT, "rocprofiler_configure")) open_sdk();
-    announce("hip_compiler");
-}
+__attribute__((constructor)) static void register_before_main(void) { announce("hip_compiler"); }
 
 static char serve(char *message, size_t length) {
     for (char *variable = message + 1; variable < message + length; variable += strlen(variable) + 1) {
         putenv(strdup(variable));
     }
-    if (!sdk) open_sdk();
-    int (*act)(struct hsa_table *) = dlsym(sdk, *message == ATTACH ? "stand_in_attach" : "stand_in_detach");
+    int (*act)(struct hsa_table *) = stand_in_sdk_function(*message == ATTACH ? "stand_in_attach" : "stand_in_detach");
+    // As in SDK 1.4.1, a process that exports a tool's entry point cannot be attached.
+    if (dlsym(RTLD_DEFAULT, "rocprofiler_configure")) return 1;
     pthread_mutex_lock(&loading);
     int failed = act(&table);
     pthread_mutex_unlock(&loading);

@@ -57,8 +57,10 @@ struct packet {
     bool needs_concurrency;
 };
 
-// Null until the SDK fills them.
+// Null until the SDK fills them. It starts as the real HsaApiTable does.
 struct hsa_table {
+    uint32_t version[4];
+    void *core, *amd;
     void (*load)(struct code_object *);
     void (*unload)(struct code_object *);
     void (*_Atomic submit)(const struct packet *, size_t count);

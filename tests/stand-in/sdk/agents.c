@@ -38,7 +38,7 @@ static rocprofiler_agent_v0_t new_agent(uint32_t type, uint32_t node, uint32_t i
 }
 
 static struct model model_named(const char *name) {
-    size_t length = strcspn(name, ":");
+    size_t length = strcspn(name, ":-");
     for (const struct model *known = models; known < models + LENGTH(models); known++) {
         if (strlen(known->architecture) != length || strncmp(known->architecture, name, length)) continue;
         struct model model = *known;
@@ -58,7 +58,8 @@ static void add_gpu(const char *name) {
     struct model model = gpu->model = model_named(name);
     rocprofiler_agent_v0_t *agent = &gpu->agent;
     bool can_open = !fault("no_render_node");
-    *agent = new_agent(ROCPROFILER_AGENT_TYPE_GPU, CPUS + gpu_count, gpu_count, can_open ? model.architecture : "");
+    snprintf(gpu->name, sizeof gpu->name, "%.*s", (int)strcspn(name, ":"), name);
+    *agent = new_agent(ROCPROFILER_AGENT_TYPE_GPU, CPUS + gpu_count, gpu_count, can_open ? gpu->name : "");
     agent->node_id += fault("withheld_gpus");
     snprintf(gpu->product, sizeof gpu->product, "%s (simulated)", model.product);
     agent->product_name = gpu->product;

@@ -25,7 +25,7 @@ const struct block *block_named(const char *name) {
 void instance_extents(const struct block *block, const struct model *model, uint32_t extents[DIMENSIONS]) {
     extents[XCC] = model->xccs;
     extents[ENGINE] = block->per_engine ? model->engines / model->xccs : 1;
-    extents[INSTANCE] = !strcmp(block->name, "TCC")                ? model->channels_per_xcc
+    extents[INSTANCE] = !strcmp(block->name, "TCC")                ? model->channels_per_xcc - fault("lost_channels")
                         : block->per_engine && *block->name == 'T' ? (model->cus + model->engines - 1) / model->engines
                                                                    : 1;
 }
@@ -78,11 +78,15 @@ static void read_stock(void) {
         if (*line == '#') continue;
         if (is_heading) present_count = 0;
         for (char *word = strtok_r(line, "[] \n", &rest); word; word = strtok_r(NULL, "[] \n", &rest)) {
-            if (is_heading && gpu_of(word)) present[present_count++] = gpu_of(word)->model.architecture;
+            char strict[64];
+            snprintf(strict, sizeof strict, "%s-strict", word);
+            struct gpu *gpu = is_heading ? gpu_of(word) ?: gpu_of(strict) : NULL;
+            if (gpu) present[present_count++] = gpu->name;
             for (size_t index = 0; !is_heading && index < present_count; index++) expand(word, present[index]);
         }
     }
     fclose(file);
+    if (fault("extra_stock_counters")) expand("{SQ_UNUSED_BY_PACKS,TCA_CYCLE,TCA_BUSY}", "gfx942");
 }
 
 static char *read_replacement(const char *folder) {

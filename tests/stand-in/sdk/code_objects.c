@@ -17,8 +17,8 @@ static void announce(const struct code_object *code, uint32_t load_phase) {
         .group_segment_size = kernel->lds_bytes, .private_segment_size = kernel->scratch_bytes,
         .sgpr_count = kernel->sgprs, .arch_vgpr_count = kernel->arch_vgprs, .accum_vgpr_count = kernel->accum_vgprs,
     };
-    // SDK 1.0 decodes a gfx950 kernel's registers with an older GPU's formula.
-    if (installation()->sdk < 10100 && !strcmp(gpu->model.architecture, "gfx950")) {
+    // SDK 1.0 decodes a gfx950 kernel's registers with an older GPU's formula, and some later ones do too.
+    if ((installation()->sdk < 10100 || fault("halved_registers")) && !strcmp(gpu->model.architecture, "gfx950")) {
         symbol.arch_vgpr_count = (kernel->arch_vgprs + kernel->accum_vgprs + 7) / 8 * 4;
         symbol.accum_vgpr_count = 0;
     }

@@ -142,7 +142,11 @@ static void add_records(const struct counter *counter, uint64_t total, const str
     uint64_t counter_bits = counter_id(counter).handle << counter_shift();
     if (counter->derivation == SUM) return add_record(counter_bits, total);
     uint32_t extents[DIMENSIONS];
-    instance_extents(counter->block, &last.config->gpu->model, extents);
+    const struct model *own = &last.config->gpu->model, *read = own;
+    // ROCm 7.0's aqlprofile reads every GPU as if it were the first.
+    if (installation()->rocm == 700) read = &gpu_of(counter->architecture)->model;
+    total = total * read->xccs / own->xccs;
+    instance_extents(counter->block, read, extents);
     uint32_t instances = extents[XCC] * extents[ENGINE] * extents[INSTANCE];
     bool skewed = packet->hot_channel >= 0 && !strcmp(counter->block->name, "TCC");
     // The XCC varies fastest, so a record's place in the list is not its channel.

@@ -96,6 +96,7 @@ void add_definitions(const char *yaml) {
         }
         // A counter's name may end in an index.
         if (isupper(*at) && at[length] == '[') length += strspn(at + length, "[]0123456789");
+        if (!strncmp(at + length, "-strict", 7)) length += 7;
         char word[128];
         snprintf(word, sizeof word, "%.*s", (int)length, at);
         at += length;
@@ -111,7 +112,7 @@ void add_definitions(const char *yaml) {
         } else if (!current) {
             continue;
         } else if (!strncmp(word, "gfx", 3)) {
-            if (gpu_of(word)) current->architectures[current->architecture_count++ % 8] = gpu_of(word)->model.architecture;
+            if (gpu_of(word)) current->architectures[current->architecture_count++ % 8] = gpu_of(word)->name;
         } else if (is_key && !strcmp(word, "description")) {
             current->described = true;
             at = scalar(at, ignored, sizeof ignored);

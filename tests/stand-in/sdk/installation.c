@@ -10,12 +10,20 @@ static struct installation found;
 static uint64_t random_base;
 static char *faults;
 
+// From 1.3 on, the SDK claims this variable as it is loaded. Its builds for pip abort if another SDK is named there.
+static void claim_register_variable(const char *own_path) {
+    const char *named = getenv("ROCPROFILER_REGISTER_LIBRARY"), *claims = getenv("ROCPROFILER_SET_ROCPROFILER_REGISTER_LIBRARY");
+    if (found.sdk < 10300 || !strstr(own_path, "librocprofiler-sdk") || (claims && !strcmp(claims, "0"))) return;
+    char *named_path = named && *named == '/' ? realpath(named, NULL) : NULL;
+    if (named_path && strcmp(named_path, own_path)) violation("ROCPROFILER_REGISTER_LIBRARY is already set to %s", named);
+    free(named_path);
+}
+
 __attribute__((constructor)) static void find_installation(void) {
     Dl_info library;
     dladdr(&found, &library);
     char *path = realpath(library.dli_fname, NULL), version_file[4200];
-    snprintf(found.root, sizeof found.root, "%s", dirname(dirname(path)));
-    free(path);
+    snprintf(found.root, sizeof found.root, "%s", dirname(dirname(strdupa(path))));
     snprintf(version_file, sizeof version_file, "%s/.info/version", found.root);
     FILE *file = fopen(version_file, "r");
     int major, minor;
@@ -23,6 +31,8 @@ __attribute__((constructor)) static void find_installation(void) {
     fclose(file);
     found.rocm = 100 * major + minor;
     found.sdk = major == 6 ? 100 * (minor + 2) : minor == 0 ? 10000 : minor < 13 ? 10100 : 10300;
+    claim_register_variable(path);
+    free(path);
 
     if (getrandom(&random_base, sizeof random_base, 0) < 0) violation("no random numbers");
     random_base = random_base % 0x7000 + 0x100;

@@ -12,6 +12,9 @@ struct dispatch {
     struct context *counted_by;
     const struct config *config;
     rocprofiler_user_data_t user_data;
+    // Set for a packet that the SDK has yet to see.
+    struct queue *deferred_in;
+    uint64_t slot;
 };
 
 // Dispatches that wait for one of the SDK's threads.
@@ -32,6 +35,7 @@ static _Atomic uint64_t dispatch_count, serialised_count, switch_count, running_
 static _Atomic bool ever_counted;
 // With STAND_IN_INLINE every callback is made on the submitting thread, so that a benchmark times no hand-over.
 static bool runs_inline;
+static _Thread_local bool is_signal_thread;
 static _Thread_local enum { ELSEWHERE, BEFORE_SERIALISER, IN_RECORDS } whereabouts;
 
 static void *serve(void *argument) {
@@ -44,8 +48,9 @@ static void *serve(void *argument) {
         while (count < LENGTH(batch) && line->taken < line->added) batch[count++] = line->waiting[line->taken++ % line->capacity];
         pthread_cond_broadcast(&line->changed);
         pthread_mutex_unlock(&line->lock);
-        // Last first: nothing is promised about order.
-        for (size_t index = count; index--;) line->handle(&batch[index]);
+        // Last first: nothing is promised about order, except that a queue's packets keep theirs.
+        bool keeps_order = batch[count - 1].deferred_in;
+        for (size_t index = 0; index < count; index++) line->handle(&batch[keeps_order ? index : count - 1 - index]);
         line->done += count;
     }
     return NULL;
@@ -109,6 +114,12 @@ static void deliver_records(struct dispatch *dispatch) {
 }
 
 static void complete(struct dispatch *dispatch) {
+    if (dispatch->deferred_in) {
+        is_signal_thread = true;
+        usleep(200);
+        return intercept_packets(dispatch->deferred_in, &dispatch->packet, 1, dispatch->slot);
+    }
+    if (fault("slow_completions")) usleep(fault("slow_completions"));
     if (is_every("untimed", dispatch->info.dispatch_id)) dispatch->start = dispatch->end = 0;
     else trace_dispatch(dispatch, ROCPROFILER_KERNEL_DISPATCH_COMPLETE, ROCPROFILER_CALLBACK_PHASE_NONE);
     // With the counter thread stopped, or 128 results behind, this thread does its work too.
@@ -140,9 +151,8 @@ static void choose_counters(struct dispatch *dispatch, const struct gpu *gpu) {
 }
 
 // The kernels of one batch, such as a graph's, share a correlation id. None of them runs until all are enqueued.
-static void submit(const struct packet *packets, size_t count) {
+void enqueue(const struct packet *packets, size_t count) {
     static _Thread_local uint64_t thread;
-    if (phase == FINALIZED) return;
     if (!thread) thread = gettid();
     uint32_t listeners = active_contexts();
     // A dispatch that nobody listens for takes no id.
@@ -164,22 +174,29 @@ static void submit(const struct packet *packets, size_t count) {
         };
         whereabouts = BEFORE_SERIALISER;
         trace_dispatch(dispatch, ROCPROFILER_KERNEL_DISPATCH_ENQUEUE, ROCPROFILER_CALLBACK_PHASE_ENTER);
-        if (!ever_counted) running_unwatched++;
+        if (!ever_counted && is_heard) running_unwatched++;
         choose_counters(dispatch, gpu);
-        // SDK 1.3 counts a batch as one thing in flight, from its first dispatch to its last.
-        if (index + 1 == count || installation()->sdk < 10300) whereabouts = ELSEWHERE;
+        whereabouts = ELSEWHERE;
         trace_dispatch(dispatch, ROCPROFILER_KERNEL_DISPATCH_ENQUEUE, ROCPROFILER_CALLBACK_PHASE_EXIT);
     }
     for (struct dispatch *dispatch = batch; dispatch < batch + count; dispatch++) {
         run(dispatch, visible_gpu(dispatch->packet.code->gpu));
         take_samples(&dispatch->packet, dispatch->info.dispatch_id);
-        if (runs_inline) complete(dispatch);
+        if (runs_inline || is_signal_thread) complete(dispatch);
         else join_line(&signals, dispatch, true);
     }
 }
 
+void defer(struct queue *queue, const struct packet *packet, uint64_t slot) {
+    join_line(&signals, &(struct dispatch){.packet = *packet, .deferred_in = queue, .slot = slot}, true);
+}
+
 void wait_for_kernels(void) {
+    if (is_forked_from_hsa && (counting_context || signals.done < signals.added)) {
+        violation("hang: a forked child waits for its parent's kernels, or for a thread that it does not have");
+    }
     if (!is_forked_from_hsa) drain(&signals);
+    running_unwatched = 0;
 }
 
 static void synchronize(void) {
@@ -192,30 +209,32 @@ void intercept(struct hsa_table *table) {
     runs_inline = getenv("STAND_IN_INLINE");
     open_line(&signals);
     open_line(&results);
+    offer_hsa_tables(table);
     table->load = load_code_object;
     table->unload = unload_code_object;
     table->synchronize = synchronize;
     table->submit = submit;
 }
 
-// Each switch makes the next kernel wait for those in flight. The SDK counts a dispatch as in flight before it calls
-// the tool about it, so a switch from that callback makes the dispatch wait for itself.
+// Each switch makes the next kernel wait for those in flight. The SDK counts a dispatch as in flight from before it calls
+// the tool about it until after it has reported its end. So any switch in mid-run may wait for one too many.
 static void check_switch(void) {
     if (whereabouts == BEFORE_SERIALISER) violation("hang: counting was switched while this thread's dispatch was half enqueued");
+    if (whereabouts == IN_RECORDS) violation("hang: counting was switched from its own record callback");
+    // Kernels enqueued before the first start never tell the serialiser that they have ended.
+    if (!ever_counted && running_unwatched) violation("hang: counting was first started with kernels in flight");
+    if (dispatch_count && phase == RUNNING && !wins_every_race) violation("hang: counting was switched in mid-run");
     switch_count++;
 }
 
 void start_counting(struct context *context) {
     check_switch();
-    // Kernels enqueued before the first start never tell the serialiser that they have ended.
-    if (!ever_counted && running_unwatched) violation("hang: counting was first started with kernels in flight");
     ever_counted = true;
     counting_context = context;
 }
 
 void stop_counting(void) {
     check_switch();
-    if (whereabouts == IN_RECORDS) violation("hang: counting was stopped from its own record callback");
     counting_context = NULL;
     drain(&results);
 }

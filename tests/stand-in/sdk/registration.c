@@ -4,7 +4,7 @@
 #include "sdk.h"
 
 _Atomic enum phase phase;
-_Atomic bool hsa_is_up, is_forked_from_hsa;
+_Atomic bool hsa_is_up, is_forked_from_hsa, wins_every_race;
 int current_client;
 
 static struct client {
@@ -142,6 +142,7 @@ int rocprofiler_set_api_table(const char *name, uint64_t version, uint64_t insta
 // The code objects loaded so far are announced once, between the tool's initialize and its first attach.
 int stand_in_attach(struct hsa_table *table) {
     if (installation()->sdk < 10100 || fault("attach")) return 1;
+    wins_every_race = true;
     if (phase == UNSTARTED) {
         hsa_is_up = true;
         initialize("ROCPROF_ATTACH_TOOL_LIBRARY");

@@ -35,6 +35,8 @@ uint64_t handle_base(void);
 enum phase { UNSTARTED, CONFIGURING, INITIALIZING, RUNNING, FINALIZING, FINALIZED };
 extern _Atomic enum phase phase;
 extern _Atomic bool hsa_is_up, is_forked_from_hsa;
+// Set where ROCm itself switches counting in mid-run, which no tool can prevent: for an attach, and in rocprofv3.
+extern _Atomic bool wins_every_race;
 extern int current_client;
 
 // agents.c
@@ -49,7 +51,7 @@ struct gpu {
     struct model model;
     rocprofiler_agent_cache_t caches[5];
     rocprofiler_agent_mem_bank_t bank;
-    char product[96];
+    char name[32], product[96];
     _Atomic uint64_t busy_until;
 };
 struct gpu *gpu_by_handle(rocprofiler_agent_id_t id);
@@ -160,7 +162,16 @@ void intercept_markers(void **tables, uint64_t count);
 // ../rocprofv3/marker_trace.c
 void trace_markers(FILE *table, rocprofiler_context_id_t tracing, rocprofiler_context_id_t counting);
 
+// intercept_queue.c
+struct queue;
+void offer_hsa_tables(struct hsa_table *table);
+void submit(const struct packet *packets, size_t count);
+void intercept_packets(struct queue *queue, const struct packet *packets, size_t count, uint64_t first_slot);
+
 // queue.c
+void enqueue(const struct packet *packets, size_t count);
+// Leaves the interception of a packet to the signal thread.
+void defer(struct queue *queue, const struct packet *packet, uint64_t slot);
 void intercept(struct hsa_table *table);
 void start_counting(struct context *context);
 void stop_counting(void);

@@ -21,7 +21,9 @@ pub const GFX9: [&str; 6] = ["gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "
 pub const WAVE32: [&str; 3] = ["gfx1150", "gfx1151", "gfx1250"];
 
 /// Variables of the surrounding machine that would change what the stand-in or a profiler does.
-const CLEARED: [&str; 8] = [
+const CLEARED: [&str; 10] = [
+    "CONDA_PREFIX",
+    "VIRTUAL_ENV",
     "HIP_VISIBLE_DEVICES",
     "ROCPROF",
     "ROCPROFILER_METRICS_PATH",

@@ -64,6 +64,7 @@ fn what_aborts_or_hangs_the_real_sdk_aborts_with_the_reason() {
         ("early-start", "fork join", "a fork with counting on"),
         ("stop-on-enter", "saxpy", "half enqueued"),
         ("stop-on-records", "saxpy sync", "its own record callback"),
+        ("stop-on-exit", "saxpy", "in mid-run"),
         ("late-start", "saxpy", "with kernels in flight"),
         ("none", "handshake", "were serialised"),
     ] {
@@ -72,10 +73,10 @@ fn what_aborts_or_hangs_the_real_sdk_aborts_with_the_reason() {
 }
 
 #[test]
-fn only_rocm_7_13_hangs_when_counting_is_switched_between_the_kernels_of_a_graph() {
-    let command = |release| scripted(&StandIn::new().release(release), "stop-on-exit", "SQ_WAVES");
-    assert_eq!(values(&printed(command(Release::Rocm7_2).arg("saxpy:2,graph")), "SQ_WAVES").len(), 32);
-    assert_aborts(command(Release::Rocm7_13).arg("saxpy:2,graph"), "half enqueued");
+fn a_child_that_is_forked_while_counting_hangs_at_its_exit() {
+    let output =
+        scripted(&StandIn::new(), "none", "SQ_WAVES").args(["saxpy", "sync", "fork", "join"]).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("a forked child waits"));
 }
 
 #[test]

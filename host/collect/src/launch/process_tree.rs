@@ -1,5 +1,7 @@
 //! Which processes live, and which descend from the application, according to `/proc`.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// The fields of `/proc/PID/stat` that follow the state, if the process has not yet ended.
@@ -42,11 +44,21 @@ fn all() -> impl Iterator<Item = u32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// Whether a living process was started with this `NAME=VALUE`.
-pub(crate) fn any_has_variable(wanted: &[u8]) -> bool {
+/// Whether the process was started with this `NAME=VALUE`, if we may know.
+pub(crate) fn started_with(pid: u32, wanted: &[u8]) -> Option<bool> {
+    Some(environment(pid)?.split(|&byte| byte == 0).any(|variable| variable == wanted))
+}
+
+/// The living processes that were started with this `NAME=VALUE`.
+pub(crate) fn all_started_with(wanted: &[u8]) -> BTreeSet<u32> {
     // One that ends during the first search may leave a child that is not in its list.
-    let mut environments = (0..2).flat_map(|_| all()).filter_map(environment);
-    environments.any(|environment| environment.split(|&byte| byte == 0).any(|variable| variable == wanted))
+    (0..2).flat_map(|_| all()).filter(|&pid| started_with(pid, wanted) == Some(true)).collect()
+}
+
+/// The program and its libraries, among others.
+pub(crate) fn mapped_files(pid: u32) -> BTreeSet<PathBuf> {
+    let maps = std::fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
+    String::from_utf8_lossy(&maps).lines().filter_map(|line| Some(line[line.find('/')?..].into())).collect()
 }
 
 /// `root` and its descendants, parents first.

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::SignalsInfo;
@@ -19,6 +19,7 @@ pub(crate) struct Signal {
     pub number: i32,
     /// The terminal sent it, and so the application has it already.
     pub from_terminal: bool,
+    pub arrived: Instant,
 }
 
 impl Signal {
@@ -39,7 +40,8 @@ impl Signals {
         let (sender, arrivals) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             for info in &mut signals {
-                let signal = Signal { number: info.si_signo, from_terminal: info.si_code == libc::SI_KERNEL };
+                let from_terminal = info.si_code == libc::SI_KERNEL;
+                let signal = Signal { number: info.si_signo, from_terminal, arrived: Instant::now() };
                 // Once nobody listens, the signal has its usual effect again.
                 if sender.send(signal).is_err() && signal.stops() {
                     _ = signal_hook::low_level::emulate_default_handler(signal.number);

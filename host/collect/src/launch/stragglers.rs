@@ -1,23 +1,22 @@
 //! Waits for the processes that an application left in the background.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rpc_tool_protocol::{Process, State};
 
-use super::{Signals, process_tree};
+use super::{Signals, Stopping, process_tree};
 use crate::SystemRoot;
-use crate::system_calls::send_signal;
 
 /// Holds the run's folder. It tells the application's descendants from others, even once their parent has ended.
 pub(crate) const MARK: &str = "RPC_RUN";
 /// For one that does not record, which may be a daemon that never ends.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub(crate) enum Waited {
-    AllEnded,
-    SomeRemain,
-    Interrupted(u8),
+/// The living processes of the run that writes to `output`.
+pub(crate) fn marked(output: &Path) -> BTreeSet<u32> {
+    process_tree::all_started_with(&[MARK.as_bytes(), b"=", output.as_os_str().as_encoded_bytes()].concat())
 }
 
 fn recording(output: &Path, host: &str) -> Vec<u32> {
@@ -26,24 +25,23 @@ fn recording(output: &Path, host: &str) -> Vec<u32> {
     pids.filter(|&pid| process_tree::is_alive(pid)).collect()
 }
 
-pub(crate) fn outwait(output: &Path, signals: &mut Signals) -> Waited {
-    let mark = [MARK.as_bytes(), b"=", output.as_os_str().as_encoded_bytes()].concat();
+/// Whether they have all ended.
+pub(super) fn outwait(output: &Path, signals: &mut Signals, stopping: &mut Stopping) -> bool {
     let (host, mut idle_since, mut has_said) = (SystemRoot::default().hostname(), Instant::now(), false);
     loop {
         let recording = recording(output, &host);
-        if recording.is_empty() && !process_tree::any_has_variable(&mark) {
-            return Waited::AllEnded;
-        } else if let Some(signal) = signals.stop() {
-            recording.into_iter().for_each(|pid| send_signal(pid, signal.into()));
-            return Waited::Interrupted(signal);
+        if recording.is_empty() && marked(output).is_empty() {
+            return true;
         } else if let Some(pid) = recording.first() {
             idle_since = Instant::now();
             if !std::mem::replace(&mut has_said, true) {
                 tracing::info!("waiting for process {pid}, which the application left running");
             }
         } else if idle_since.elapsed() > PATIENCE {
-            return Waited::SomeRemain;
+            return false;
         }
-        signals.wait(Duration::from_millis(50));
+        if let Some(signal) = signals.wait(Duration::from_millis(50)).filter(|signal| signal.stops()) {
+            stopping.heed(signal, None);
+        }
     }
 }

@@ -106,7 +106,7 @@ mod tests {
         }
         let product_name = "AMD Radeon Graphics".to_owned();
         let gpu = Agent { pci_domain: 1, pci_location: 0xc503, render_minor: 131, product_name, ..Agent::default() };
-        let rocm = Rocm { root: root.path().to_owned(), sdk_library: root.path().join("sdk.so") };
+        let rocm = Rocm { root: root.path().to_owned(), sdk_library: root.path().join("sdk.so"), reason: "" };
         let machine = machine_facts(&SystemRoot(root.path().to_owned()), &rocm, &gpu);
         let facts = ["max_mclk", "compute_partition", "memory_partition", "gpu_model", "max_sclk"];
         assert_eq!(facts.map(|it| machine.get(it)), [Some("1300"), Some("CPX"), Some("NPS4"), Some("MI300X"), None]);

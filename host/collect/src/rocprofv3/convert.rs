@@ -8,10 +8,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rpc_model::{CounterName, InputError, listed};
 use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Instance, Kernel, Launch, Timing};
-use rpc_tool_protocol::{Problem, ProblemKind, Request, Row, STATUS_FILE, State, Status, TableWriter, Task};
+use rpc_tool_protocol::{
+    LaunchRange, Problem, ProblemKind, Request, Row, STATUS_FILE, State, Status, TableWriter, Task,
+};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::faults;
 use super::ranges::MarkerTrace;
 use crate::{System, SystemRoot};
 
@@ -121,9 +124,21 @@ fn write<R: Row>(folder: &Path, rows: impl IntoIterator<Item = R>) -> std::io::R
 fn process(system: &System, task: &Task, trace: &Path, folder: &Path, mut status: Status) -> Outcome<()> {
     fs::create_dir(folder)?;
     let mut timeline = Timeline::read(trace)?;
+    let counting = if let Task::Count(counting) = task { Some(counting) } else { None };
+    let is_wanted = |launch: &Launch| {
+        let mut gpus = system.gpus.iter().map(|gpu| &gpu.agent).filter(|gpu| gpu.node_id == launch.node_id);
+        counting.is_some_and(|counting| {
+            LaunchRange::any_holds(&counting.selection.launches, launch.occurrence)
+                && gpus.all(|gpu| counting.refusal(gpu).is_none())
+        })
+    };
     let recorded;
-    (status.counted, recorded) = timeline.convert_counters(trace, folder)?;
-    if let (Task::Count(counting), 1..) = (task, status.counted) {
+    (status.counted, recorded) = timeline.convert_counters(trace, folder, is_wanted)?;
+    let launches: Vec<Launch> = timeline.dispatches.iter().map(|(launch, _)| *launch).collect();
+    status
+        .problems
+        .extend(counting.into_iter().flat_map(|it| faults::of_counting(system, it, &launches, &timeline.kernels)));
+    if let (Some(counting), 1..) = (counting, status.counted) {
         let asked = counting.sets.iter().flat_map(|set| &set.counters).map(|counter| &counter.name);
         let lost: Vec<_> = asked.filter(|name| !recorded.contains(*name)).collect();
         let message = format!("rocprofv3 did not record {}, so what needs them is N/A.", listed(&lost, 8));
@@ -135,6 +150,7 @@ fn process(system: &System, task: &Task, trace: &Path, folder: &Path, mut status
             let message = "This rocprofv3 does not tell in which ranges kernels were launched. ROCm 7.0's does.".into();
             status.problems.push(Problem { kind: ProblemKind::Sdk, message });
         }
+        status.problems.extend(faults::late_launches(&launches, &markers.ranges, counting.is_some()));
         write(folder, markers.ranges)?;
         write(folder, markers.ends)?;
     }
@@ -213,8 +229,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Marks the dispatch of a counters' row as counted, and returns its id.
-    fn claim(&mut self, row: &CounterRow) -> Option<u64> {
+    /// Marks the dispatch of a counters' row as counted, and returns its id, if its counters are wanted.
+    fn claim(&mut self, row: &CounterRow, is_wanted: impl Fn(&Launch) -> bool) -> Option<u64> {
         let position = if self.by_correlation.is_empty() {
             self.dispatches.binary_search_by_key(&row.Dispatch_Id, |(launch, _)| launch.dispatch_id).ok()?
         } else {
@@ -224,15 +240,20 @@ impl Timeline {
             waiting.remove(waiting.iter().position(|&it| name_at(it) == without_suffix(&row.Kernel_Name))?)?
         };
         let launch = &mut self.dispatches[position].0;
-        launch.counter_set = Some(0);
+        launch.counter_set = is_wanted(launch).then_some(0);
         let kernel = self.kernels.get_mut(&launch.kernel_id)?;
         (kernel.sgprs, kernel.arch_vgprs) = (row.SGPR_Count, Some(row.VGPR_Count));
         kernel.accum_vgprs = row.Accum_VGPR_Count;
-        Some(launch.dispatch_id)
+        launch.counter_set.map(|_| launch.dispatch_id)
     }
 
     /// Returns how many dispatches have counters, and which counters those are. A dispatch's rows are adjacent.
-    fn convert_counters(&mut self, trace: &Path, folder: &Path) -> Outcome<(u64, BTreeSet<String>)> {
+    fn convert_counters(
+        &mut self,
+        trace: &Path,
+        folder: &Path,
+        is_wanted: impl Fn(&Launch) -> bool,
+    ) -> Outcome<(u64, BTreeSet<String>)> {
         let mut rows = rows::<CounterRow>(trace, "counter_collection.csv")?.peekable();
         let (mut writer, mut layouts, mut counted) = (TableWriter::create(folder)?, Vec::new(), 0);
         while let Some(first) = rows.next().transpose()? {
@@ -241,7 +262,7 @@ impl Timeline {
             {
                 cells.push((CounterName::parse(&row.Counter_Name), row.Counter_Value));
             }
-            let Some(dispatch_id) = self.claim(&first) else { continue };
+            let Some(dispatch_id) = self.claim(&first, &is_wanted) else { continue };
             cells.sort_by(|a, b| a.0.cmp(&b.0));
             let (names, values): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
             let layout = layouts.iter().position(|known| *known == names).unwrap_or_else(|| {

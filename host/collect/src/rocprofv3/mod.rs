@@ -3,6 +3,7 @@
 mod capacity;
 mod convert;
 mod extra_counters;
+mod faults;
 mod ranges;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +15,7 @@ use std::time::Duration;
 use rpc_model::InputError;
 use rpc_tool_protocol::rows::Agent;
 use rpc_tool_protocol::{
-    CounterSet, Counting, Manifest, Request, SdkVersion, Selection, Source, SurveyedAgent, Task, demangle,
+    CounterSet, Counting, LaunchRange, Manifest, Request, SdkVersion, Selection, Source, SurveyedAgent, Task, demangle,
 };
 
 use self::capacity::Capacity;
@@ -25,6 +26,9 @@ const RAW_FOLDER: &str = "rocprofv3";
 const PATIENCE: Duration = Duration::from_secs(120);
 /// `rocprofv3` spells a range out as a set of numbers.
 const LONGEST_RANGE: u64 = 1_000_000;
+/// `rocprofv3` numbers a kernel's launches afresh on each GPU and at each load, so the nth launch of a name can have any
+/// number up to n. For a range that ends this early, all of those are counted, and the conversion keeps the right ones.
+const EARLY_LAUNCHES: u64 = 256;
 
 pub struct Rocprofv3 {
     program: PathBuf,
@@ -150,9 +154,14 @@ impl Rocprofv3 {
                 }
             }
         }
-        let input = request.output.join("counters.txt");
-        std::fs::write(&input, format!("pmc: {}\n", names.join(" ")))?;
-        command.arg("-i").arg(input);
+        if self.help.contains("--pmc") {
+            command.arg("--pmc").args(names);
+        } else {
+            // ROCm 6.2 has only this form, which later releases deprecate.
+            let input = request.output.join("counters.txt");
+            std::fs::write(&input, format!("pmc: {}\n", names.join(" ")))?;
+            command.arg("-i").arg(input);
+        }
         if !extra.is_empty() {
             let file = request.output.join("extra-counters.yaml");
             std::fs::write(&file, extra_counters::yaml(&extra, &counting.architecture, self.sdk_version))?;
@@ -190,7 +199,8 @@ fn filter_options(selection: &Selection) -> Vec<String> {
     }
     if !selection.launches.is_empty() {
         options.push("--kernel-iteration-range".to_owned());
-        options.extend(selection.launches.iter().map(|range| format!("[{}-{}]", range.first, range.last)));
+        let first = |range: &LaunchRange| if range.last <= EARLY_LAUNCHES { 1 } else { range.first };
+        options.extend(selection.launches.iter().map(|range| format!("[{}-{}]", first(range), range.last)));
     }
     options
 }

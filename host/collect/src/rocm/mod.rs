@@ -1,10 +1,16 @@
 //! Finds the ROCm installation, and its parts.
 
+mod python;
+mod search;
+
 use std::env;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rpc_model::InputError;
+
+pub use search::Application;
+use search::Place;
 
 const SDK_NAMES: [&str; 3] = ["librocprofiler-sdk.so", "librocprofiler-sdk.so.1", "librocprofiler-sdk.so.0"];
 const LIBRARY_FOLDERS: [&str; 3] = ["lib", "lib64", "lib/x86_64-linux-gnu"];
@@ -13,18 +19,25 @@ const LIBRARY_FOLDERS: [&str; 3] = ["lib", "lib64", "lib/x86_64-linux-gnu"];
 pub struct Rocm {
     pub root: PathBuf,
     pub sdk_library: PathBuf,
+    /// Completes "It is used because".
+    pub reason: &'static str,
 }
 
 impl Rocm {
-    /// `named` is an installation's folder or a file in it. It, or else `ROCM_PATH`, is the only place tried if given.
-    pub fn find(named: Option<&Path>) -> Result<Self, InputError> {
+    /// `named` is an installation's folder or a file in it, and is the only place tried if given. The application's own
+    /// ROCm comes next. Then `ROCM_PATH`, if it is set, is the last.
+    pub fn find(named: Option<&Path>, application: &Application) -> Result<Self, InputError> {
         let variable = env::var_os("ROCM_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let own = || Self::first_in(search::of_application(application));
         let (found, place) = match (named, variable) {
-            (Some(path), _) => (Self::around(path), path.display().to_string()),
-            (None, Some(path)) => (Self::around(&path), format!("ROCM_PATH ({})", path.display())),
+            (Some(path), _) => (Self::around(path, "--rocm-path names it"), path.display().to_string()),
+            (None, Some(path)) => {
+                (own().or_else(|| Self::around(&path, "ROCM_PATH names it")), format!("ROCM_PATH ({})", path.display()))
+            }
             (None, None) => (
-                usual_places().iter().find_map(|place| Self::around(place)),
-                "LD_LIBRARY_PATH, beside rocprofv3 or hipcc, in /opt/rocm* or in /usr".to_owned(),
+                own().or_else(Self::of_python_environment).or_else(|| Self::first_in(search::of_system())),
+                "the Python environment, in LD_LIBRARY_PATH, beside rocprofv3 or hipcc, in /opt/rocm* or in /usr"
+                    .into(),
             ),
         };
         found.ok_or_else(|| {
@@ -35,7 +48,21 @@ impl Rocm {
         })
     }
 
-    fn around(path: &Path) -> Option<Self> {
+    pub(crate) fn of_python_environment() -> Option<Self> {
+        Self::first_in(search::of_python_environment())
+    }
+
+    fn first_in<'a>(places: impl IntoIterator<Item = Place<'a>>) -> Option<Self> {
+        places.into_iter().find_map(|place| (place.paths)().iter().find_map(|path| Self::around(path, place.reason)))
+    }
+
+    /// From ROCm 7.13 on, `/opt/rocm` holds one `core-X.Y` for each release.
+    fn around(path: &Path, reason: &'static str) -> Option<Self> {
+        let mut roots = [path.to_owned(), path.join("core")].into_iter().chain(search::newest_first(path, "core-"));
+        roots.find_map(|root| Self::at(&root, reason))
+    }
+
+    fn at(path: &Path, reason: &'static str) -> Option<Self> {
         let path = std::path::absolute(path).ok()?;
         let is_sdk = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SDK_NAMES[0]));
         let in_folder = |folder: &Path| SDK_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file());
@@ -47,13 +74,18 @@ impl Rocm {
         };
         let folder = sdk_library.parent()?;
         let depth = LIBRARY_FOLDERS.iter().find(|it| folder.ends_with(it)).map_or(0, |it| it.split('/').count());
-        Some(Self { root: folder.ancestors().nth(depth)?.to_owned(), sdk_library })
+        Some(Self { root: folder.ancestors().nth(depth)?.to_owned(), sdk_library, reason })
     }
 
     /// Such as `7.0.2`.
     pub fn version(&self) -> Option<String> {
-        let read = |name| std::fs::read_to_string(self.root.join(".info").join(name)).ok();
-        ["version", "version-dev", "version-rocm"].into_iter().find_map(read).map(|text| text.trim().to_owned())
+        // `/opt/rocm/lib` can be a link into a release's folder, which alone has the version.
+        let linked_root =
+            self.sdk_library.parent().and_then(|folder| Some(folder.canonicalize().ok()?.with_file_name("")));
+        let files =
+            |root: PathBuf| ["version", "version-dev", "version-rocm"].map(|name| root.join(".info").join(name));
+        let mut files = linked_root.into_iter().chain([self.root.clone()]).flat_map(files);
+        files.find_map(|file| std::fs::read_to_string(file).ok()).map(|text| text.trim().to_owned())
     }
 
     /// The first of `names` that is beside the SDK's library. Without the development packages only a numbered name,
@@ -91,29 +123,6 @@ pub fn find_program(program: &Path) -> Option<PathBuf> {
     env::split_paths(&folders).map(|folder| folder.join(program)).find(runs)
 }
 
-fn usual_places() -> Vec<PathBuf> {
-    let library_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let mut places: Vec<PathBuf> = env::split_paths(&library_path).filter(|path| path.is_dir()).collect();
-    let root_of = |name| Some(find_program(Path::new(name))?.canonicalize().ok()?.ancestors().nth(2)?.to_owned());
-    places.extend(["rocprofv3", "hipcc"].into_iter().filter_map(root_of));
-    places.push("/opt/rocm".into());
-    places.extend(newest_first(Path::new("/opt")));
-    places.extend(["/usr/local".into(), "/usr".into()]);
-    places
-}
-
-/// The `rocm-X.Y.Z` folders of `parent`.
-fn newest_first(parent: &Path) -> Vec<PathBuf> {
-    let versioned = |entry: std::fs::DirEntry| {
-        let name = entry.file_name();
-        let numbers = name.to_str()?.strip_prefix("rocm-")?.split('.').map(|part| part.parse().unwrap_or(0));
-        Some((numbers.collect::<Vec<u32>>(), entry.path()))
-    };
-    let mut found: Vec<_> = parent.read_dir().into_iter().flatten().flatten().filter_map(versioned).collect();
-    found.sort();
-    found.into_iter().rev().map(|(_, path)| path).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -125,16 +134,19 @@ mod tests {
         std::fs::create_dir_all(root.path().join("lib/rocprofiler-sdk")).unwrap();
         [sdk, tool].iter().for_each(|file| std::fs::write(root.path().join(file), "").unwrap());
         for named in ["", "lib", sdk, tool] {
-            let found = Rocm::find(Some(&root.path().join(named))).unwrap();
-            assert_eq!(found, Rocm { root: root.path().to_owned(), sdk_library: root.path().join(sdk) });
+            let found = Rocm::find(Some(&root.path().join(named)), &Application::Unknown).unwrap();
+            assert_eq!((found.root, found.sdk_library), (root.path().to_owned(), root.path().join(sdk)));
         }
-        assert!(Rocm::find(Some(&root.path().join("absent"))).is_err());
+        assert!(Rocm::find(Some(&root.path().join("absent")), &Application::Unknown).is_err());
     }
 
     #[test]
     fn version_10_is_newer_than_version_7() {
         let opt = tempfile::tempdir().unwrap();
         ["rocm-7.2.0", "rocm-10.0.0", "other"].iter().for_each(|it| std::fs::create_dir(opt.path().join(it)).unwrap());
-        assert_eq!(newest_first(opt.path()), ["rocm-10.0.0", "rocm-7.2.0"].map(|name| opt.path().join(name)));
+        assert_eq!(
+            search::newest_first(opt.path(), "rocm-"),
+            ["rocm-10.0.0", "rocm-7.2.0"].map(|name| opt.path().join(name))
+        );
     }
 }
