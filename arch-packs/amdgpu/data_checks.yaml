@@ -14,7 +14,7 @@ metrics:
     about: Counted cycles over those that fit in the kernel's duration at the top clock.
   launch.counted_waves:
     title: Counted Wavefronts
-    value: SQ_WAVES
+    value: started_waves
     unit: wavefronts
     about: Wavefronts that the compute units started, without those that were resumed.
   launch.expected_waves:

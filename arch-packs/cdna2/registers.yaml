@@ -1,6 +1,7 @@
 # The SDK and rocprof read 5 of the 6 bits of a kernel's ACCUM_OFFSET, so 132 VGPRs and 4 AGPRs are recorded as 4 and 132.
+# One kernel with 132 VGPRs or more shows a profiler that reads all 6.
 let:
-  may_be_wrapped: dispatch.arch_vgprs <= 128 and dispatch.recorded_accum_vgprs >= 128
+  may_be_wrapped: recording.most_arch_vgprs < 130 and dispatch.recorded_accum_vgprs >= 128
 
 metrics:
   launch.vgprs:

@@ -1,6 +1,5 @@
 # Panel 7: wavefronts, their instructions, and what they waited for.
 let:
-  started_waves: SQ_WAVES
   started_items: SQ_ITEMS
   wave_cycles: SQ_WAVE_CYCLES
   store_instructions: vmem.flat_writes + vmem.buffer_writes

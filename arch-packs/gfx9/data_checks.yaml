@@ -1,8 +1,4 @@
 # Signs of a bad recording that need CDNA's counters.
-metrics:
-  launch.counted_waves:
-    value: SQ_WAVES - either(SQ_WAVES_RESTORED, 0)
-
 data_checks:
   cache-counts-disagree/l1:
     when: vl1d.hits < 0 - 0.1 * vl1d.accesses - 1000

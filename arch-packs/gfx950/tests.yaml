@@ -13,3 +13,16 @@ tests:
     counters: {SQ_INSTS_VALU_MFMA_MOPS_F6F4: 256 * 4 * 2200 / 32 * (2 * 32 * 32 * 64 / 512)}
     expect:
       mfma.f6f4_rate: {percent_of_peak: 100}
+
+  116 VGPRs without AGPRs are half of 232, since registers come in eights:
+    dispatch: {arch_vgprs: 116, accum_vgprs: 0}
+    expect: {launch.vgprs: N/A, launch.agprs: N/A, occupancy.vgprs: 2 * 116}
+
+  AGPRs show that the counts are whole:
+    dispatch: {arch_vgprs: 116, accum_vgprs: 4}
+    expect: {launch.vgprs: 116, occupancy.vgprs: 120}
+
+  the user can say that the counts are halved:
+    facts: {vgpr_scale: 2}
+    dispatch: {arch_vgprs: 120, accum_vgprs: 0}
+    expect: {occupancy.vgprs: 240}

@@ -59,8 +59,6 @@ metrics:
     about: Work-items that the hardware started for the launch.
   launch.waves:
     value: started_waves
-  launch.counted_waves:
-    value: started_waves
   wave.lifetime:
     value: wave_cycles / started_waves
   wave.occupancy:

@@ -12,6 +12,7 @@ mod flags;
 mod formats;
 mod former_flags;
 mod harness;
+mod impossible;
 mod memory;
 mod mishaps;
 mod operators;

@@ -87,8 +87,9 @@ impl WorkloadFlags {
                     [] => Blocks::default(),
                     words => definitions.select(words, &host.catalog.extra_panels())?,
                 };
-                Report::new(workload.into(), definitions.into(), &corrections, &filter, &[], presentation)?
-                    .reduce(&blocks)
+                let report =
+                    Report::new(workload.into(), definitions.into(), &corrections, &filter, &[], presentation)?;
+                Ok((report.reduce(&blocks)?, report.warnings_about_dispatches()))
             })?)
         };
         if let Some(part) = part {

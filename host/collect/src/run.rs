@@ -123,7 +123,10 @@ impl Collection<'_> {
         faults.extend(review::fatal_problem(&processes).map(str::to_owned));
         let place = format!("in pass {} of {}", position + 1, manifest.runs.len());
         let stopped = self.verdict(&request, &processes, ending, place, session);
-        let outcome = Outcome { version: FORMAT_VERSION, finished: stopped.is_none(), ending, seconds, faults };
+        let finished = processes.iter().filter(|process| process.has_finished());
+        let table_bytes = finished.map(|process| (process.name(), process.table_bytes())).collect();
+        let outcome =
+            Outcome { version: FORMAT_VERSION, finished: stopped.is_none(), ending, seconds, faults, table_bytes };
         let saved = outcome.save(&request.output).map_err(|error| write_error(&request.output, error).into());
         stopped.map_or(saved, Err).map(|()| ending)
     }

@@ -21,6 +21,7 @@ mod samples;
 mod share;
 mod sqlite;
 mod text;
+mod totals;
 
 pub use registry::{Importer, Scope, Source, open};
 pub use share::{Share, open_share};

@@ -17,3 +17,14 @@ pub fn warning(text: String) -> Note {
 pub fn cut_off(path: &Path) -> Note {
     warning(format!("{} is cut off, as a killed job leaves it. Its whole records were read.", file_name(path)))
 }
+
+pub fn copied(path: &Path) -> Note {
+    warning(format!("{} holds all its counters more than once. Each counts once.", file_name(path)))
+}
+
+pub fn of_another_length(path: &Path) -> Note {
+    warning(format!(
+        "{} is longer or shorter than its contents say, so any value may be wrong. Copy it again from its source.",
+        file_name(path)
+    ))
+}

@@ -1,6 +1,8 @@
 //! Opens an SQLite file that someone else wrote.
 
+use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use rpc_model::printable;
@@ -17,6 +19,17 @@ pub fn open(path: &Path) -> Result<Connection> {
     // Otherwise a column that the file lacks would be read as a string.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     Ok(connection)
+}
+
+/// Whether the file has the pages that its header states. With more or fewer, SQLite may read one for another.
+pub fn has_its_length(path: &Path) -> bool {
+    let mut header = [0; 100];
+    let read = File::open(path).and_then(|file| file.read_exact_at(&mut header, 0).and_then(|()| file.metadata()));
+    let word = |at: usize| u64::from(u32::from_be_bytes([0, 1, 2, 3].map(|byte| header[at + byte])));
+    let page_bytes = if word(16) >> 16 == 1 { 1 << 16 } else { word(16) >> 16 };
+    // Writers before 2010 did not keep the number of pages up to date.
+    let is_stale = word(24) != word(92);
+    header.starts_with(b"SQLite format 3\0") && read.is_ok_and(|file| is_stale || file.len() == page_bytes * word(28))
 }
 
 /// What went wrong, without the text of our query.

@@ -31,7 +31,7 @@ pub struct Text {
     pub ran_out: bool,
     stream: Stream,
     file_bytes_read: Arc<AtomicU64>,
-    bytes_given: u64,
+    pub bytes_given: u64,
 }
 
 impl Text {
@@ -76,6 +76,8 @@ impl Text {
             let decoder = encoding.new_decoder_without_bom_handling();
             text.wrap(|stream| Box::new(Transcoded { stream, decoder, ready: Cursor::default() }));
         }
+        // What was peeked at will be given again.
+        text.bytes_given = 0;
         Ok(text)
     }
 

@@ -14,7 +14,7 @@ pub use definitions::{
     parse_formula, require_counter,
 };
 pub use evaluate::{
-    Bound, Detail, EXACT_QUARTILES_UP_TO, Evaluator, Input, Outcome, Population, Quantity, Quartiles, Reduction,
-    SKETCH_ERROR, Spread, SpreadAccumulator, Summary, quantile,
+    Bound, Detail, EXACT_QUARTILES_UP_TO, Evaluator, FailedCheck, Input, Outcome, Population, Quantity, Quartiles,
+    Reduction, SKETCH_ERROR, Spread, SpreadAccumulator, Summary, quantile,
 };
 pub use facts::Facts;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::RegisterCensus;
 use crate::words::Words;
 
 /// The id that the profiler gave a dispatch within its process.
@@ -146,6 +147,8 @@ fn duration_word(duration: Option<Nanoseconds>) -> u64 {
 /// All dispatches, in the order of the counter columns' rows.
 #[derive(Debug, Default, Clone)]
 pub struct Dispatches {
+    /// Of the launches, and of the other kernels that the recording lists.
+    pub registers: RegisterCensus,
     launches: Vec<Launch>,
     launch_numbers: FxHashMap<Launch, u32>,
     launch: Vec<u32>,
@@ -164,6 +167,7 @@ impl Dispatches {
 
     pub fn intern(&mut self, launch: Launch) -> LaunchId {
         LaunchId(*self.launch_numbers.entry(launch).or_insert_with(|| {
+            self.registers.merge(RegisterCensus::of_kernel(launch.shape.arch_vgprs, launch.shape.accum_vgprs));
             self.launches.push(launch);
             self.launches.len() as u32 - 1
         }))
@@ -201,7 +205,7 @@ impl Dispatches {
         }
     }
 
-    /// Puts the rows in the given order.
+    /// Keeps the given rows, in that order.
     pub fn reorder(&mut self, rows: &[u32]) {
         fn pick<T: Copy>(column: &mut Vec<T>, rows: &[u32]) {
             *column = rows.iter().map(|&row| column[row as usize]).collect();

@@ -5,11 +5,13 @@
 
 mod code;
 mod counters;
+mod dispatch_checks;
 mod dispatches;
 mod error;
 mod machine;
 mod pack_fault;
 mod ranges;
+mod registers;
 mod samples;
 mod stored;
 mod words;
@@ -21,6 +23,7 @@ pub use code::{
 pub use counters::{
     ColumnId, CounterBatch, CounterColumn, CounterName, CounterSource, CounterTable, PassId, RowsDone, even_batches,
 };
+pub use dispatch_checks::{CHECK_OUTLIER, CHECK_UNLESS, CHECK_WHEN, CheckFormula};
 pub use dispatches::{
     Dispatch, DispatchId, Dispatches, KernelId, KernelNames, Launch, LaunchId, LaunchSize, Nanoseconds, ProcessId,
     Shape, Timing,
@@ -29,6 +32,7 @@ pub use error::{InputError, closest, listed, printable};
 pub use machine::{Machine, MeasuredCeiling};
 pub use pack_fault::{Focus, PackFault, PackFaults, TextPosition, rules_section};
 pub use ranges::{Lane, MarkerRange, MessageId, Messages, RangeId, RangeKind, RangeLaunch, Ranges};
+pub use registers::RegisterCensus;
 pub use samples::{Origin, OriginId, Sample, Samples, SamplingMethod, StateId, WaveState};
 pub use stored::{StoredMetric, StoredResults, StoredRow};
-pub use workload::{KernelTotals, Note, NoteLevel, Pass, Process, Workload};
+pub use workload::{KernelTotals, Note, NoteLevel, Pass, Process, Workload, dispatches_in_words};

@@ -15,6 +15,7 @@ pub struct Machine {
 impl Machine {
     /// The fact that names the architecture, and so picks the pack.
     pub const ARCH: &str = "gpu_arch";
+    const ROCM_VERSION: &str = "rocm_version";
 
     /// Sets or replaces a fact. Empty text records it as unknown.
     pub fn set(&mut self, name: &str, text: impl Into<String>) {
@@ -30,6 +31,12 @@ impl Machine {
 
     pub fn arch(&self) -> Option<&str> {
         self.get(Self::ARCH)
+    }
+
+    /// Its major and minor number.
+    pub fn rocm_version(&self) -> Option<(u32, u32)> {
+        let mut numbers = self.get(Self::ROCM_VERSION)?.split(|letter: char| !letter.is_ascii_digit());
+        Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
     }
 
     /// Every fact's name, with its text where it is known.

@@ -6,7 +6,7 @@ pub use rpc_plugin_api::data::{Note, NoteLevel};
 
 use crate::{
     CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling, Nanoseconds, Ranges,
-    StoredResults,
+    StoredResults, printable,
 };
 
 /// One run of the application, or a file in which several runs were already joined.
@@ -48,6 +48,8 @@ pub struct Workload {
     /// The data does not come from a real GPU.
     pub simulated: bool,
     pub machine: Machine,
+    /// The major and minor number of the rocprofiler-sdk that recorded it, where the files state them.
+    pub sdk_version: Option<(u32, u32)>,
     pub ceilings: Vec<MeasuredCeiling>,
     /// The blocks that were asked for when it was profiled; empty if all were.
     pub profiled_blocks: Vec<String>,
@@ -78,6 +80,7 @@ impl Workload {
             format: format.to_owned(),
             simulated: false,
             machine: Machine::default(),
+            sdk_version: None,
             ceilings: Vec::new(),
             profiled_blocks: Vec::new(),
             kernels,
@@ -111,5 +114,28 @@ impl Workload {
             [_] => id.to_string(),
             several => format!("{}:{id}", several[self.dispatches.launch(row).process.0 as usize].label),
         }
+    }
+
+    /// [`dispatches_in_words`] for some of its rows.
+    pub fn rows_in_words(&self, rows: &[u32]) -> String {
+        dispatches_in_words(rows, |row| {
+            (self.dispatch_label(row), self.kernels.name(self.dispatches.launch(row).kernel))
+        })
+    }
+}
+
+/// `Dispatch 7 (gemm)`, or the first few of several. `describe` gives a row's id and its kernel's name.
+pub fn dispatches_in_words<'a>(rows: &[u32], describe: impl Fn(usize) -> (String, &'a str)) -> String {
+    const NAMED: usize = 4;
+    let name = |&row: &u32| {
+        let (id, kernel) = describe(row as usize);
+        let bare_name = kernel.split(['(', '<']).next().filter(|start| start.len() > "void ".len());
+        format!("{id} ({})", printable(bare_name.unwrap_or(kernel)))
+    };
+    let named = rows.iter().take(NAMED).map(name).collect::<Vec<_>>().join(", ");
+    match rows.len() {
+        1 => format!("Dispatch {named}"),
+        ..=NAMED => format!("Dispatches {named}"),
+        count => format!("Dispatches {named} and {} more", count - NAMED),
     }
 }

@@ -1,5 +1,6 @@
 //! An addition: a user's own definitions, laid over a whole line of packs.
 
+use rpc_model::CheckFormula;
 use rpc_plugin_api::advice::Rule;
 use rpc_plugin_api::packs::{ColumnLayout, Pack, Panel, RowLayout, TableLayout};
 use rpc_plugin_api::values::Statistic;
@@ -20,7 +21,7 @@ pub fn as_child(mut addition: Pack, base: &Pack) -> Pack {
     for metric in addition.metrics.iter_mut().filter(|new| base.metrics.iter().all(|known| known.name != new.name)) {
         metric.title.get_or_insert_with(|| metric.name.clone());
         metric.about.get_or_insert_with(|| format!("Added by {own_name}."));
-        if !placed.contains(&metric.name.as_str()) {
+        if !placed.contains(&metric.name.as_str()) && CheckFormula::carried_by(&metric.name).is_none() {
             rows.push(RowLayout { metric: metric.name.clone(), name: None, labels: Vec::new() });
             has_peak |= metric.peak.is_some();
         }

@@ -4,6 +4,7 @@
 //! `wit/data.wit`: tables as the user's [`Presentation`] wants them, and raw queries for analyses.
 
 mod cells;
+mod doubts;
 mod explain;
 mod filter;
 mod loads;

@@ -100,7 +100,7 @@ impl Report {
         let evaluator = &mut self.state().evaluator;
         let bounds: Vec<_> =
             columns.iter().map(|&column| evaluator.bind_input(Input::Column(ColumnId(column)))).collect();
-        evaluator.per_dispatch(&bounds, &rows)
+        evaluator.as_recorded(&bounds, &rows)
     }
 
     pub fn metrics(&self) -> &[MetricInfo] {

@@ -71,6 +71,8 @@ fn launches_by_kernel(workload: &Workload, rows: &[u32]) -> Vec<Launches> {
     launches.iter_mut().zip(durations).for_each(|(kernel, durations)| kernel.durations = statistics(durations));
     for &KernelTotals { kernel, count, counted, timed, sum, median, min, max, std_dev } in &workload.kernel_totals {
         let [median, min, max, std_dev] = [median, min, max, std_dev].map(|time| time.map(|time| time.0));
+        // Files give one launch a deviation of 0.
+        let std_dev = std_dev.filter(|_| timed > 1);
         let durations = Durations { sum: sum.0, mean: sum.0 / timed as f64, median, min, max, std_dev, timed };
         launches[kernel.0 as usize] = Launches { count, counted, durations: (timed > 0).then_some(durations) };
     }
@@ -98,14 +100,13 @@ fn statistics(mut durations: Vec<f64>) -> Option<Durations> {
     let (count, sum) = (durations.len() as f64, durations.iter().sum::<f64>());
     let mean = sum / count;
     let squares: f64 = durations.iter().map(|duration| (duration - mean).powi(2)).sum();
-    let std_dev = (squares / (count - 1.0).max(1.0)).sqrt();
     Some(Durations {
         sum,
         mean,
         median: Some(quantile(&mut durations, 0.5)),
         min: Some(min),
         max: Some(max),
-        std_dev: Some(std_dev),
+        std_dev: (count > 1.0).then(|| (squares / (count - 1.0)).sqrt()),
         timed: durations.len() as u64,
     })
 }

@@ -73,7 +73,7 @@ impl ReducedKernels {
                 median: quartiles.map(|quartiles| Nanoseconds(quartiles.median)),
                 min: spread.map(|spread| Nanoseconds(spread.min)),
                 max: spread.map(|spread| Nanoseconds(spread.max)),
-                std_dev: spread.map(|spread| Nanoseconds(spread.std_dev.unwrap_or(0.0))),
+                std_dev: spread.and_then(|spread| spread.std_dev).map(Nanoseconds),
             }
         });
         (totals.collect(), estimated)

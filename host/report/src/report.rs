@@ -145,6 +145,7 @@ impl Report {
         }));
         // Without counters, no fact would bring a metric back.
         notes.extend(self.facts.warning_about(self.state().evaluator.unknown_facts()).filter(|_| self.has_counters()));
+        notes.extend(self.warnings_about_dispatches());
         notes.extend(self.warning_about_durations());
         notes.extend(self.note_about_uncounted());
         notes.extend(self.stored.notes(&self.workload));
@@ -168,18 +169,6 @@ impl Report {
         (self.kernels().any(|kernel| kernel.counted > 0) && uncounted().next().is_some()).then(|| {
             Note::info(format!("The metrics leave out what has no counters: {}.", rpc_model::listed(uncounted(), 3)))
         })
-    }
-
-    fn warning_about_durations(&self) -> Option<Note> {
-        let all: u64 = self.kernels().map(|kernel| kernel.count).sum();
-        let timed: u64 = self.kernels().filter_map(|kernel| Some(kernel.durations?.timed)).sum();
-        let cause = match timed {
-            _ if timed == all => return None,
-            0 => "no dispatch has usable timestamps, so times and rates are N/A".to_owned(),
-            _ => format!("{} of {all} dispatches have no usable timestamps, so times leave them out", all - timed),
-        };
-        let remedy = "They were not recorded, or a spreadsheet rounded them: use the original files, or profile again.";
-        Some(Note::warning(InputError::new(cause, remedy).in_file(&self.workload.path).to_string()))
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {

@@ -107,12 +107,12 @@ impl Recording {
 }
 
 impl Part {
-    /// `flags` describes all that changes what `reduce` gives.
+    /// `flags` describes all that changes what `reduce` gives: the reduction, and the warnings that came of it.
     pub fn new(
         shard: Shard,
         share: Share,
         flags: &str,
-        reduce: impl FnOnce(Workload) -> Result<Reduced, InputError>,
+        reduce: impl FnOnce(Workload) -> Result<(Reduced, Vec<Note>), InputError>,
     ) -> Result<Self, InputError> {
         let mut recording = share.workload.as_ref().map(Recording::of).unwrap_or_default();
         if share.workload.as_ref().is_some_and(|workload| !workload.ranges.is_empty()) {
@@ -124,6 +124,8 @@ impl Part {
         if share.workload.is_none() && !share.ranks.is_empty() {
             recording.warnings.push(format!("No dispatch was recorded on rank {}.", listed(&share.ranks, 8)));
         }
+        let (reduced, warnings) = share.workload.map(reduce).transpose()?.unwrap_or_default();
+        recording.warnings.extend(warnings.into_iter().map(|note| note.text));
         Ok(Self {
             origin: format!("{}; {}; {flags}", share.job, shard.count),
             shard_count: shard.count,
@@ -131,7 +133,7 @@ impl Part {
             job_size: share.job_size,
             ranks: share.ranks.into_iter().collect(),
             recording,
-            reduced: share.workload.map(reduce).transpose()?.unwrap_or_default(),
+            reduced,
         })
     }
 

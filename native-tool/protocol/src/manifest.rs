@@ -5,6 +5,7 @@ use crate::markers::Markers;
 use crate::sampling::Sampling;
 use crate::{CounterSet, Multiplexing, Rank, ReadError, Selection};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io;
 use std::path::Path;
@@ -78,6 +79,9 @@ pub struct Outcome {
     pub seconds: f64,
     /// What went wrong, in whole sentences.
     pub faults: Vec<String>,
+    /// By the folder of each process that finished, its [`crate::Process::table_bytes`]. They show a damaged copy.
+    #[serde(default)]
+    pub table_bytes: BTreeMap<String, BTreeMap<String, u64>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Reads what one process left behind.
 
 use crate::rows::{Dispatch, Launch, Timing};
-use crate::{ReadError, Row, STATUS_FILE, Status, TableReader};
+use crate::{ReadError, Row, STATUS_FILE, State, Status, TableReader};
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
@@ -38,6 +38,26 @@ impl Process {
         Ok(processes)
     }
 
+    /// The name of its folder.
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Whether all that it recorded has reached its tables.
+    pub fn has_finished(&self) -> bool {
+        self.status.state == State::Finished && !self.status.problems.iter().any(|it| it.kind.ends_recording())
+    }
+
+    /// The size of each of its tables, by the file's name.
+    pub fn table_bytes(&self) -> BTreeMap<String, u64> {
+        let size = |entry: std::fs::DirEntry| {
+            let name =
+                entry.file_name().into_string().ok().filter(|name| name.ends_with(&crate::table_file_name("")))?;
+            Some((name, entry.path().metadata().ok()?.len()))
+        };
+        self.folder.read_dir().into_iter().flatten().flatten().filter_map(size).collect()
+    }
+
     /// Streams a table. In a process that was killed, the last rows may refer to rows that another table lacks.
     pub fn rows<R: Row>(&self) -> Result<TableReader<R>, ReadError> {
         TableReader::open(&self.folder)
@@ -49,9 +69,11 @@ impl Process {
 
     /// Streams the launches in order of dispatch id, each with its timing. Holds 24 bytes for each dispatch.
     pub fn dispatches(&self) -> Result<Dispatches, ReadError> {
-        let mut timings = self.all::<Timing>()?;
+        let mut table = self.rows::<Timing>()?;
+        let mut timings = table.by_ref().collect::<Result<Vec<_>, _>>()?;
         timings.sort_unstable_by_key(|timing| timing.dispatch_id);
-        Ok(Dispatches { launches: self.rows()?, waiting: VecDeque::new(), next_id: 1, timings, next_timing: 0 })
+        let (launches, timings_were_cut_off) = (self.rows()?, table.was_cut_off());
+        Ok(Dispatches { launches, waiting: VecDeque::new(), next_id: 1, timings, timings_were_cut_off, next_timing: 0 })
     }
 }
 
@@ -61,10 +83,17 @@ pub struct Dispatches {
     waiting: VecDeque<Launch>,
     next_id: u64,
     timings: Vec<Timing>,
+    timings_were_cut_off: bool,
     next_timing: usize,
 }
 
 impl Dispatches {
+    /// The tables that ended in the middle of a frame. Known once all dispatches have been read.
+    pub fn cut_off_tables(&self) -> impl Iterator<Item = &'static str> {
+        let tables = [(Launch::TABLE, self.launches.was_cut_off()), (Timing::TABLE, self.timings_were_cut_off)];
+        tables.into_iter().filter(|(_, was_cut_off)| *was_cut_off).map(|(table, _)| table)
+    }
+
     fn next_launch(&mut self) -> Result<Option<Launch>, ReadError> {
         while self.waiting.len() < REORDER_WINDOW
             && self.waiting.front().is_none_or(|launch| launch.dispatch_id > self.next_id)

@@ -1,6 +1,7 @@
 //! `rpc profile` and `rpc doctor`, against the stand-in SDK. `docs/stand-in.md` has the arithmetic that they expect.
 
 mod attach;
+mod damage;
 mod definitions;
 mod doctor;
 mod folders;

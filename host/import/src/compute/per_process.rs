@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rpc_model::{InputError, Timing};
+use rpc_model::{InputError, Note, Timing};
 use rustc_hash::FxHashMap;
 
 use crate::Source;
@@ -91,7 +91,7 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
         numbered.push(id, launch, timing, counted.dispatches.counted(row));
     }
     let agents = Agents::from_csv(sibling(source, file, "agents_")?)?;
-    let symbols = read_symbols(sibling(source, file, "kernel_symbols_")?)?;
+    let (symbols, symbols_warning) = read_symbols(sibling(source, file, "kernel_symbols_")?)?;
     let process = |pid| ProcessKey { pid: Some(pid), ..ProcessKey::default() };
     let mut run = numbered.into_run(file, &symbols, |node| agents.index_of_node(node), process);
     (run.columns, run.values) = (counted.columns, counted.values);
@@ -101,12 +101,12 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
             "{untraced} dispatches of {name} are not in {traced}, so their kernels and times are unknown."
         ))];
     }
-    run.notes.extend(counted.notes.into_iter().chain(traced.notes));
+    run.notes.extend(counted.notes.into_iter().chain(traced.notes).chain(agents.warning).chain(symbols_warning));
     let uncounted = rows.len() + untraced - run.dispatches.len();
     Ok((run, uncounted))
 }
 
-fn read_symbols(path: &Path) -> Result<FxHashMap<u64, Symbol>, InputError> {
+fn read_symbols(path: &Path) -> Result<(FxHashMap<u64, Symbol>, Option<Note>), InputError> {
     let mut table = Table::with_column(path, "kernel_id", &["kernelid"])?;
     let [id, name, arch_vgprs, accum_vgprs, sgprs] =
         ["kernelid", "kernelname", "archvgpr", "accumvgpr", "sgpr"].map(|key| table.header.position(&[key]));
@@ -119,5 +119,5 @@ fn read_symbols(path: &Path) -> Result<FxHashMap<u64, Symbol>, InputError> {
             Symbol { name, arch_vgprs: count(arch_vgprs)?, accum_vgprs: count(accum_vgprs)?, sgprs: count(sgprs)? };
         Ok(whole(id)?.map(|id| (id, symbol)))
     };
-    Ok(table.rows(parse)?.into_iter().flatten().collect())
+    Ok((table.rows(parse)?.into_iter().flatten().collect(), table.warning_about_end()))
 }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use rpc_model::{InputError, MeasuredCeiling, Note, Workload};
+use rustc_hash::FxHashSet;
 
 use crate::csv::{Fault, Record, Table};
-use crate::notes::{cut_off, warning};
+use crate::notes::warning;
 
 /// The counters are worth reading even if this file is damaged.
 pub fn add_to(workload: &mut Workload, path: Option<&Path>) {
@@ -38,8 +39,9 @@ fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<MeasuredCeiling>, Inpu
         Ok(ceilings)
     };
     let rows = table.rows(parse)?;
-    notes.extend(table.text.cut_off.then(|| cut_off(path)));
-    Ok(rows.concat())
+    notes.extend(table.warning_about_end());
+    let mut seen = FxHashSet::default();
+    Ok(rows.concat().into_iter().filter(|it| seen.insert((it.device, it.name.clone(), it.best.to_bits()))).collect())
 }
 
 /// `hbmbw` is `HBMBw`, and `fp32flops` is `FP32Flops`.

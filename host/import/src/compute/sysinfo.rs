@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rpc_model::{InputError, Machine};
+use rpc_model::{InputError, Machine, Note};
 
 use crate::csv::{Record, Table, key};
 
@@ -36,7 +36,7 @@ const NAMES: &[(&str, &[&str])] = &[
 
 const UNKNOWN: [&str; 5] = ["na", "n/a", "nan", "none", "unknown"];
 
-pub fn read(path: &Path) -> Result<Machine, InputError> {
+pub fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Machine, InputError> {
     let mut table = Table::with_column(path, "gpu_arch", &["gpuarch", "gpusoc"])?;
     let (names, numbers): (Vec<_>, _) =
         (table.header.names.iter().map(|name| newest_name(name)).collect(), table.numbers);
@@ -59,6 +59,7 @@ pub fn read(path: &Path) -> Result<Machine, InputError> {
         InputError::new("there is no whole row of values below the header", "Copy the file again from its source.")
             .in_file(path)
     })?;
+    notes.extend(table.warning_about_end());
     let mut machine = Machine::default();
     machine.source = Some(path.to_owned());
     for (name, text) in names.iter().zip(facts).filter(|(name, _)| !name.is_empty()) {

@@ -5,7 +5,7 @@
 
 use rpc_model::{Note, NoteLevel, Timing};
 
-use crate::run::{ABSENT, Run, same_rows};
+use crate::run::{ABSENT, ImpossibleTimes, Run, same_rows};
 
 /// Times the first run by `timed`, and says whether that had times to give.
 pub fn apply(mut timed: Run, runs: &mut [Run]) -> bool {
@@ -67,7 +67,21 @@ pub fn apply(mut timed: Run, runs: &mut [Run]) -> bool {
             ),
         );
     }
+    forget_impossible(&mut timed, run, &rows);
     true
+}
+
+/// Only `timed` says in which queue a dispatch ran, without which few faults show.
+fn forget_impossible(timed: &mut Run, run: &mut Run, rows: &[u32]) {
+    let has_its_times = |(row, own): (usize, &u32)| {
+        *own != ABSENT && run.dispatches.timing(row) == timed.dispatches.timing(*own as usize)
+    };
+    let shared: Vec<_> = rows.iter().enumerate().filter(|pair| has_its_times(*pair)).collect();
+    let impossible = ImpossibleTimes::take_from(&mut timed.dispatches);
+    for (row, &own) in shared.into_iter().filter(|(_, own)| impossible.contains(**own)) {
+        run.dispatches.set_timing(row, timed.dispatches.timing(own as usize));
+    }
+    run.notes.extend(impossible.warnings(&timed.name, |row| timed.describe(row)));
 }
 
 /// A kernel that was renamed in one file is still the dispatch in the same row of the other, if nothing else is.

@@ -3,7 +3,7 @@
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use rpc_model::{InputError, printable};
+use rpc_model::{InputError, Note, printable};
 
 use super::added_rows::{Unread, holds_number, note_totals};
 use super::numbers::is_recorded;
@@ -60,6 +60,8 @@ pub struct Table {
     waiting: Vec<u8>,
     offset: u64,
     ended: bool,
+    /// The last field of a last line without a line end, if that may be only the start of it.
+    doubtful_end: Option<String>,
 }
 
 impl Table {
@@ -74,9 +76,19 @@ impl Table {
             ended = text.fill(&mut waiting, CHUNK_BYTES)?;
         }
         let Some((header, end)) = Header::find(&waiting, accepts) else { return Ok(None) };
+        text.cut_off |= ended && end >= waiting.len() && !waiting.ends_with(b"\n") && !waiting.ends_with(b"\r");
         waiting.drain(..end);
         let numbers = Numbers::of(&waiting, header.separator);
-        Ok(Some(Self { header, numbers, text, needed: Needed::default(), waiting, offset: end as u64, ended }))
+        Ok(Some(Self {
+            header,
+            numbers,
+            text,
+            needed: Needed::default(),
+            waiting,
+            offset: end as u64,
+            ended,
+            doubtful_end: None,
+        }))
     }
 
     /// [`Self::open`] for a file that must have the column `named`, under one of these keys.
@@ -134,6 +146,16 @@ impl Table {
         };
         let threads = parallel::threads_for(self.text.likely_bytes);
         parallel::in_order(threads, |(chunk, _): &mut (Vec<u8>, State)| self.next_chunk(chunk, &sample), work, take)
+    }
+
+    /// After [`Self::scan`]: that the file is cut off, or may be.
+    pub fn warning_about_end(&self) -> Option<Note> {
+        if self.text.cut_off {
+            return Some(crate::notes::cut_off(&self.text.path));
+        }
+        let (path, value) = (self.text.path.display(), self.doubtful_end.as_ref()?);
+        let text = format!("{path}: the last line has no line end. If the file was cut off, \"{value}\" lacks digits.");
+        Some(Note::warning(text))
     }
 
     /// Every record, as `parse` reads it.
@@ -199,12 +221,9 @@ impl Table {
             self.text.cut_off =
                 lost_digits && !value.contains(['e', 'E']) || lost_point || value.is_empty() && !usual.is_empty();
             let is_the_sample = sample.iter().map(String::as_str).eq(record.fields().map(unquote).collect::<Vec<_>>());
-            let may_lack_digits = value != usual || is_the_sample && value.parse::<f64>().is_ok();
+            let may_lack_digits = value != usual || is_the_sample && (value.is_empty() || value.parse::<f64>().is_ok());
             if !self.text.cut_off && !is_timestamp && may_lack_digits {
-                let (path, value) = (self.text.path.display(), printable(&value));
-                tracing::warn!(
-                    "{path}: the last line has no line end. If the file was cut off, \"{value}\" lacks digits."
-                );
+                self.doubtful_end = Some(printable(&value));
             }
         }
         Ok(!self.text.cut_off)

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use rpc_model::{CounterName, DispatchId, Dispatches, InputError, Launch, ProcessId, Timing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::columns::{Columns, LongColumns};
+use super::columns::{Columns, KernelColumn, LongColumns};
 use super::stamps::{LaunchCache, Stamp, StampReader};
 use crate::csv::{Fault, Record, Table};
 use crate::limits;
@@ -66,7 +66,7 @@ pub fn read(
         passes.row.values.fill(f64::NAN);
     }
     passes.close_dispatch()?;
-    passes.into_runs(&table.text.path, &locked(&counters))
+    passes.into_runs(&table.text.path, &locked(&counters), columns.kernel)
 }
 
 fn counter_key(counters: &mut FxHashMap<CounterName, u32>, record: &Record, field: usize) -> Result<u32, Fault> {
@@ -196,7 +196,12 @@ impl Passes {
         Ok(row)
     }
 
-    fn into_runs(self, path: &Path, counters: &FxHashMap<CounterName, u32>) -> Result<Vec<Run>, InputError> {
+    fn into_runs(
+        self,
+        path: &Path,
+        counters: &FxHashMap<CounterName, u32>,
+        kernel: KernelColumn,
+    ) -> Result<Vec<Run>, InputError> {
         let names: FxHashMap<u32, &CounterName> = counters.iter().map(|(name, key)| (*key, name)).collect();
         let (mut runs, several) = (Vec::new(), self.passes.len() > 1);
         for Pass { dispatches, mut values, .. } in self.passes {
@@ -207,6 +212,11 @@ impl Passes {
                 gpus_are_indexed: self.gpus_are_indexed,
                 ..Run::new(path)
             };
+            // A table of bare values may list each instance of all dispatches in turn.
+            if !matches!(kernel, KernelColumn::Absent) && values.drop_copies() {
+                run.notes.push(crate::notes::copied(path));
+            }
+            run.check_instances(&mut values, |key| names[&key].clone())?;
             run.set_counters(values, |key| names[&key].clone());
             if several {
                 run.name = format!("pass {} of {}", runs.len() + 1, run.name);

@@ -16,7 +16,7 @@ use rpc_model::{Dispatches, InputError};
 pub use wide_file::WideFile;
 
 use crate::csv::{Table, worth_of_15th_digit};
-use crate::notes::{cut_off, warning};
+use crate::notes::warning;
 use crate::registry::file_name;
 use crate::run::{Repeats, Run};
 
@@ -45,9 +45,7 @@ pub fn read_table(mut table: Table, reading: Reading) -> Result<Vec<Run>, InputE
         Some(counter) => long::read(&mut table, &columns, counter, reading.repeats)?,
         None => vec![wide::read(&mut table, &columns, reading.lazily)?],
     };
-    if table.text.cut_off {
-        runs[0].notes.push(cut_off(&path));
-    }
+    runs[0].notes.extend(table.warning_about_end());
     let rounding = spreadsheet_rounding(&runs[0].dispatches).map(|unit| {
         let name = file_name(&path);
         warning(format!("The timestamps in {name} have only the 15 digits that a spreadsheet keeps, so each duration may be off by {unit} ns."))

@@ -3,6 +3,7 @@
 use std::fs::File;
 
 use rpc_model::{DispatchId, InputError, Timing};
+use rustc_hash::FxHashMap;
 
 use super::columns::{Columns, wide_counters};
 use super::stamps::{LaunchCache, Stamp, StampReader};
@@ -51,7 +52,7 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
         Ok(())
     };
     let (mut stored, mut extents) = (StoredValues::new(Repeats::Replace), Vec::new());
-    let mut sums = Sums::default();
+    let (mut sums, mut made_up_ids) = (Sums::default(), FxHashMap::default());
     table.scan(visit, |part| {
         let (mut values, mut places) = (part.values.chunks(keys.len().max(1)), part.extents.into_iter());
         for (Stamp { launch, id, timing }, counted) in part.rows {
@@ -69,7 +70,12 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
                 run.gpus_are_indexed |= launch.gpu_is_indexed;
                 run.dispatches.intern(launch.launch(&mut run.names))
             });
-            let id = id.unwrap_or(DispatchId(run.dispatches.len() as u64 + 1));
+            let next = DispatchId(run.dispatches.len() as u64 + 1);
+            // A row that is there twice gets one id, and so is known for a repeat.
+            let id = id.unwrap_or_else(|| match timing.duration.and(timing.start_ns) {
+                Some(start) => *made_up_ids.entry((launch, start)).or_insert(next),
+                None => next,
+            });
             run.dispatches.push_interned(id, launch, timing, counted);
         }
         Ok(())

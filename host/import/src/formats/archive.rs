@@ -20,6 +20,7 @@ inventory::submit! {
 }
 
 const ZIP_MARK: &[u8] = b"PK\x03\x04";
+const TAR_BLOCK_BYTES: u64 = 512;
 const TAR_MARK_AT: usize = 257;
 
 fn recognizes(source: &Source) -> bool {
@@ -38,8 +39,13 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         ));
     }
     let folder = tempfile::Builder::new().prefix("rpc-").permissions(Permissions::from_mode(0o700)).tempdir();
-    let mut unpacked =
-        Unpacked { archive: source.path.clone(), folder: folder.map_err(no_room)?, entries: 0, links: Vec::new() };
+    let mut unpacked = Unpacked {
+        archive: source.path.clone(),
+        folder: folder.map_err(no_room)?,
+        entries: 0,
+        has_whole_blocks: true,
+        links: Vec::new(),
+    };
     let whole = if source.head.starts_with(ZIP_MARK) { unpacked.unzip()? } else { unpacked.untar()? };
     let mut workload = crate::open(unpacked.folder.path()).map_err(|error| unpacked.explain(error))?;
     workload.path.clone_from(&source.path);
@@ -48,6 +54,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         note.text = unpacked.shown_in(&note.text);
     }
     workload.notes.extend((!whole).then(|| crate::notes::cut_off(&source.path)));
+    workload.notes.extend((whole && !unpacked.has_whole_blocks).then(|| crate::notes::of_another_length(&source.path)));
     if !unpacked.links.is_empty() {
         let links = rpc_model::listed(&unpacked.links, 5);
         workload.notes.push(crate::notes::warning(format!(
@@ -62,6 +69,8 @@ struct Unpacked {
     archive: PathBuf,
     folder: TempDir,
     entries: usize,
+    /// Otherwise bytes were lost or added, and a tar file has no checksum to say where.
+    has_whole_blocks: bool,
     links: Vec<String>,
 }
 
@@ -90,7 +99,9 @@ impl Unpacked {
         // A whole archive ends in blocks of zeros, at which reading stops.
         let is_short = text.ran_out;
         // The checksum follows the last entry.
-        match outcome.and_then(|written| io::copy(&mut text, &mut io::sink()).map(|_| written)) {
+        let outcome = outcome.and_then(|written| io::copy(&mut text, &mut io::sink()).map(|_| written));
+        self.has_whole_blocks = text.bytes_given.is_multiple_of(TAR_BLOCK_BYTES);
+        match outcome {
             Ok(written) => written.map(|whole| whole && !is_short && !text.cut_off),
             Err(_) if is_short || text.cut_off => Ok(false),
             Err(error) => Err(damaged(error)),

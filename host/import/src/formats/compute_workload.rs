@@ -33,7 +33,8 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     if !source.is_folder {
         return read(&Source::holding(&source.path)?);
     }
-    let machine = source.file(SYSINFO).map(sysinfo::read).transpose()?;
+    let mut notes = Vec::new();
+    let machine = source.file(SYSINFO).map(|file| sysinfo::read(file, &mut notes)).transpose()?;
     let Recording { mut format, mut runs, mut durations } = recording(source)?;
     crate::markers::csv::attach_in_workload(&mut runs, source);
     match (runs.iter_mut().find(|run| !run.dispatches.is_empty()), pc_sampling::read(source)) {
@@ -47,6 +48,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     }
     let had_files = !runs.is_empty();
     let mut workload = join(&source.path, format, runs, durations)?.ok_or_else(|| no_dispatch(had_files))?;
+    workload.notes.append(&mut notes);
     match machine {
         Some(machine) => workload.machine = machine,
         None => workload
@@ -144,7 +146,12 @@ fn read_passes(files: &[&Path]) -> Result<Vec<Run>, InputError> {
 /// A database is named for its pass, and for its process where the pass had several.
 fn read_databases(files: &[&Path]) -> Result<Vec<Run>, InputError> {
     let mut passes: Vec<Run> = Vec::new();
-    for file in files.iter().filter(|file| rocpd::is_rocpd(file)) {
+    for file in files {
+        if !rocpd::is_rocpd(file) {
+            // A whole database is some other program's, but one that is damaged may have been a pass.
+            passes.extend((!crate::sqlite::has_its_length(file)).then(|| Run::new(file)));
+            continue;
+        }
         for Traced { mut run, .. } in rocpd::traces(file)? {
             let pid = run.names.processes.first().and_then(|process| process.pid);
             run.name = run.name.replace(&format!("_{}.", pid.unwrap_or(u64::MAX)), ".");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rpc_model::{InputError, Machine, Note, Workload, listed};
 use rpc_tool_protocol::listing::Listing;
-use rpc_tool_protocol::{Ending, MANIFEST_FILE, Manifest, Multiplexing, Outcome, Process};
+use rpc_tool_protocol::{Ending, MANIFEST_FILE, Manifest, Multiplexing, Outcome, Process, SdkVersion};
 
 use crate::compute::{roofline, sysinfo};
 use crate::own::coverage::Coverage;
@@ -35,8 +35,15 @@ impl<'a> Rank<'a> {
         Ok(Self { folder, manifest: Manifest::load(&folder.path).map_err(damaged)? })
     }
 
-    fn machine(&self) -> Result<Machine, InputError> {
-        let mut machine = self.folder.file("sysinfo.csv").map(sysinfo::read).transpose()?.unwrap_or_default();
+    fn machine(&self, notes: &mut Vec<Note>) -> Result<Machine, InputError> {
+        let machine = self.folder.file("sysinfo.csv").map(|file| sysinfo::read(file, notes)).transpose()?;
+        let mut machine = machine.unwrap_or_else(|| {
+            let folder = self.folder.path.display();
+            notes.push(Note::warning(format!(
+                "{folder} has lost its sysinfo.csv, so the GPU's size and clocks are unknown."
+            )));
+            Machine::default()
+        });
         if machine.arch().is_none() {
             machine.set(Machine::ARCH, &self.manifest.architecture);
         }
@@ -124,7 +131,7 @@ pub fn read_share(path: &Path, job: String, first: &Source, folders: &[Source]) 
         other => other.transpose()?,
     };
     if let Some(workload) = &mut workload {
-        workload.machine = first.machine()?;
+        workload.machine = first.machine(&mut Vec::new())?;
         workload.notes.extend(ranks.iter().find_map(|rank| rank.doubt_beside(&first)));
     }
     Ok(Share { job, job_size: first.manifest.rank.and_then(|rank| rank.of), ranks: indices, workload })
@@ -133,13 +140,14 @@ pub fn read_share(path: &Path, job: String, first: &Source, folders: &[Source]) 
 fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, InputError> {
     let manifest = &ranks[0].manifest;
     let (mut runs, mut absent, mut faults) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let mut left_out = 0;
+    let (mut left_out, mut sdk_version) = (0, None);
     for (run, recording) in manifest.runs.iter().zip(read_runs(ranks)) {
         match recording? {
             None => absent.push(&run.name),
             Some(recording) => {
                 faults.extend(recording.faults);
                 left_out = left_out.max(recording.left_out);
+                sdk_version = sdk_version.or(recording.sdk_version);
                 runs.push((recording.is_whole, recording.run));
             }
         }
@@ -176,7 +184,8 @@ fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, InputError> {
     }
     (workload.simulated, workload.profiled_blocks) = (manifest.simulated, manifest.blocks.clone());
     workload.multiplexed_by_shape = ranks[0].rotates_by_shape();
-    workload.machine = ranks[0].machine()?;
+    workload.machine = ranks[0].machine(&mut workload.notes)?;
+    workload.sdk_version = sdk_version.map(|version| (version.major, version.minor));
     roofline::add_to(&mut workload, ranks.iter().find_map(|rank| rank.folder.file("roofline.csv")));
     Ok(workload)
 }
@@ -186,6 +195,7 @@ struct Recording {
     run: Run,
     is_whole: bool,
     left_out: u64,
+    sdk_version: Option<SdkVersion>,
     /// What went wrong while it was made, in whole sentences.
     faults: Vec<String>,
 }
@@ -200,7 +210,7 @@ fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recor
     let coverage = (run.sets.len() > 1).then(|| Coverage::new(run.sets.len(), ranks[0].rotates_by_shape()));
     let mut reader = RunReader::new(&run.name, coverage, run.sampling);
     let (mut faults, mut cut_short, mut was_begun) = (Vec::new(), Vec::new(), false);
-    let mut left_out = 0;
+    let (mut left_out, mut sdk_version) = (0, None);
     for rank in ranks {
         let folder = rank.folder.path.join(&run.name);
         let on_rank = rank.index().map(|index| format!(" on rank {index}")).unwrap_or_default();
@@ -211,7 +221,10 @@ fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recor
         was_begun = true;
         let processes = Process::all_in(&folder).map_err(damaged)?;
         left_out = processes.iter().fold(left_out, |sum: u64, process| sum.saturating_add(process.status.left_out));
+        sdk_version = sdk_version.or(processes.first().map(|process| process.status.sdk_version));
         reader.add_rank(rank.index(), &processes)?;
+        let outcome = Outcome::load(&folder).map_err(damaged)?;
+        reader.damage.check_files(&folder, &processes, outcome.as_ref());
         if run.sampling.is_some() {
             match Listing::load(&folder).map_err(damaged)? {
                 Some(listing) => reader.add_listing(listing),
@@ -220,7 +233,7 @@ fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recor
                 }
             }
         }
-        let Some(outcome) = Outcome::load(&folder).map_err(damaged)? else {
+        let Some(outcome) = outcome else {
             let problems = processes.iter().flat_map(|process| &process.status.problems);
             faults.extend(problems.map(|problem| problem.message.clone()));
             cut_short.push(format!("rpc was killed or the disk was full{on_rank}, unless it is still running"));
@@ -235,9 +248,10 @@ fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recor
             ending => cut_short.push(format!("{ending}{on_rank}")),
         }
     }
-    let is_whole = cut_short.is_empty();
-    if !is_whole {
+    let is_whole = cut_short.is_empty() && !reader.damage.is_certain();
+    faults.extend(reader.damage.in_words());
+    if !cut_short.is_empty() {
         faults.push(format!("{} did not finish: {}. What it recorded is used.", run.name, listed(cut_short, 2)));
     }
-    Ok(was_begun.then(|| Recording { run: reader.finish(), is_whole, left_out, faults }))
+    Ok(was_begun.then(|| Recording { run: reader.finish(), is_whole, left_out, sdk_version, faults }))
 }

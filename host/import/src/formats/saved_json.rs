@@ -170,6 +170,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         remedy: remedy.to_owned(),
         rows,
     });
+    crate::totals::vet(&mut workload);
     Ok(workload)
 }
 

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Call, Launched, Markers, UNCORRELATED, left_out};
 use crate::Source;
 use crate::csv::{Fault, Header, Numbers, Record, Table};
-use crate::notes::{cut_off, warning};
+use crate::notes::warning;
 use crate::registry::{file_name, plain_name};
 use crate::run::Run;
 
@@ -73,12 +73,14 @@ impl Files<'_> {
 
         let mut processes = BTreeMap::new();
         read_calls(&mut table, process_keys, &mut processes)?;
-        runs[0].notes.extend(table.text.cut_off.then(|| cut_off(self.markers)));
+        runs[0].notes.extend(table.warning_about_end());
         if processes.values().all(Markers::is_empty) {
             return Ok(());
         }
         for file in &self.runtime_calls {
-            read_calls(&mut open(file)?, process_keys, &mut processes)?;
+            let mut table = open(file)?;
+            read_calls(&mut table, process_keys, &mut processes)?;
+            runs[0].notes.extend(table.warning_about_end());
         }
         let mut links = Vec::new();
         for table in &mut of_dispatches {

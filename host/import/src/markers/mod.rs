@@ -78,6 +78,13 @@ impl Markers {
             )));
         }
         self.ranges.sort_by_key(|it| (it.begun.thread, it.begun.start_ns, Reverse(it.end_ns), it.begun.correlation));
+        let recorded = self.ranges.len();
+        self.ranges
+            .dedup_by_key(|it| (it.begun.thread, it.begun.start_ns, it.end_ns, it.begun.correlation, it.message));
+        if let repeats @ 1.. = recorded - self.ranges.len() {
+            let text = format!("{repeats} of the marker ranges of {} are recorded again. Each counts once.", run.name);
+            run.notes.push(warning(text));
+        }
         let innermost = self.innermost_by_correlation(&launched);
         let mut ranges = Ranges::default();
         for Marked { begun, end_ns, message, kind } in self.ranges {

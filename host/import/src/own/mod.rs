@@ -1,6 +1,7 @@
 //! The parts of a workload that `rpc profile` wrote. `docs/workload-format.md` describes them.
 
 pub mod coverage;
+pub mod damage;
 mod ranges;
 mod samples;
 pub mod tables;

@@ -2,7 +2,9 @@
 
 use rpc_model::{Lane, MarkerRange, PassId, ProcessId, RangeId, RangeKind, Ranges};
 use rpc_tool_protocol::markers::{self, Range, RangeEnd};
-use rpc_tool_protocol::{Process, ReadError};
+use rpc_tool_protocol::{Process, ReadError, Row};
+
+use super::damage::Damage;
 
 /// Where a process's ranges went.
 pub struct RangeIds {
@@ -21,10 +23,13 @@ impl RangeIds {
     }
 }
 
-pub fn read(process: &Process, id: ProcessId, ranges: &mut Ranges) -> Result<RangeIds, ReadError> {
-    let mut ids = RangeIds { first: ranges.len(), recorded: Vec::new() };
-    for row in process.rows::<Range>()? {
-        let row = row?;
+pub fn read(process: &Process, id: ProcessId, ranges: &mut Ranges, damage: &mut Damage) -> Result<RangeIds, ReadError> {
+    let (mut ids, mut has_repeats) = (RangeIds { first: ranges.len(), recorded: Vec::new() }, false);
+    damage.each(process, |row: Range| {
+        if ids.recorded.last() >= Some(&row.id) && ids.find(row.id).is_some() {
+            has_repeats = true;
+            return Ok(());
+        }
         let kind = match row.kind {
             markers::RangeKind::Pushed => RangeKind::Stacked,
             markers::RangeKind::Started => RangeKind::Free,
@@ -33,12 +38,14 @@ pub fn read(process: &Process, id: ProcessId, ranges: &mut Ranges) -> Result<Ran
         let message = ranges.messages.intern(&row.message);
         ranges.push(MarkerRange { message, lane, start_ns: row.start_ns, end_ns: None });
         ids.recorded.push(row.id);
+        Ok(())
+    })?;
+    if has_repeats {
+        damage.note(process, Range::TABLE, "repeats some rows");
     }
-    for end in process.rows::<RangeEnd>()? {
-        let end = end?;
-        if let Some(range) = ids.find(end.id) {
-            ranges.set_end(range, end.end_ns);
-        }
-    }
+    damage.each(process, |end: RangeEnd| {
+        ids.find(end.id).into_iter().for_each(|range| ranges.set_end(range, end.end_ns));
+        Ok(())
+    })?;
     Ok(ids)
 }

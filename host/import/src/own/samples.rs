@@ -8,6 +8,8 @@ use rpc_tool_protocol::sampling::{self as rows, SampleLosses, Sampling, Snapshot
 use rpc_tool_protocol::{Process, ReadError, Row, demangle, table_file_name};
 use rustc_hash::FxHashMap;
 
+use super::damage::Damage;
+
 /// The SDK's id for no code object.
 const NO_CODE_OBJECT: u64 = 0;
 
@@ -16,11 +18,13 @@ struct Loads {
     pid: u32,
     files: FxHashMap<u64, Option<String>>,
     known: FxHashMap<u64, CodeObjectId>,
+    lacks_some: bool,
 }
 
 impl Loads {
     fn instruction(&mut self, code: &mut Code, id: u64, offset: u64) -> InstructionId {
         let object = *self.known.entry(id).or_insert_with(|| {
+            self.lacks_some |= id != NO_CODE_OBJECT && !self.files.contains_key(&id);
             let content = self.files.remove(&id).flatten();
             code.add_object(CodeObject { id: Some(id), pid: Some(self.pid.into()), content })
         });
@@ -31,23 +35,22 @@ impl Loads {
     }
 }
 
-pub fn of_process(process: &Process, sampling: Sampling) -> Result<Samples, ReadError> {
+pub fn of_process(process: &Process, sampling: Sampling, damage: &mut Damage) -> Result<Samples, ReadError> {
     let mut samples = Samples::new(match sampling.method {
         rows::SamplingMethod::Stochastic => SamplingMethod::Stochastic,
         rows::SamplingMethod::HostTrap => SamplingMethod::HostTrap,
     });
-    let SampleLosses { dropped, invalid } = process.all()?.into_iter().sum();
+    let SampleLosses { dropped, invalid } = damage.all(process)?.into_iter().sum();
     (samples.interval, samples.dropped, samples.invalid) = (Some(sampling.interval), Some(dropped), Some(invalid));
 
-    let files = process.all::<rows::CodeObject>()?.into_iter().map(|load| (load.id, load.file)).collect();
-    let mut loads = Loads { pid: process.status.pid, files, known: FxHashMap::default() };
+    let files = damage.all::<rows::CodeObject>(process)?.into_iter().map(|load| (load.id, load.file)).collect();
+    let mut loads = Loads { pid: process.status.pid, files, known: FxHashMap::default(), lacks_some: false };
     let mut states = FxHashMap::default();
     let too_many_states = || ReadError {
         path: process.folder.join(table_file_name(rows::Sample::TABLE)),
         cause: "its samples have more kinds of stall than any GPU".to_owned(),
     };
-    for row in process.rows()? {
-        let rows::Sample { dispatch_id, code_object_id, offset, active_lanes, snapshot, .. } = row?;
+    damage.each(process, |rows::Sample { dispatch_id, code_object_id, offset, active_lanes, snapshot, .. }| {
         let (state, waves) = match snapshot {
             None => (StateId::UNKNOWN, 0),
             Some(it) => {
@@ -59,6 +62,10 @@ pub fn of_process(process: &Process, sampling: Sampling) -> Result<Samples, Read
         let instruction = loads.instruction(&mut samples.code, code_object_id, offset);
         let origin = samples.origin(dispatch_id);
         samples.push(Sample { instruction, origin, state, active_lanes, waves });
+        Ok(())
+    })?;
+    if loads.lacks_some {
+        damage.note(process, rows::CodeObject::TABLE, "lacks code objects that were sampled");
     }
     Ok(samples)
 }

@@ -6,19 +6,24 @@ use rpc_model::{
     CounterName, DispatchId, InputError, KernelId, Launch, Nanoseconds, ProcessId, RangeLaunch, Shape, Timing,
 };
 use rpc_tool_protocol::listing::Listing;
+use rpc_tool_protocol::markers::Range;
 use rpc_tool_protocol::rows::{self, Agent, CounterLayout, CounterValues, Kernel};
 use rpc_tool_protocol::sampling::Sampling;
 use rpc_tool_protocol::{Process, ReadError, Row, demangle, table_file_name};
 use rustc_hash::FxHashMap;
 
 use super::coverage::Coverage;
+use super::damage::Damage;
 use super::{TableValues, damaged, ranges, samples};
 use crate::run::{ProcessKey, Run, RunColumn, StableProcess, Values};
 
 const UNKNOWN_KERNEL: &str = "[unknown kernel]";
+/// The SDK's id for a kernel that it does not know.
+const NO_KERNEL: u64 = 0;
 
 /// Gathers the processes of all ranks of one run.
 pub struct RunReader {
+    pub damage: Damage,
     run: Run,
     values: TableValues,
     keys: FxHashMap<(u32, CounterName), u32>,
@@ -30,9 +35,9 @@ pub struct RunReader {
 
 impl RunReader {
     pub fn new(name: &str, coverage: Option<Coverage>, sampling: Option<Sampling>) -> Self {
-        let (values, keys, kernel_of_symbol) = Default::default();
+        let (values, keys, kernel_of_symbol, damage) = Default::default();
         let run = Run { gpus_are_indexed: true, ..Run::new(Path::new(name)) };
-        Self { run, values, keys, kernel_of_symbol, coverage, sampling }
+        Self { damage, run, values, keys, kernel_of_symbol, coverage, sampling }
     }
 
     /// `processes` are in start order. Those that launched nothing, such as shells, take no place in that order.
@@ -40,6 +45,7 @@ impl RunReader {
         let mut started: FxHashMap<Option<u32>, u32> = FxHashMap::default();
         for process in processes {
             if process.rows::<rows::Launch>().map_err(damaged)?.next().is_none() {
+                self.damage.check_count(process, rows::Launch::TABLE, 0, process.status.dispatches);
                 continue;
             }
             // With the launcher inside `rpc profile`, only the processes know their ranks.
@@ -51,7 +57,7 @@ impl RunReader {
             let first_row = self.run.dispatches.len();
             self.add_dispatches(process, id).and_then(|()| self.add_counters(process, first_row)).map_err(damaged)?;
             if let Some(sampling) = self.sampling {
-                let samples = samples::of_process(process, sampling).map_err(damaged)?;
+                let samples = samples::of_process(process, sampling, &mut self.damage).map_err(damaged)?;
                 self.run.add_samples(samples, first_row..self.run.dispatches.len());
             }
         }
@@ -66,16 +72,26 @@ impl RunReader {
     }
 
     fn add_dispatches(&mut self, process: &Process, id: ProcessId) -> Result<(), ReadError> {
-        let gpus: FxHashMap<u32, u32> = process.all::<Agent>()?.iter().map(|it| (it.node_id, it.gpu_index)).collect();
-        let kernels: FxHashMap<u64, Kernel> = process.all::<Kernel>()?.into_iter().map(|it| (it.id, it)).collect();
-        let range_ids = ranges::read(process, id, &mut self.run.ranges)?;
-        let mut known = FxHashMap::default();
-        for dispatch in process.dispatches()? {
+        let gpus: FxHashMap<u32, u32> =
+            self.damage.all::<Agent>(process)?.iter().map(|it| (it.node_id, it.gpu_index)).collect();
+        let kernels: FxHashMap<u64, Kernel> =
+            self.damage.all::<Kernel>(process)?.into_iter().map(|it| (it.id, it)).collect();
+        let range_ids = ranges::read(process, id, &mut self.run.ranges, &mut self.damage)?;
+        let (mut known, mut dispatches) = (FxHashMap::default(), process.dispatches()?);
+        let (mut count, mut untimed, mut lacks_ranges) = (0, 0, false);
+        for dispatch in dispatches.by_ref() {
             let rows::Dispatch { launch: row, timing } = dispatch?;
+            (count, untimed) = (count + 1, untimed + u64::from(timing.is_none()));
             let same =
                 (row.kernel_id, row.node_id, row.queue_id, row.grid, row.workgroup, row.lds_bytes, row.scratch_bytes);
             let launch = *known.entry(same).or_insert_with(|| {
                 let kernel = kernels.get(&row.kernel_id);
+                if kernel.is_none() && row.kernel_id != NO_KERNEL {
+                    self.damage.note_gap(process, Kernel::TABLE, "lacks the names of some kernels");
+                }
+                if !gpus.contains_key(&row.node_id) {
+                    self.damage.note(process, Agent::TABLE, "lacks a GPU that was used");
+                }
                 let launch = Launch {
                     kernel: self.kernel_named(kernel.map_or(UNKNOWN_KERNEL, |kernel| &kernel.symbol)),
                     process: id,
@@ -89,10 +105,26 @@ impl RunReader {
                 start_ns: timing.map(|timing| timing.start_ns),
                 duration: timing.filter(|it| it.duration_ns > 0).map(|it| Nanoseconds(it.duration_ns as f64)),
             };
-            if let Some(range) = row.range.and_then(|range| range_ids.find(range)) {
-                self.run.ranges.launches.push(RangeLaunch { range, row: self.run.dispatches.len() as u32 });
+            match row.range.map(|range| range_ids.find(range)) {
+                Some(Some(range)) => {
+                    self.run.ranges.launches.push(RangeLaunch { range, row: self.run.dispatches.len() as u32 })
+                }
+                Some(None) => lacks_ranges = true,
+                None => {}
             }
             self.run.dispatches.push_interned(DispatchId(row.dispatch_id), launch, timing, false);
+        }
+        dispatches.cut_off_tables().for_each(|table| self.damage.note_cut(process, table));
+        self.damage.check_count(process, rows::Launch::TABLE, count, process.status.dispatches);
+        if lacks_ranges {
+            self.damage.note(process, Range::TABLE, "lacks ranges in which kernels were launched");
+        }
+        if untimed > 0 {
+            self.damage.note_gap(
+                process,
+                rows::Timing::TABLE,
+                format!("lacks the times of {untimed} of {count} dispatches"),
+            );
         }
         Ok(())
     }
@@ -103,10 +135,11 @@ impl RunReader {
     }
 
     fn add_counters(&mut self, process: &Process, first_row: usize) -> Result<(), ReadError> {
-        let layouts = process.all::<CounterLayout>()?;
-        if layouts.is_empty() {
+        let layouts = self.damage.all::<CounterLayout>(process)?;
+        if layouts.is_empty() && process.status.counted == 0 {
             return Ok(());
         }
+        let positions: FxHashMap<u32, usize> = layouts.iter().enumerate().map(|(at, it)| (it.id, at)).collect();
         let keys = layouts.iter().map(|layout| self.keys_of(layout)).collect();
         let path = process.folder.join(table_file_name(CounterValues::TABLE));
         let first_layout = self.values.add_file(path.clone(), keys);
@@ -114,24 +147,33 @@ impl RunReader {
         let dispatches = &mut self.run.dispatches;
         let mut by_id: Vec<u32> = (first_row as u32..dispatches.len() as u32).collect();
         by_id.sort_by_key(|&row| dispatches.id(row as usize));
-        let mut table = process.rows::<CounterValues>()?;
+        let (mut table, mut count) = (process.rows::<CounterValues>()?, 0);
         while let Some(counters) = table.next().transpose()? {
+            count += 1;
+            let Some(&position) = positions.get(&counters.layout) else {
+                self.damage.note(process, CounterLayout::TABLE, "lacks layouts that counters have");
+                continue;
+            };
             let found =
                 by_id.binary_search_by_key(&DispatchId(counters.dispatch_id), |&row| dispatches.id(row as usize));
-            // A killed process may have written the values of a launch or a layout that it never wrote.
-            let (Ok(found), Some(layout)) = (found, layouts.get(counters.layout as usize)) else { continue };
+            // A killed process may have written the values of a launch that it never wrote.
+            let (Ok(found), layout) = (found, &layouts[position]) else { continue };
             if layout.columns.len() != counters.values.len() {
                 let cause = format!("the values of dispatch {} do not fit their layout", counters.dispatch_id);
                 return Err(ReadError { path, cause });
             }
             // A row ends with its values, which have a fixed size.
             let (row, offset) = (by_id[found] as usize, table.end_of_row() - size_of_val(&counters.values[..]) as u64);
-            self.values.place(row, first_layout + counters.layout, offset);
+            self.values.place(row, first_layout + position as u32, offset);
             dispatches.set_counted(row, true);
             if let Some(coverage) = &mut self.coverage {
                 coverage.add(dispatches.launch(row), dispatches.duration(row), layout.counter_set);
             }
         }
+        if table.was_cut_off() {
+            self.damage.note_cut(process, CounterValues::TABLE);
+        }
+        self.damage.check_count(process, CounterValues::TABLE, count, process.status.counted);
         Ok(())
     }
 

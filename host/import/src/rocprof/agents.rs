@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rpc_model::{InputError, Machine};
+use rpc_model::{InputError, Machine, Note};
 use serde_json::Value;
 
 use crate::csv::{Record, Table, key};
@@ -51,7 +51,8 @@ impl Gpu {
 pub struct Agents {
     source: PathBuf,
     gpus: Vec<Gpu>,
-    is_cut_off: bool,
+    /// That their file is cut off.
+    pub warning: Option<Note>,
 }
 
 impl Agents {
@@ -59,7 +60,7 @@ impl Agents {
         let mut gpus: Vec<Gpu> = gpus.into_iter().flatten().collect();
         gpus.sort_by_key(|gpu| gpu.node);
         gpus.dedup_by_key(|gpu| gpu.node);
-        Self { source: source.to_owned(), gpus, is_cut_off: false }
+        Self { source: source.to_owned(), gpus, warning: None }
     }
 
     pub fn from_csv(path: &Path) -> Result<Self, InputError> {
@@ -75,7 +76,7 @@ impl Agents {
             }))
         };
         let gpus = table.rows(parse)?;
-        Ok(Self { is_cut_off: table.text.cut_off, ..Self::new(path, gpus) })
+        Ok(Self { warning: table.warning_about_end(), ..Self::new(path, gpus) })
     }
 
     pub fn from_json<'a>(path: &Path, agents: impl IntoIterator<Item = &'a Value>) -> Self {
@@ -94,7 +95,7 @@ impl Agents {
 
     /// Numbers the GPUs of a run from a CSV file, which gives logical nodes. Ids that are not all known stay.
     pub fn index_gpus(&self, run: &mut Run) {
-        run.notes.extend(self.is_cut_off.then(|| crate::notes::cut_off(&self.source)));
+        run.notes.extend(self.warning.clone());
         let index = |id: u32| {
             let logical = self.gpus.iter().position(|gpu| gpu.logical_node == Some(id.into()));
             logical.map(|index| index as u32).or(self.index_of_node(id.into()))

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use rpc_model::{Dispatches, InputError, KernelNames, KernelTotals, Nanoseconds, Workload};
+use rpc_model::{Dispatches, InputError, KernelNames, KernelTotals, Nanoseconds, Note, Workload};
+use rustc_hash::FxHashSet;
 
 use crate::csv::{Fault, Header, Record, Table, adds_up, is_label_of_totals, note_totals};
-use crate::notes::{cut_off, info};
-use crate::registry::plain_name;
+use crate::notes::{info, warning};
+use crate::registry::{file_name, plain_name};
 use crate::run::kernel_name;
 
 /// The statistics of API calls and copies have the same columns, so only a file's name tells them apart.
@@ -54,22 +55,26 @@ pub fn read(path: &Path, files: &[&Path]) -> Result<Workload, InputError> {
             };
             let (min, max, std_dev) = (time("minns")?, time("maxns")?, time("stddev")?);
             let (kernel, median) = Default::default();
-            Ok((name, KernelTotals { kernel, count, counted: 0, timed: count, sum, median, min, max, std_dev }))
+            let totals = KernelTotals { kernel, count, counted: 0, timed: count, sum, median, min, max, std_dev };
+            let [mean_ns, percent] = ["averagens", "percentage"].map(|key| time(key).ok().flatten().map(|it| it.0));
+            Ok(Row { name, totals, mean_ns, percent })
         };
         let mut rows = table.rows(parse)?;
         if ends_in_totals(&rows) {
             rows.pop();
             note_totals(file);
         }
-        for (name, totals) in rows {
+        workload.notes.extend(vet(&mut rows, &file_name(file)));
+        for Row { name, totals, .. } in rows {
             let totals = KernelTotals { kernel: workload.kernels.intern(kernel_name(&name)), ..totals };
             match workload.kernel_totals.get_mut(totals.kernel.0 as usize) {
                 Some(known) => *known = combined(*known, totals),
                 None => workload.kernel_totals.push(totals),
             }
         }
-        workload.notes.extend(table.text.cut_off.then(|| cut_off(file)));
+        workload.notes.extend(table.warning_about_end());
     }
+    crate::totals::vet(&mut workload);
     if workload.kernel_totals.is_empty() {
         return Err(super::no_gpu_activity());
     }
@@ -78,9 +83,44 @@ pub fn read(path: &Path, files: &[&Path]) -> Result<Workload, InputError> {
     Ok(workload)
 }
 
-fn ends_in_totals(rows: &[(String, KernelTotals)]) -> bool {
-    let [kernels @ .., (name, last)] = rows else { return false };
-    is_label_of_totals(name) && adds_up(last.sum.0, kernels.iter().map(|(_, kernel)| kernel.sum.0).sum())
+struct Row {
+    name: String,
+    totals: KernelTotals,
+    mean_ns: Option<f64>,
+    percent: Option<f64>,
+}
+
+fn ends_in_totals(rows: &[Row]) -> bool {
+    let [kernels @ .., last] = rows else { return false };
+    is_label_of_totals(&last.name) && adds_up(last.totals.sum.0, kernels.iter().map(|row| row.totals.sum.0).sum())
+}
+
+/// Drops the rows that are there twice. The means and percentages, which say nothing new, show other damage.
+fn vet(rows: &mut Vec<Row>, file: &str) -> Vec<Note> {
+    let (mut seen, recorded, mut faults) = (FxHashSet::default(), rows.len(), Vec::new());
+    rows.retain(|row| seen.insert((row.name.clone(), row.totals.count, row.totals.sum.0.to_bits())));
+    if rows.len() < recorded {
+        faults.push("some rows are there twice. Each counts once".to_owned());
+    }
+    // A spreadsheet may show three digits, or a percentage as a fraction.
+    let is_near = |value: f64, wanted: f64, rounding: f64| (value - wanted).abs() <= 0.01 * wanted + rounding;
+    let is_off =
+        |row: &&Row| row.mean_ns.is_some_and(|it| !is_near(it, row.totals.sum.0 / row.totals.count as f64, 1.0));
+    if let Some(row) = rows.iter().find(is_off) {
+        faults.push(format!(
+            "the total of {} is not its calls times its average, so one of them is wrong",
+            rpc_model::printable(&row.name)
+        ));
+    }
+    let percent = rows.iter().map(|row| row.percent).sum::<Option<f64>>().filter(|_| !rows.is_empty());
+    if let Some(percent) =
+        percent.filter(|&it| !is_near(it, 100.0, 0.005 * rows.len() as f64) && !is_near(it, 1.0, 0.0))
+    {
+        faults.push(format!(
+            "the percentages add up to {percent:.1}, so rows were lost or added. Shares are of those that are there"
+        ));
+    }
+    faults.into_iter().map(|fault| warning(format!("In {file}, {fault}."))).collect()
 }
 
 fn combined(a: KernelTotals, b: KernelTotals) -> KernelTotals {
@@ -88,7 +128,8 @@ fn combined(a: KernelTotals, b: KernelTotals) -> KernelTotals {
     // A part's squared distances from the common mean.
     let squares = |part: KernelTotals| {
         let (own_count, own_mean) = (part.count as f64, part.sum.0 / part.count as f64);
-        Some(part.std_dev?.0.powi(2) * (own_count - 1.0) + own_count * (own_mean - sum / count as f64).powi(2))
+        let deviation = if part.count == 1 { 0.0 } else { part.std_dev?.0 };
+        Some(deviation.powi(2) * (own_count - 1.0) + own_count * (own_mean - sum / count as f64).powi(2))
     };
     KernelTotals {
         kernel: a.kernel,

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use rpc_model::{
-    CounterColumn, Dispatches, InputError, Nanoseconds, Note, Pass, PassId, Process, Timing, Workload, listed,
-    printable,
+    CounterColumn, Dispatches, InputError, Nanoseconds, Note, Pass, PassId, Timing, Workload, listed, printable,
 };
 use rustc_hash::FxHashMap;
 
 use super::counters::{JoinedCounters, JoinedRun};
-use super::matching::{identical_rows, launch_order, number_processes};
-use super::{ABSENT, Run, StableProcess};
+use super::matching::{identical_rows, number_processes};
+use super::{ABSENT, Run};
 use crate::notes::warning;
 
 /// Where the workload's durations come from.
@@ -23,31 +22,29 @@ pub enum Durations {
 
 /// The first run that has dispatches gives the workload its dispatches and their ids. None if no run has any.
 pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> Result<Option<Workload>, InputError> {
-    let (mut runs, empty): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| !run.dispatches.is_empty());
-    if runs.is_empty() {
-        return Ok(None);
-    }
     if let Some(run) = runs.iter().find(|run| run.dispatches.len() >= ABSENT as usize) {
         return Err(InputError::new(
             format!("{} has more than 4 billion dispatches", run.name),
             "Profile a shorter run.",
         ));
     }
-    runs.iter_mut().for_each(number_processes);
+    let vetted = runs.into_iter().map(|mut run| {
+        number_processes(&mut run);
+        (run.vet(), run)
+    });
+    let (runs, empty): (Vec<_>, Vec<_>) = vetted.partition(|(_, run)| !run.dispatches.is_empty());
+    let (former_rows, mut runs): (Vec<_>, Vec<Run>) = runs.into_iter().unzip();
+    if runs.is_empty() {
+        return Ok(None);
+    }
     let mut notes: Vec<Note> = runs.iter_mut().flat_map(|run| std::mem::take(&mut run.notes)).collect();
     if !empty.is_empty() {
-        let names = listed(empty.iter().map(|run| &run.name), 5);
+        let names = listed(empty.iter().map(|(_, run)| &run.name), 5);
         notes.push(warning(format!("No dispatch was recorded in {names}, so what needs their counters is N/A.")));
-    }
-    let first_order = launch_order(&runs[0].dispatches);
-    if let Some(order) = &first_order {
-        runs[0].dispatches.reorder(order);
-        runs[0].reorder_samples(order);
-        super::ranges::reorder(&mut runs[0].ranges, order);
     }
     let count = runs[0].dispatches.len();
     let counted_rows = if runs[0].columns.is_empty() { 0 } else { count as u32 };
-    let mut rows = vec![first_order.filter(|_| counted_rows > 0).unwrap_or_else(|| (0..counted_rows).collect())];
+    let mut rows = vec![(0..counted_rows).collect()];
     rows.extend(runs[1..].iter().map(|run| identical_rows(&runs[0], run)));
     notes.extend(mismatch_note(&runs, &rows));
     let samples = joined_samples(&mut runs, &rows, &mut notes);
@@ -60,7 +57,11 @@ pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> 
     }
     let names = std::mem::take(&mut runs[0].names);
     let mut counters = JoinedCounters { dispatch_count: count, ..JoinedCounters::default() };
-    for (number, (run, rows)) in runs.into_iter().zip(rows).enumerate() {
+    for (number, ((run, mut rows), former)) in runs.into_iter().zip(rows).zip(former_rows).enumerate() {
+        // The counters have stayed where they were read.
+        if let Some(former) = former {
+            rows.iter_mut().filter(|row| **row != ABSENT).for_each(|row| *row = former[*row as usize]);
+        }
         let mut pass_of_copy = FxHashMap::default();
         for column in run.columns {
             let pass = column.copy.map_or(number, |copy| {
@@ -74,16 +75,9 @@ pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> 
         }
         counters.runs.push(JoinedRun { values: run.values, rows });
     }
-    let process = |number: usize| match names.processes.get(number).and_then(|key| key.stable) {
-        Some(StableProcess { rank: Some(rank), order: 0 }) => Process { label: rank.to_string(), rank: Some(rank) },
-        Some(StableProcess { rank: Some(rank), order }) => {
-            Process { label: format!("{rank}.{order}"), rank: Some(rank) }
-        }
-        _ => Process { label: number.to_string(), rank: None },
-    };
-    let processes = (0..names.processes.len().max(1)).map(process);
+    let processes: Vec<_> = (0..names.processes.len().max(1)).map(|number| names.shown_process(number)).collect();
     let mut workload = Workload::new(path, format, names.kernels, dispatches);
-    (workload.processes, workload.ranges) = (processes.collect(), ranges);
+    (workload.processes, workload.ranges) = (processes, ranges);
     (workload.passes, workload.notes, workload.counters) = (passes, notes, Box::new(counters));
     workload.samples = samples;
     Ok(Some(workload))

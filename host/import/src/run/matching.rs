@@ -32,11 +32,11 @@ pub(super) fn number_processes(run: &mut Run) {
     run.dispatches.change_launches(|launch| launch.process = numbers[launch.process.0 as usize]);
 }
 
-/// The rows by process and dispatch id, unless they are in that order already.
+/// The rows by process and dispatch id, unless they are in that order already and no two have one id.
 pub(super) fn launch_order(dispatches: &Dispatches) -> Option<Vec<u32>> {
     let key = |row: u32| (dispatches.launch(row as usize).process, dispatches.id(row as usize));
     let rows = 0..dispatches.len() as u32;
-    (!rows.clone().is_sorted_by_key(key)).then(|| {
+    (!rows.clone().map(key).is_sorted_by(|a, b| a < b)).then(|| {
         let mut order: Vec<u32> = rows.collect();
         order.sort_by_key(|&row| key(row));
         order

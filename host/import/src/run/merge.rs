@@ -68,6 +68,7 @@ impl Run {
 
     fn copy_rows(&mut self, other: &Run, rows: impl Iterator<Item = usize>, processes: &[ProcessId]) {
         let from: &Dispatches = &other.dispatches;
+        self.dispatches.registers.merge(from.registers);
         let mut launches: Vec<Option<LaunchId>> = vec![None; from.launches().len()];
         for row in rows {
             let launch = *launches[from.launch_id(row).0 as usize].get_or_insert_with(|| {

@@ -1,6 +1,8 @@
 //! One run of the application as its files recorded it, before it is joined with the other passes.
 
 mod counters;
+mod impossible_times;
+mod instances;
 mod join;
 mod matching;
 mod merge;
@@ -8,16 +10,21 @@ mod numbered;
 mod ranges;
 mod sampled;
 mod stored;
+mod vetting;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use counters::{ABSENT, Wanted};
+pub use impossible_times::ImpossibleTimes;
 pub use join::{Durations, join};
 pub use matching::same_rows;
 pub use numbered::{NumberedDispatches, NumberedLaunch, Symbol};
-use rpc_model::{CounterName, Dispatches, KernelNames, Note, ProcessId, Ranges};
+use rpc_model::{
+    CounterName, Dispatches, InputError, KernelNames, Note, Process, ProcessId, Ranges, dispatches_in_words,
+};
 pub use stored::{Repeats, RowValues, StoredValues};
+pub use vetting::{is_queue_packet, packets_left_out};
 
 use crate::dispatch_csv::WideFile;
 use crate::registry::file_name;
@@ -49,6 +56,16 @@ pub struct Names {
 }
 
 impl Names {
+    fn shown_process(&self, number: usize) -> Process {
+        match self.processes.get(number).and_then(|key| key.stable) {
+            Some(StableProcess { rank: Some(rank), order: 0 }) => Process { label: rank.to_string(), rank: Some(rank) },
+            Some(StableProcess { rank: Some(rank), order }) => {
+                Process { label: format!("{rank}.{order}"), rank: Some(rank) }
+            }
+            _ => Process { label: number.to_string(), rank: None },
+        }
+    }
+
     pub fn process(&mut self, key: &ProcessKey) -> ProcessId {
         let known = self.processes.iter().rposition(|known| known == key);
         ProcessId(known.unwrap_or_else(|| {
@@ -101,6 +118,26 @@ impl Run {
             gpus_are_indexed: false,
             notes: Vec::new(),
         }
+    }
+
+    /// Warns of the dispatches for which records of a counter's instances were lost or repeated.
+    pub fn check_instances(
+        &mut self,
+        values: &mut StoredValues,
+        name: impl Fn(u32) -> CounterName,
+    ) -> Result<(), InputError> {
+        let uneven = values.void_uneven_sums(&self.dispatches)?;
+        let Some(first) = uneven.first() else { return Ok(()) };
+        let rows: Vec<u32> = uneven.iter().map(|it| it.row).collect();
+        let effect = if uneven.iter().all(|it| it.is_outvoted) { "are left out" } else { "may be wrong" };
+        self.notes.push(Note::warning(format!(
+            "{} of {}: counters such as {} have another number of records than in other dispatches, so their sums \
+             {effect}. Parts of the file were lost or repeated: copy it again from its source.",
+            dispatches_in_words(&rows, |row| self.describe(row)),
+            self.name,
+            name(first.keys[0]),
+        )));
+        Ok(())
     }
 
     /// Gives the run its counters. `name` tells what each key of `values` stands for, and several may agree.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rpc_model::{DispatchId, Dispatches, KernelId, Launch, LaunchId, Shape, Timing};
+use rpc_model::{DispatchId, Dispatches, KernelId, Launch, LaunchId, RegisterCensus, Shape, Timing};
 use rustc_hash::FxHashMap;
 
 use super::{Names, ProcessKey, Run, kernel_name};
@@ -81,6 +81,9 @@ impl NumberedDispatches {
                 },
             };
         });
+        for symbol in symbols.values() {
+            self.dispatches.registers.merge(RegisterCensus::of_kernel(symbol.arch_vgprs, symbol.accum_vgprs));
+        }
         let mut run = Run { names, dispatches: self.dispatches, gpus_are_indexed: true, ..Run::new(file) };
         if lacks_symbols {
             run.notes.push(warning(format!("Some kernels of {} have no recorded name, and show their ids.", run.name)));

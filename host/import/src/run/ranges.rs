@@ -27,11 +27,11 @@ pub(super) fn of_all_passes(runs: &mut [Run], rows: &[Vec<u32>]) -> Ranges {
     all
 }
 
-/// Follows [`rpc_model::Dispatches::reorder`].
-pub(super) fn reorder(ranges: &mut Ranges, order: &[u32]) {
+/// Follows [`rpc_model::Dispatches::reorder`] of `length` rows.
+pub(super) fn reorder(ranges: &mut Ranges, order: &[u32], length: usize) {
     if !ranges.launches.is_empty() {
-        let rows = inverse(order, order.len());
-        ranges.launches.iter_mut().for_each(|launch| launch.row = rows[launch.row as usize].unwrap_or(launch.row));
+        let rows = inverse(order, length);
+        ranges.launches.retain_mut(|launch| rows[launch.row as usize].map(|row| launch.row = row).is_some());
     }
 }
 

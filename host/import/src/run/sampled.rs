@@ -33,10 +33,10 @@ impl Run {
         self.notes.append(&mut sampled.notes);
     }
 
-    /// For a run whose dispatches were put in this order.
-    pub(super) fn reorder_samples(&mut self, order: &[u32]) {
+    /// For a run whose dispatches were put in this order, and were `length` before.
+    pub(super) fn reorder_samples(&mut self, order: &[u32], length: usize) {
         if let Some(samples) = &mut self.samples {
-            let moved = inverse(order, order.len());
+            let moved = inverse(order, length);
             samples.origins.iter_mut().for_each(|origin| origin.row = origin.row.and_then(|row| moved[row as usize]));
         }
     }

@@ -6,9 +6,10 @@ use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use rpc_model::{CounterBatch, InputError};
+use rpc_model::{CounterBatch, Dispatches, InputError};
 use rustc_hash::FxHashMap;
 
+use super::instances::{InstanceCounts, Uneven};
 use super::{ABSENT, Wanted};
 use crate::parallel::locked;
 
@@ -96,6 +97,8 @@ pub struct RowValues {
     pub values: Vec<f64>,
     /// Some counter came more than once, for this dispatch or an earlier one.
     pub had_repeats: bool,
+    /// How many records each value came from.
+    counts: Vec<u32>,
     /// For each key, where it was last put.
     places: Vec<usize>,
 }
@@ -110,11 +113,13 @@ impl RowValues {
         let place = &mut self.places[key as usize];
         if self.keys.get(*place) == Some(&key) {
             self.values[*place] = if repeats == Repeats::Add { self.values[*place] + value } else { value };
+            self.counts[*place] += 1;
             self.had_repeats = true;
         } else {
             *place = self.keys.len();
             self.keys.push(key);
             self.values.push(value);
+            self.counts.push(1);
         }
     }
 
@@ -126,6 +131,10 @@ impl RowValues {
     pub fn store(&mut self, row: u32, stored: &mut StoredValues) -> Result<bool, InputError> {
         let any_known = self.values.iter().any(|value| !value.is_nan());
         stored.push(row, &self.keys, &self.values)?;
+        if stored.repeats == Repeats::Add {
+            stored.instances.add(row, &self.keys, &self.counts, &self.values);
+        }
+        self.counts.clear();
         self.keys.clear();
         self.values.clear();
         Ok(any_known)
@@ -140,12 +149,13 @@ pub struct StoredValues {
     pages: Vec<Page>,
     open_page: Vec<f64>,
     fragments: Vec<Fragment>,
+    instances: InstanceCounts,
 }
 
 impl StoredValues {
     pub fn new(repeats: Repeats) -> Self {
-        let (layouts, layout_ids, pages, open_page, fragments) = Default::default();
-        Self { repeats, budget: MEMORY_BUDGET_VALUES, layouts, layout_ids, pages, open_page, fragments }
+        let (layouts, layout_ids, pages, open_page, fragments, instances) = Default::default();
+        Self { repeats, budget: MEMORY_BUDGET_VALUES, layouts, layout_ids, pages, open_page, fragments, instances }
     }
 
     /// Records a value of the dispatch in `row` for each of `keys`. A row may come back at any time.
@@ -183,6 +193,27 @@ impl StoredValues {
         self.open_page = Vec::new();
         self.fragments.sort_by_key(|fragment| fragment.row);
         Ok(())
+    }
+
+    /// After [`Self::finish`]: if all dispatches' records are there several times over, keeps one copy and says so.
+    pub fn drop_copies(&mut self) -> bool {
+        let found = self.instances.forget_copies();
+        if found {
+            self.fragments.dedup_by_key(|fragment| fragment.row);
+        }
+        found
+    }
+
+    /// After [`Self::finish`]: the sums of an unusual number of records. Those that are surely wrong become unknown.
+    pub fn void_uneven_sums(&mut self, dispatches: &Dispatches) -> Result<Vec<Uneven>, InputError> {
+        let uneven = std::mem::take(&mut self.instances).uneven(dispatches);
+        if uneven.iter().any(|it| it.is_outvoted) {
+            for Uneven { row, keys, .. } in uneven.iter().filter(|it| it.is_outvoted) {
+                self.push(*row, keys, &vec![f64::NAN; keys.len()])?;
+            }
+            self.finish()?;
+        }
+        Ok(uneven)
     }
 
     /// The keys that have values, ascending.

@@ -183,7 +183,7 @@ pub fn read(path: &Path, run: &mut Run) -> Result<(), InputError> {
     };
     table.scan(visit, take)?;
     samples.lanes_known &= all_rounded != Some(true);
-    run.notes.extend(table.text.cut_off.then(|| crate::notes::cut_off(path)));
+    run.notes.extend(table.warning_about_end());
     if run.dispatches.is_empty() && !samples.is_empty() {
         untraced::infer_dispatches(&samples, |_| None, None, path, run);
     }

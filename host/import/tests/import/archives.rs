@@ -7,7 +7,7 @@ use crate::reading::{SYSINFO, assert_says, folder, notes, open, refusal, rows};
 use crate::recording::{Recording, gzip};
 
 /// Names are written as they are, even those that `tar` would not write.
-fn tar(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn tar(files: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());
     for (name, content) in files {
         let mut header = tar::Header::new_gnu();
@@ -19,7 +19,7 @@ fn tar(files: &[(&str, &str)]) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();

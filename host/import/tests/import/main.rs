@@ -1,7 +1,9 @@
 //! The importers, on small recordings that the tests write.
 
 mod archives;
+mod damage;
 mod formats;
+mod impossible;
 mod joins;
 mod markers;
 mod reading;

@@ -33,7 +33,7 @@ fn assert_joined(workload: &Workload, last_kind: RangeKind) {
     assert_eq!(read, [(8, 10, 90, RangeKind::Stacked), (8, 20, 30, RangeKind::Stacked), (8, 95, 99, last_kind)]);
 }
 
-fn tables() -> Vec<(&'static str, String)> {
+pub fn tables() -> Vec<(&'static str, String)> {
     let marker = |(text, _, id, start, end)| format!("MARKER_CORE_RANGE_API,\"{text}\",7,8,{id},{start},{end}\n");
     let dispatch = |id: usize| format!("K,{id},k,{},{id}00,{id}50\n", CORRELATIONS[id - 1]);
     let others = "MARKER_CONTROL_API,roctxProfilerPause,7,8,1,1,2\nMARKER_CORE_RANGE_API,roctxGetThreadId,7,8,2,3,4\n";

@@ -6,7 +6,9 @@ mod tables;
 
 use std::collections::BTreeSet;
 
-use rpc_model::{CounterName, Focus, InputError, PackFault, PackFaults, closest, listed, printable, rules_section};
+use rpc_model::{
+    CheckFormula, CounterName, Focus, InputError, PackFault, PackFaults, closest, listed, printable, rules_section,
+};
 use rpc_plugin_api::advice::{Rule, RuleKind};
 use rpc_plugin_api::packs::{self, Formula, MetricSource, Pack};
 use rpc_plugin_api::values::{Direction, Unit, UnitKind};
@@ -71,6 +73,9 @@ fn parse(formula: &Formula, keys: &[&str], faults: &mut PackFaults) -> Expr {
 
 /// The keys under which the YAML has the formula of a `let` or a metric. Some metrics are written as parts of rules.
 pub fn keys_of_formula<'a>(pack: &'a Pack, name: &'a str) -> Vec<&'a str> {
+    if let Some((formula, check)) = CheckFormula::carried_by(name) {
+        return vec!["dispatch_checks", check, formula.key];
+    }
     match pack.rules.iter().find(|rule| rule.deciding_metrics().any(|metric| metric == name)) {
         Some(rule) if rule.weight.as_deref() != Some(name) => vec![rules_section(rule.kind), &rule.name, "when"],
         Some(rule) if rule.kind == RuleKind::Advice => vec![rules_section(rule.kind), &rule.name, "gain"],
@@ -136,11 +141,12 @@ impl Definitions {
         self.metric_positions.get(name).map(|&position| &self.metrics[position])
     }
 
-    /// The metrics that only analyses read, without the formulas of rules.
+    /// The metrics that only analyses read, without the formulas of rules and checks.
     pub fn in_no_table(&self) -> impl Iterator<Item = &Metric> {
         let of_rules: BTreeSet<&str> = self.pack.rules.iter().flat_map(Rule::deciding_metrics).collect();
         let homeless = self.metrics.iter().zip(self.homes()).filter(|(_, home)| home.is_none());
-        homeless.map(|(metric, _)| metric).filter(move |metric| !of_rules.contains(metric.name.as_str()))
+        let is_own = move |name: &str| !of_rules.contains(name) && CheckFormula::carried_by(name).is_none();
+        homeless.map(|(metric, _)| metric).filter(move |metric| is_own(&metric.name))
     }
 
     /// In the order of their ids.

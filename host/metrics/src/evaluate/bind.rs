@@ -7,7 +7,7 @@ use rpc_plugin_api::values::{Missing, MissingKind};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Input, Node, NodeId};
-use crate::formula::{Binary, Expr, Index};
+use crate::formula::{Binary, Expr, Index, Property};
 use crate::{Definitions, Facts};
 
 /// The passes that recorded one counter, in order of preference.
@@ -35,7 +35,15 @@ impl ColumnIndex {
     }
 }
 
+/// The pass that a formula is to read wherever it can.
+#[derive(Debug, Clone, Copy)]
+pub struct OwnPass {
+    pub pass: PassId,
+    pub has_durations: bool,
+}
+
 pub struct Binder<'a> {
+    pub own_pass: Option<OwnPass>,
     definitions: &'a Definitions,
     facts: &'a Facts,
     columns: &'a ColumnIndex,
@@ -50,7 +58,7 @@ pub struct Binder<'a> {
 impl<'a> Binder<'a> {
     pub fn new(definitions: &'a Definitions, facts: &'a Facts, columns: &'a ColumnIndex, graph: &'a mut Graph) -> Self {
         let (counters, holdings, unknown_facts) = Default::default();
-        Self { definitions, facts, columns, graph, counters, holdings, unknown_facts }
+        Self { own_pass: None, definitions, facts, columns, graph, counters, holdings, unknown_facts }
     }
 
     /// Binds `part` as it is read within `whole`, and returns the two.
@@ -88,6 +96,10 @@ impl<'a> Binder<'a> {
                     self.graph.missing(missing)
                 }
             },
+            Expr::Dispatch(Property::Duration) => self.graph.intern(Node::Input(match self.own_pass {
+                Some(OwnPass { pass, has_durations: true }) => Input::PassDuration(pass),
+                _ => Input::Property(Property::Duration),
+            })),
             Expr::Dispatch(property) => self.graph.intern(Node::Input(Input::Property(*property))),
             Expr::Name(name) => match self.definitions.resolve(name) {
                 Some(Ok(named)) => self.node(named, index),
@@ -116,7 +128,9 @@ impl<'a> Binder<'a> {
 
     fn counter(&mut self, name: &str, instance: Option<u32>) -> NodeId {
         let recordings = self.columns.recordings(name, instance);
-        let best = recordings.iter().min_by_key(|(pass, _)| std::cmp::Reverse(self.holdings.get(pass)));
+        let own = self.own_pass.map(|own| own.pass);
+        let best =
+            recordings.iter().min_by_key(|(pass, _)| (own != Some(*pass), std::cmp::Reverse(self.holdings.get(pass))));
         match (best, instance) {
             (Some(&(_, column)), _) => {
                 self.counters.push(recordings);

@@ -6,7 +6,7 @@ use rpc_model::{ColumnId, CounterBatch, Dispatches, InputError, Workload};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Input, Node, NodeId};
-use crate::formula::{Binary, Property, choose};
+use crate::formula::{Binary, Property, RecordingProperty, choose};
 
 /// How many dispatches are evaluated together: few enough that the operands stay in cache.
 pub const CHUNK: usize = 64;
@@ -51,7 +51,7 @@ impl Program {
             Input::Column(column) => {
                 Input::Column(ColumnId(self.columns.partition_point(|read| *read < column) as u32))
             }
-            property => property,
+            other => other,
         }
     }
 }
@@ -60,18 +60,21 @@ impl Program {
 pub struct Runner<'a> {
     program: &'a Program,
     workload: &'a Workload,
+    /// For each row, whether its counters are to be read as absent. It may be empty.
+    voided: &'a [bool],
     batch: CounterBatch,
     first_row: usize,
     values: Vec<[f64; CHUNK]>,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(program: &'a Program, workload: &'a Workload) -> Self {
+    pub fn new(program: &'a Program, workload: &'a Workload, voided: &'a [bool]) -> Self {
         let fixed =
             |step: &Node| [if let Node::Constant(bits) = step { f64::from_bits(*bits) } else { f64::NAN }; CHUNK];
         Self {
             program,
             workload,
+            voided,
             batch: CounterBatch::default(),
             first_row: 0,
             values: program.steps.iter().map(fixed).collect(),
@@ -83,7 +86,11 @@ impl<'a> Runner<'a> {
         if self.program.columns.is_empty() {
             return Ok(());
         }
-        self.workload.counters.read(rows, &self.program.columns, &mut self.batch)
+        self.workload.counters.read(rows.clone(), &self.program.columns, &mut self.batch)?;
+        for (row, _) in self.voided.get(rows).unwrap_or_default().iter().enumerate().filter(|(_, voided)| **voided) {
+            (0..self.program.columns.len()).for_each(|position| self.batch.column_mut(position)[row] = f64::NAN);
+        }
+        Ok(())
     }
 
     /// An input's values for at most [`CHUNK`] ascending rows of the loaded batch.
@@ -98,6 +105,11 @@ impl<'a> Runner<'a> {
                     into.iter_mut().zip(rows).for_each(|(value, row)| *value = column[row - self.first_row]);
                 }
             }
+            Input::PassDuration(pass) => {
+                let durations = &self.workload.passes[pass.0 as usize].durations_ns;
+                into.iter_mut().zip(rows).for_each(|(value, row)| *value = durations[*row].into());
+            }
+            Input::Property(Property::Recording(property)) => into.fill(recording_property(self.workload, property)),
             Input::Property(property) => {
                 let dispatches = &self.workload.dispatches;
                 into.iter_mut().zip(rows).for_each(|(value, row)| *value = property_of(dispatches, *row, property));
@@ -159,6 +171,19 @@ fn property_of(dispatches: &Dispatches, row: usize, property: Property) -> f64 {
         Property::AccumVgprs => shape.accum_vgprs.map(f64::from),
         Property::RecordedAccumVgprs => Some(shape.accum_vgprs.map_or(0.0, f64::from)),
         Property::Sgprs => shape.sgprs.map(f64::from),
+        Property::Recording(_) => None,
     };
     value.unwrap_or(f64::NAN)
+}
+
+fn recording_property(workload: &Workload, property: RecordingProperty) -> f64 {
+    let version = |(major, minor): (u32, u32)| 100.0 * f64::from(major) + f64::from(minor);
+    let registers = workload.dispatches.registers;
+    match property {
+        RecordingProperty::MostArchVgprs => registers.most_arch_vgprs.into(),
+        RecordingProperty::MostAccumVgprs => registers.most_accum_vgprs.into(),
+        RecordingProperty::VgprStep => registers.vgpr_step.into(),
+        RecordingProperty::SdkVersion => workload.sdk_version.map_or(0.0, version),
+        RecordingProperty::RocmVersion => workload.machine.rocm_version().map_or(0.0, version),
+    }
 }

@@ -1,6 +1,6 @@
 //! The graph that all formulas of a workload share. Equal subexpressions are one node, and constants are folded.
 
-use rpc_model::ColumnId;
+use rpc_model::{ColumnId, PassId};
 use rpc_plugin_api::values::{Missing, MissingKind};
 use rustc_hash::FxHashMap;
 
@@ -11,6 +11,8 @@ use crate::formula::{Binary, Property, Unary};
 pub enum Input {
     Column(ColumnId),
     Property(Property),
+    /// How long the dispatch took in one pass.
+    PassDuration(PassId),
 }
 
 /// A node comes after its operands.
@@ -62,6 +64,10 @@ pub struct Graph {
 }
 
 impl Graph {
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     pub fn node(&self, id: NodeId) -> Node {
         self.nodes[id.0 as usize]
     }

@@ -7,10 +7,11 @@ mod population;
 mod quantiles;
 mod reduction;
 mod scan;
+mod screening;
 mod spread;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rpc_model::{InputError, Workload};
 use rpc_plugin_api::values::{Missing, MissingKind};
@@ -18,7 +19,7 @@ use rpc_plugin_api::values::{Missing, MissingKind};
 use crate::formula::{Expr, Property};
 use crate::{Definitions, Facts};
 pub(crate) use bind::constant;
-use bind::{Binder, ColumnIndex};
+use bind::{Binder, ColumnIndex, OwnPass};
 use columnwise::{CHUNK, Program, Runner};
 use graph::{Graph, Node, NodeId};
 pub use graph::{Input, Outcome};
@@ -26,6 +27,8 @@ use population::OUTSIDE;
 pub use population::Population;
 pub use quantiles::{EXACT_QUARTILES_UP_TO, Quartiles, SKETCH_ERROR, quantile};
 pub use reduction::Reduction;
+pub use screening::FailedCheck;
+use screening::Screening;
 pub use spread::{Detail, Spread, SpreadAccumulator};
 
 /// So few are cheaper to read one by one than with all that lie between them.
@@ -68,12 +71,27 @@ pub struct Evaluator {
     columns: ColumnIndex,
     graph: Graph,
     unknown_facts: BTreeSet<String>,
+    /// Made on first use: listing the kernels reads no counter.
+    screening: OnceLock<Result<Screening, InputError>>,
 }
 
 impl Evaluator {
     pub fn new(workload: Arc<Workload>, definitions: Arc<Definitions>, facts: Facts) -> Self {
         let columns = ColumnIndex::new(workload.counters.columns());
-        Self { workload, definitions, facts, columns, graph: Graph::default(), unknown_facts: BTreeSet::new() }
+        let (graph, unknown_facts, screening) = Default::default();
+        Self { workload, definitions, facts, columns, graph, unknown_facts, screening }
+    }
+
+    fn screening(&self) -> Result<&Screening, InputError> {
+        // An evaluator of its own keeps the checks' unknown facts out of this one's.
+        let own = || Self::new(self.workload.clone(), self.definitions.clone(), self.facts.clone());
+        self.screening.get_or_init(|| screening::screen(own())).as_ref().map_err(Clone::clone)
+    }
+
+    /// The pack's checks that some dispatches fail. None while no formula is bound, since no result depends on them.
+    pub fn failed_checks(&self) -> &[FailedCheck] {
+        let screening = (!self.graph.is_empty()).then(|| self.screening().ok()).flatten();
+        screening.map_or(&[], |screening| &screening.failed)
     }
 
     /// The unknown facts that have cost a bound formula its value.
@@ -82,16 +100,17 @@ impl Evaluator {
     }
 
     pub fn bind(&mut self, quantity: Quantity) -> Bound {
-        self.bind_within(quantity, None)
+        self.bind_within(quantity, None, None)
     }
 
     /// Binds a part of a formula to the passes that the whole reads.
     pub fn bind_part(&mut self, whole: Quantity, part: &Expr) -> Bound {
-        self.bind_within(whole, Some(part))
+        self.bind_within(whole, Some(part), None)
     }
 
-    fn bind_within(&mut self, whole: Quantity, part: Option<&Expr>) -> Bound {
+    fn bind_within(&mut self, whole: Quantity, part: Option<&Expr>, own_pass: Option<OwnPass>) -> Bound {
         let mut binder = Binder::new(&self.definitions, &self.facts, &self.columns, &mut self.graph);
+        binder.own_pass = own_pass;
         let node = binder.bind(whole.formula, part, whole.index);
         let unknown_facts = binder.unknown_facts;
         let kind = self.graph.reason(node).map(|missing| missing.kind);
@@ -121,6 +140,10 @@ impl Evaluator {
         groups: &[Vec<u32>],
         wanted: &[(&Bound, Detail)],
     ) -> Result<Vec<Vec<Summary>>, InputError> {
+        let voided = if wanted.is_empty() { &[][..] } else { &self.screening()?.voided };
+        if !voided.is_empty() {
+            population.leave_out(voided);
+        }
         let groups: Vec<_> = groups.iter().map(|group| population.representatives(group)).collect();
         let detailed = |(bound, detail): &(&Bound, Detail)| detail.is_any() && self.always_missing(bound).is_none();
         let (formulas, details): (Vec<_>, Vec<_>) =
@@ -138,6 +161,7 @@ impl Evaluator {
             }
             let scan = scan::Scan {
                 workload: &self.workload,
+                voided,
                 population,
                 program: &Program::new(&self.graph, &formulas, &inputs),
                 inputs: &inputs,
@@ -167,7 +191,7 @@ impl Evaluator {
         for &input in &bound.inputs {
             population.keep_holders(&mut strata, input, of_timed);
             if strata.is_empty() {
-                return Err(self.absence_of(input));
+                return Err(self.absence_of(input, group.iter().any(|&stratum| population.is_voided(stratum))));
             }
         }
         let over = |strata: &[u32]| self.graph.evaluate(bound.node, &|input| population.mean(strata, input, of_timed));
@@ -180,13 +204,16 @@ impl Evaluator {
         over(if holding.is_empty() { &lacking[..lacking.len().min(1)] } else { &holding })
     }
 
-    fn absence_of(&self, input: Input) -> Missing {
+    fn absence_of(&self, input: Input, is_voided: bool) -> Missing {
         let (kind, reason) = match input {
+            Input::Column(_) if is_voided => (MissingKind::Other, "the recorded counters cannot be true".to_owned()),
             Input::Column(column) => {
                 let counter = &self.workload.counters.columns()[column.0 as usize].counter;
                 (MissingKind::NotCollected, format!("{} was not collected for these dispatches", counter.base))
             }
-            Input::Property(Property::Duration) => (MissingKind::DurationUnknown, "the duration is unknown".to_owned()),
+            Input::Property(Property::Duration) | Input::PassDuration(_) => {
+                (MissingKind::DurationUnknown, "the duration is unknown".to_owned())
+            }
             Input::Property(property) => (MissingKind::FactUnknown, format!("{} was not recorded", property.name())),
         };
         Missing { kind, reason }
@@ -194,8 +221,22 @@ impl Evaluator {
 
     /// For each formula, its value for each of `rows`, which ascend.
     pub fn per_dispatch(&self, formulas: &[Bound], rows: &[usize]) -> Result<Vec<Vec<Option<f64>>>, InputError> {
+        self.values_of(formulas, rows, &self.screening()?.voided)
+    }
+
+    /// [`Self::per_dispatch`], with the counters that cannot be true as well.
+    pub fn as_recorded(&self, formulas: &[Bound], rows: &[usize]) -> Result<Vec<Vec<Option<f64>>>, InputError> {
+        self.values_of(formulas, rows, &[])
+    }
+
+    fn values_of(
+        &self,
+        formulas: &[Bound],
+        rows: &[usize],
+        voided: &[bool],
+    ) -> Result<Vec<Vec<Option<f64>>>, InputError> {
         let program = Program::new(&self.graph, &formulas.iter().map(|bound| bound.node).collect::<Vec<_>>(), &[]);
-        let mut runner = Runner::new(&program, &self.workload);
+        let mut runner = Runner::new(&program, &self.workload, voided);
         let mut values = vec![Vec::with_capacity(rows.len()); formulas.len()];
         for batch in self.workload.counters.batches() {
             let within =

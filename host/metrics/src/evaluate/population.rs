@@ -22,6 +22,8 @@ pub struct Population {
     pub(super) stratum_of_row: Vec<u32>,
     pub(super) launches: Vec<u64>,
     pub(super) counted: Vec<bool>,
+    /// The strata in which no dispatch has counters that can be true. None until the dispatches were checked.
+    pub(super) voided: Option<Vec<u32>>,
     /// Where launch sizes, or timed and untimed dispatches, are kept apart: the strata into which each of the caller's was split.
     pub(super) parts: Option<Vec<Vec<u32>>>,
     /// Pairs a timed stratum with the untimed one that is otherwise like it, both ways.
@@ -73,7 +75,35 @@ impl Population {
             launches[stratum as usize] += 1;
         }
         let (twins, totals) = Default::default();
-        Self { stratum_of_row, launches, counted, parts: None, twins, totals, reduced: None }
+        Self { stratum_of_row, launches, counted, voided: None, parts: None, twins, totals, reduced: None }
+    }
+
+    /// Treats the dispatches whose counters cannot be true like those that were only timed.
+    pub(super) fn leave_out(&mut self, voided: &[bool]) {
+        if self.voided.is_some() {
+            return;
+        }
+        let mut sound = self.launches.clone();
+        let members = self.stratum_of_row.iter().zip(voided);
+        members.filter(|(it, voided)| **voided && **it != OUTSIDE).for_each(|(&it, _)| sound[it as usize] -= 1);
+        for (stratum, _) in self.stratum_of_row.iter_mut().zip(voided).filter(|(_, voided)| **voided) {
+            if sound.get(*stratum as usize).is_some_and(|&sound| sound > 0) {
+                *stratum = OUTSIDE;
+            }
+        }
+        let strata = self.voided.insert(Vec::new());
+        for (stratum, sound) in sound.into_iter().enumerate() {
+            if sound > 0 {
+                self.launches[stratum] = sound;
+            } else if self.launches[stratum] > 0 {
+                self.counted[stratum] = false;
+                strata.push(stratum as u32);
+            }
+        }
+    }
+
+    pub(super) fn is_voided(&self, stratum: u32) -> bool {
+        self.voided.as_ref().is_some_and(|voided| voided.binary_search(&stratum).is_ok())
     }
 
     pub(super) fn strata(&self) -> usize {

@@ -81,6 +81,7 @@ impl Reduction {
             stratum_of_row: Vec::new(),
             launches: keys.iter().map(|key| self.strata[key].launches).collect(),
             counted: keys.iter().map(|key| key.counted).collect(),
+            voided: None,
             parts: Some(parts),
             totals: Default::default(),
             reduced: Some((self.clone(), keys)),
@@ -93,6 +94,7 @@ impl Evaluator {
         let mut hasher = DefaultHasher::new();
         match input {
             Input::Property(property) => property.name().hash(&mut hasher),
+            Input::PassDuration(pass) => self.workload.passes[pass.0 as usize].name.hash(&mut hasher),
             Input::Column(id) => {
                 let column = &self.workload.counters.columns()[id.0 as usize];
                 (&column.counter, &self.workload.passes[column.pass.0 as usize].name).hash(&mut hasher);
@@ -139,7 +141,9 @@ impl Evaluator {
 
     /// Totals every input, so that any average can be had later, and keeps the spreads of `wanted`, each with whether
     /// its quartiles are needed. The population has a stratum for each kernel.
-    pub fn reduce(&self, population: &Population, wanted: &[(&Bound, bool)]) -> Result<Reduction, InputError> {
+    pub fn reduce(&self, population: &mut Population, wanted: &[(&Bound, bool)]) -> Result<Reduction, InputError> {
+        let voided = &self.screening()?.voided;
+        population.leave_out(voided);
         let mut by_node = BTreeMap::<NodeId, bool>::new();
         for (bound, quartiles) in wanted.iter().filter(|(bound, _)| self.always_missing(bound).is_none()) {
             *by_node.entry(bound.node).or_default() |= quartiles;
@@ -163,6 +167,7 @@ impl Evaluator {
             let group_of = |stratum: usize| if window.contains(&stratum) { (stratum - first) as u32 } else { OUTSIDE };
             let scan = scan::Scan {
                 workload: &self.workload,
+                voided,
                 population,
                 program: &Program::new(&self.graph, &nodes, &inputs),
                 inputs: &inputs,

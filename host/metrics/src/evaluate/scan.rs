@@ -18,6 +18,8 @@ const TILE: usize = 32;
 
 pub struct Scan<'a> {
     pub workload: &'a Workload,
+    /// For each row, whether its counters cannot be true. It may be empty.
+    pub voided: &'a [bool],
     pub population: &'a Population,
     pub program: &'a Program,
     /// The inputs to total, in every stratum.
@@ -62,7 +64,7 @@ impl Scan<'_> {
             spreads: self.empty_spreads(),
         };
         let located: Vec<_> = self.inputs.iter().map(|input| self.program.locate(*input)).collect();
-        let mut runner = Runner::new(self.program, self.workload);
+        let mut runner = Runner::new(self.program, self.workload, self.voided);
         let stratum_of = &self.population.stratum_of_row;
         for batch in batches {
             done(batch.len());

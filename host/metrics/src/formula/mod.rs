@@ -60,9 +60,20 @@ pub enum Property {
     /// 0 in the formats that have no such column.
     RecordedAccumVgprs,
     Sgprs,
+    Recording(RecordingProperty),
 }
 
-const PROPERTIES: [(&str, Property); 9] = [
+/// What is the same for all dispatches of a recording. Each is 0 where it is unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum RecordingProperty {
+    MostArchVgprs,
+    MostAccumVgprs,
+    VgprStep,
+    SdkVersion,
+    RocmVersion,
+}
+
+const PROPERTIES: [(&str, Property); 14] = [
     ("dispatch.duration_ns", Property::Duration),
     ("dispatch.grid_size", Property::GridSize),
     ("dispatch.workgroup_size", Property::WorkgroupSize),
@@ -72,6 +83,11 @@ const PROPERTIES: [(&str, Property); 9] = [
     ("dispatch.accum_vgprs", Property::AccumVgprs),
     ("dispatch.recorded_accum_vgprs", Property::RecordedAccumVgprs),
     ("dispatch.sgprs", Property::Sgprs),
+    ("recording.most_arch_vgprs", Property::Recording(RecordingProperty::MostArchVgprs)),
+    ("recording.most_accum_vgprs", Property::Recording(RecordingProperty::MostAccumVgprs)),
+    ("recording.vgpr_step", Property::Recording(RecordingProperty::VgprStep)),
+    ("recording.sdk_version", Property::Recording(RecordingProperty::SdkVersion)),
+    ("recording.rocm_version", Property::Recording(RecordingProperty::RocmVersion)),
 ];
 
 impl Property {

@@ -19,8 +19,8 @@ fn figures(summary: &Summary) -> [Option<f64>; 6] {
 fn merged_parts(parts: [&[Row]; 2], formula: &Expr, quartiles: [bool; 2]) -> Population {
     let mut whole = Reduction::default();
     for (part, quartiles) in parts.into_iter().zip(quartiles) {
-        let (evaluator, population, bound) = bind(workload_of(part), formula);
-        whole.merge(evaluator.reduce(&population, &[(&bound, quartiles)]).unwrap());
+        let (evaluator, mut population, bound) = bind(workload_of(part), formula);
+        whole.merge(evaluator.reduce(&mut population, &[(&bound, quartiles)]).unwrap());
     }
     Arc::new(whole).population(KERNELS as usize, |name| name.parse().ok())
 }

@@ -10,7 +10,7 @@ use super::{Entries, Origin};
 use crate::rules::INHERITED_GAIN;
 
 const RULE_HELP: &str = "See docs/advisor.md for the format.";
-const UNIT: &str = "rule_result";
+pub const UNIT: &str = "rule_result";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -70,11 +70,15 @@ fn premises(entries: Vec<PremiseEntry>) -> Vec<Premise> {
     entries.into_iter().map(premise).collect()
 }
 
+pub fn declare_unit(pack: &mut Pack) {
+    if pack.units.iter().all(|unit| unit.name != UNIT) {
+        pack.units.push(NamedUnit { name: UNIT.to_owned(), unit: Unit::new(UnitKind::Ratio, "") });
+    }
+}
+
 pub fn add(pack: &mut Pack, kind: RuleKind, entries: Entries<RuleEntry>, origin: &Origin, faults: &mut PackFaults) {
     for (rule, metrics) in entries.checked(rules_section(kind), faults, |name, entry| rule(name, kind, entry, origin)) {
-        if pack.units.iter().all(|unit| unit.name != UNIT) {
-            pack.units.push(NamedUnit { name: UNIT.to_owned(), unit: Unit::new(UnitKind::Ratio, "") });
-        }
+        declare_unit(pack);
         pack.rules.push(rule);
         pack.metrics.extend(metrics);
     }

@@ -3,6 +3,7 @@
 mod advice;
 mod cases;
 mod counters;
+mod dispatch_checks;
 mod drift;
 mod duplicates;
 mod entries;
@@ -32,7 +33,7 @@ use entries::Entries;
 pub use folder::{decode, parse_folder, read_folder};
 
 /// The newest `format` that is understood. It rises when keys or functions are added; older ones keep their meaning.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 /// The JSON Schema of a pack's file.
 pub const SCHEMA: &str = include_str!("../../../../docs/pack.schema.json");
 
@@ -67,6 +68,7 @@ struct PackFile {
     panels: Entries<tables::PanelEntry>,
     tables: Entries<tables::TableEntry>,
     sets: Entries<tables::SetEntry>,
+    dispatch_checks: Entries<dispatch_checks::CheckEntry>,
     data_checks: Entries<advice::RuleEntry>,
     verdicts: Entries<advice::RuleEntry>,
     advice: Entries<advice::RuleEntry>,
@@ -234,6 +236,7 @@ impl PackFile {
         pack.panels.extend(self.panels.checked("panels", faults, tables::panel));
         pack.tables.extend(self.tables.checked("tables", faults, tables::table));
         pack.sets.extend(self.sets.map(tables::set));
+        dispatch_checks::add(pack, self.dispatch_checks, origin, faults);
         advice::add(pack, RuleKind::DataCheck, self.data_checks, origin, faults);
         advice::add(pack, RuleKind::Verdict, self.verdicts, origin, faults);
         advice::add(pack, RuleKind::Advice, self.advice, origin, faults);
@@ -310,7 +313,7 @@ mod tests {
 
     #[test]
     fn a_newer_format_asks_for_a_newer_rpc_and_not_for_other_keys() {
-        assert!(refusal("name: p\nlater_key: 1\nformat: 2").ends_with("reads up to 1. Upgrade rpc."));
+        assert!(refusal("name: p\nlater_key: 1\nformat: 3").ends_with("reads up to 2. Upgrade rpc."));
         assert!(parse_files(&[("a.yaml", "format: 1\nname: p")]).is_ok());
     }
 

@@ -13,6 +13,8 @@ use serde_json::Value;
 
 use self::file::{File, WRITE_AGAIN, optional};
 use crate::compute::sysinfo::newest_name;
+use crate::registry::file_name;
+use crate::run::ImpossibleTimes;
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -40,6 +42,10 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         InputError::new(format!("it holds {} workloads, not one", all.len()), "Write a database for each workload.")
     })?;
 
+    if !crate::sqlite::has_its_length(&source.path) {
+        return Err(InputError::new("it is longer or shorter than its header says", WRITE_AGAIN));
+    }
+
     let format = format!("analysis database, schema {schema}");
     let mut workload = Workload::new(&source.path, &format, KernelNames::default(), Dispatches::default());
     for (name, value) in system.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
@@ -63,7 +69,11 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     read_dispatches(&file, &kernels, &mut workload)?;
     if workload.dispatches.is_empty() {
         workload.kernel_totals = totals;
+        crate::totals::vet(&mut workload);
     }
+    let impossible = ImpossibleTimes::take_from(&mut workload.dispatches);
+    let describe = |row| (workload.dispatch_label(row), workload.kernels.name(workload.dispatches.launch(row).kernel));
+    workload.notes.extend(impossible.warnings(&file_name(&source.path), describe));
     if workload.dispatches.is_empty() && workload.kernel_totals.is_empty() {
         return Err(InputError::new("it holds no dispatch", WRITE_AGAIN));
     }

@@ -1,6 +1,6 @@
 //! Reads a database's table of dispatches.
 
-use rpc_model::{DispatchId, InputError, Shape, Timing};
+use rpc_model::{DispatchId, InputError, LaunchId, Shape, Timing};
 use rusqlite::Row;
 use rustc_hash::FxHashMap;
 
@@ -33,6 +33,8 @@ pub struct Dispatches {
     pub numbered: NumberedDispatches,
     /// Filled only where there are counters, which refer to their dispatches by event.
     pub rows_of_events: FxHashMap<u64, u32>,
+    /// Kernel replay may record a dispatch again for each group of counters.
+    rows_of_counted: FxHashMap<(LaunchId, DispatchId), u32>,
 }
 
 #[derive(Default)]
@@ -59,13 +61,14 @@ impl Dispatches {
     fn take(&mut self, part: Part, counters: bool) -> Result<(), InputError> {
         let launches: Vec<_> = part.launches.into_iter().map(|launch| self.numbered.intern(launch)).collect();
         for (id, position, timing, event) in part.rows {
-            let replayed = counters && self.numbered.ends_in(id);
-            let dispatches = &mut self.numbered.dispatches;
-            if !replayed || dispatches.launch_id(dispatches.len() - 1) != launches[position] {
-                dispatches.push_interned(id, launches[position], timing, false);
+            let (dispatches, launch) = (&mut self.numbered.dispatches, launches[position]);
+            let next = dispatches.len() as u32;
+            let row = if counters { *self.rows_of_counted.entry((launch, id)).or_insert(next) } else { next };
+            if row == next {
+                dispatches.push_interned(id, launch, timing, false);
             }
             if counters {
-                self.rows_of_events.insert(event, dispatches.len() as u32 - 1);
+                self.rows_of_events.insert(event, row);
             }
         }
         Ok(())

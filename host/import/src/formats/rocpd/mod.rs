@@ -2,6 +2,7 @@
 //!
 //! It stores the process's whole environment, secrets included. Neither that nor the command line is ever read.
 
+mod counters;
 mod database;
 mod dispatches;
 mod markers;
@@ -10,10 +11,9 @@ mod samples;
 
 use std::path::Path;
 
-use rpc_model::{CounterName, InputError, Workload};
+use rpc_model::{InputError, Workload};
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
-use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use self::database::Database;
@@ -21,7 +21,7 @@ use self::dispatches::Dispatches;
 use crate::notes::{cut_off, warning};
 use crate::registry::{file_name, plain_name};
 use crate::rocprof::{Agents, Traced, Traces};
-use crate::run::{ProcessKey, Repeats, RowValues, Run, StoredValues, Symbol, counter_name};
+use crate::run::{ProcessKey, Symbol};
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -52,6 +52,9 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
         );
     }
     let mut traces = recordings.iter().map(|database| trace(path, database)).collect::<Result<Vec<_>, _>>()?;
+    if !crate::sqlite::has_its_length(path) && !recordings.iter().any(Database::is_cut_off) {
+        traces[0].run.notes.push(crate::notes::of_another_length(path));
+    }
     let log = path.with_file_name(format!("{}-wal", file_name(path)));
     if log.metadata().is_ok_and(|found| found.len() > 0) {
         let text =
@@ -84,7 +87,7 @@ fn text(row: &Row, column: usize) -> rusqlite::Result<String> {
 
 fn trace(path: &Path, database: &Database) -> Result<Traced, InputError> {
     let value_rowids = database.rowids("rocpd_pmc_event")?;
-    let Dispatches { numbered, rows_of_events } = dispatches::read(database, value_rowids.is_some())?;
+    let Dispatches { numbered, rows_of_events, .. } = dispatches::read(database, value_rowids.is_some())?;
     let symbols = database.rows(include_str!("symbols.sql"), |row| {
         let (arch_vgprs, accum_vgprs, sgprs) = (narrow(row, 2)?, narrow(row, 3)?, narrow(row, 4)?);
         Ok((id(row, 0)?, Symbol { name: text(row, 1)?, arch_vgprs, accum_vgprs, sgprs }))
@@ -107,7 +110,7 @@ fn trace(path: &Path, database: &Database) -> Result<Traced, InputError> {
     };
     let mut run = numbered.into_run(path, &symbols.into_iter().collect(), gpu, process);
     if let Some(rowids) = value_rowids {
-        read_counters(database, rowids, &rows_of_events, &mut run)?;
+        counters::read(path, database, rowids, &rows_of_events, &mut run)?;
     }
     if let Err(error) = markers::attach(database, &mut run) {
         run.notes.push(crate::markers::left_out(&error));
@@ -115,71 +118,4 @@ fn trace(path: &Path, database: &Database) -> Result<Traced, InputError> {
     samples::read(path, database, processes.first().and_then(|(_, key)| key.pid), &mut run)?;
     run.notes.extend(database.is_cut_off().then(|| cut_off(path)));
     Ok(Traced { run, agents })
-}
-
-/// Each hardware instance has a row of its own, and the SDK gives a counter's instances together, so those are added up.
-/// A counter that comes back after others was read again by kernel replay, and its first reading stands.
-fn read_counters(
-    database: &Database,
-    rowids: (i64, i64),
-    rows_of_events: &FxHashMap<u64, u32>,
-    run: &mut Run,
-) -> Result<(), InputError> {
-    let counters: Vec<(u64, CounterName)> =
-        database.rows(include_str!("counters.sql"), |row| Ok((id(row, 0)?, counter_name(&text(row, 1)?))))?;
-    let keys: FxHashMap<u64, u32> = counters.iter().zip(0..).map(|((id, _), key)| (*id, key)).collect();
-    let visit = |(): &mut (), part: &mut Vec<(u32, u32, f64)>, row: &Row| {
-        // Other events, such as samples of a GPU's temperature, have values too.
-        if let Some(&dispatch) = whole(row, 0)?.and_then(|event| rows_of_events.get(&event))
-            && let Some(&key) = keys.get(&id(row, 1)?)
-        {
-            part.push((
-                dispatch,
-                key,
-                row.get::<_, Option<f64>>(2)?.filter(|value| value.is_finite()).unwrap_or(f64::NAN),
-            ));
-        }
-        Ok(())
-    };
-    let (mut stored, mut values, mut open) = (StoredValues::new(Repeats::Add), RowValues::default(), None);
-    let mut close = |row: u32, values: &mut RowValues| {
-        if values.store(row, &mut stored)? {
-            run.dispatches.set_counted(row as usize, true);
-        }
-        Ok(())
-    };
-    let (mut last_key, mut read_again, mut repeated) = (None, false, None);
-    // A streaming counter's samples belong to the same event, but each covers only a moment of the dispatch.
-    let has_streams = database.rows(include_str!("streams.sql"), |_| Ok(())).is_ok();
-    let query = include_str!("values.sql").replace("{sample}", if has_streams { "sample_id" } else { "NULL" });
-    database.scan(&query, rowids, visit, |part| {
-        for (row, key, value) in part {
-            if let Some(last) = open.replace(row).filter(|last| *last != row) {
-                close(last, &mut values)?;
-            }
-            if last_key.replace((row, key)) != Some((row, key)) {
-                read_again = values.holds(key);
-            }
-            if read_again {
-                repeated = Some(key);
-            } else {
-                values.add(key, value, Repeats::Add);
-            }
-        }
-        Ok(())
-    })?;
-    // A sum over some of the instances would pass for a smaller count.
-    if let Some(last) = open.filter(|_| !database.is_cut_off()) {
-        close(last, &mut values)?;
-    }
-    stored.finish()?;
-    run.notes.extend(repeated.map(|key| {
-        warning(format!(
-            "{} was read more than once for a dispatch, as kernel replay does, and the first reading is used. This \
-             format does not mark the replays: record with --output-format json to be sure of every counter.",
-            counters[key as usize].1
-        ))
-    }));
-    run.set_counters(stored, |key| counters[key as usize].1.clone());
-    Ok(())
 }

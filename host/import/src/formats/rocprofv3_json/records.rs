@@ -256,10 +256,12 @@ impl Process {
         for (number, Pass { dispatches, mut values }) in self.passes {
             let mut run = dispatches.into_run(path, &self.symbols, gpu, process);
             values.finish()?;
-            run.set_counters(values, |key| {
+            let name = |key| {
                 let unnamed = || CounterName::parse(&format!("(unnamed counter {})", handles[&key]));
                 self.counter_names.get(&handles[&key]).cloned().unwrap_or_else(unnamed)
-            });
+            };
+            run.check_instances(&mut values, name)?;
+            run.set_counters(values, name);
             if several {
                 run.name = format!("replay {number} of {}", run.name);
             }
