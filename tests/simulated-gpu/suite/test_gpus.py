@@ -3,6 +3,8 @@
 from suite.case import ONE_PASS, Case
 from suite.profiling import Outcome
 
+NOTHING_RECORDED = 2
+
 
 def waves_by_gpu(outcome: Outcome) -> list[tuple[int, float]]:
     return [(dispatch.gpu, dispatch.values["SQ_WAVES", None]) for dispatch in outcome.counted]
@@ -29,8 +31,16 @@ class SeveralGpus(Case):
         outcome = self.profile(f"{ONE_PASS} -- steps gemm:1", gpus="gfx942-cpx")
         self.assertEqual(waves_by_gpu(outcome), [(0, 1024)])
 
+    def check_right_counts_or_warning(self, flags: str) -> None:
+        # aqlprofile may give the second GPU the commands that it built for the first, which read one XCC of eight.
+        arguments = f"{ONE_PASS} {flags} -- steps gemm:1 gemm:1,gpu=1"
+        outcome = self.profile(arguments, gpus="gfx942-cpx gfx942", exit_codes=[0, NOTHING_RECORDED])
+        self.assertLessEqual(set(waves_by_gpu(outcome)), {(0, 1024), (1, 1024)})
+        if (1, 1024) not in waves_by_gpu(outcome):
+            self.assertRegex("\n".join(outcome.warnings), "XCC|GPU 1", outcome.output)
+
     def test_a_whole_gpu_behind_a_cpx_partition_has_right_counts_or_a_warning(self) -> None:
-        # aqlprofile gives it the commands that it built for the first GPU, which read one XCC of its eight.
-        outcome = self.profile(f"{ONE_PASS} -- steps gemm:1 gemm:1,gpu=1", gpus="gfx942-cpx gfx942")
-        if waves_by_gpu(outcome) != [(0, 1024), (1, 1024)]:
-            self.assertRegex("\n".join(outcome.warnings), "instances|partition", outcome.output)
+        self.check_right_counts_or_warning("")
+
+    def test_a_chosen_gpu_behind_a_cpx_partition_has_right_counts_or_a_warning(self) -> None:
+        self.check_right_counts_or_warning("--device 1")

@@ -5,8 +5,6 @@ from collections import Counter
 
 from suite.case import ONE_PASS, Case, launches
 
-NOTHING_RECORDED = 2
-
 
 class Forks(Case):
     def test_a_child_forked_before_the_gpu_is_opened_has_its_own_record(self) -> None:
@@ -43,18 +41,13 @@ class Exits(Case):
         outcome = self.profile(f"{ONE_PASS} -- steps gemm:3 sleep=2000 kill", exit_codes=[128 + signal.SIGKILL])
         self.assertEqual(len(outcome.counted), 3)
 
-    def check_kept_or_loss_told(self, steps: str) -> None:
-        """The SDK lets the application go on before it calls the tool, so the last results can be lost."""
-        outcome = self.profile(f"{ONE_PASS} -- steps {steps} _exit", exit_codes=[0, NOTHING_RECORDED])
-        if len(outcome.counted) < len(outcome.journal.kernels()):
-            self.assertIn("_exit", outcome.output)
-        if all(dispatch.start_ns is None for dispatch in outcome.dispatches):
-            self.assertNotIn("were timed", outcome.output)
-        if outcome.counted:
-            self.assertEqual(outcome.exit_code, 0)
+    def test_the_last_launches_before_underscore_exit_are_kept(self) -> None:
+        # The SDK lets the application go on before it gives the tool the results.
+        outcome = self.profile(f"{ONE_PASS} -- steps copy:5,sync sleep=200 gemm:5 _exit")
+        self.assertEqual(len(outcome.counted), 10)
+        self.assert_all_are_timed(outcome)
 
-    def test_the_last_launches_before_underscore_exit_are_kept_or_their_loss_is_told(self) -> None:
-        self.check_kept_or_loss_told("copy:5,sync sleep=200 gemm:5")
-
-    def test_the_only_launches_before_underscore_exit_are_kept_or_their_loss_is_told(self) -> None:
-        self.check_kept_or_loss_told("gemm:3")
+    def test_the_only_launches_before_underscore_exit_are_kept(self) -> None:
+        outcome = self.profile(f"{ONE_PASS} -- steps gemm:3 _exit")
+        self.assertEqual(len(outcome.counted), 3)
+        self.assert_all_are_timed(outcome)
