@@ -91,8 +91,7 @@ class Counters(Case):
     def test_counters_named_with_pmc_are_collected_and_shown(self) -> None:
         outcome = self.profile(f"--pmc SQ_WAVES GRBM_COUNT -- {STEPS}")
         self.assert_plan_is_collected(outcome)
-        gemm = outcome.analysis("--per-kernel", "-n", "per_kernel")["kernels"][0]
-        shown = {row["name"]: row["values"] for row in rows_of(gemm)}
+        shown = {row["name"]: row["values"] for row in rows_of(outcome.analysis("--kernel-name", "gemm"))}
         for counter in ["SQ_WAVES", "GRBM_COUNT"]:
             self.assertEqual(shown[counter]["avg"], mean(map(sum, self.given(outcome, "gemm")[counter])))
 
