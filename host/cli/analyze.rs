@@ -94,6 +94,10 @@ pub struct OutputFlags {
     #[arg(long, value_name = "NAME")]
     output_name: Option<PathBuf>,
 
+    /// Leave out what was not collected, and the tables of single channels unless -b asks for them. JSON and the exports then also write long names and reasons only once
+    #[arg(long)]
+    pub compact: bool,
+
     /// Decimals shown in text
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(0..=17))]
     decimal: u8,
@@ -206,7 +210,7 @@ impl Analyze {
         }
         let outputs = self.output.registry(host, self.workloads.paths())?;
         let top_count = (!self.list_stats).then_some(self.max_stat_num as usize);
-        let presentation = Presentation { top_count, ..self.units.presentation() };
+        let presentation = Presentation { top_count, compact: self.output.compact, ..self.units.presentation() };
         if self.report_diff.is_some() && self.workloads.paths().len() < 2 {
             return Err(InputError::new("--report-diff needs two workloads", "Pass -p twice."));
         }

@@ -13,7 +13,7 @@ const ANYWHERE: &[&str] = &[];
 /// The commands that had them, the flags, and what to do now.
 const REPLACEMENTS: &[(&[&str], &[&str], &str)] = &[
     (ANYWHERE, &["--config-dir"], "Write your metrics as a pack, and pass --pack DIR. `rpc pack new` starts one."),
-    (ANYWHERE, &["database"], "For SQLite, run `rpc analyze --output-format db`. Nothing writes to MongoDB."),
+    (ANYWHERE, &["database"], "For SQLite, run `rpc analyze --compact --output-format db`. Nothing writes to MongoDB."),
     (PROFILE, &["--subpath"], "Pass -d DIR, which takes %hostname% and %gpumodel%."),
     (PROFILE, &["--target"], "The GPU is detected. To plan for another, pass --dry-run --arch ARCH."),
     (PROFILE, &["-1"], "--device takes one GPU. Leave it out for the one that ran the most kernels."),
@@ -26,7 +26,7 @@ const REPLACEMENTS: &[(&[&str], &[&str], &str)] = &[
     (
         PROFILE,
         &["--format-rocprof-output", "--retain-rocpd-output"],
-        "Leave it out. The workload keeps every raw value, and `rpc analyze --output-format parquet` exports them.",
+        "Leave it out. The workload keeps every raw value, and `rpc analyze --compact --output-format parquet` exports them.",
     ),
     (
         PROFILE,
@@ -57,7 +57,7 @@ const REPLACEMENTS: &[(&[&str], &[&str], &str)] = &[
     (ANALYZE, &["--membw-analysis"], "Pass --plugin membw."),
     (ANALYZE, &["--gui", "--tui", "--random-port"], "Pass --output-format html, and open the file in a browser."),
     (ANALYZE, &["-o", "--output"], "Pass --output-format txt --output-name NAME."),
-    (ANALYZE, &["--save-dfs"], "Pass --output-format csv --output-name DIR."),
+    (ANALYZE, &["--save-dfs"], "Pass --output-format csv --output-name DIR, with --compact for smaller files."),
     (ANALYZE, &["--list-kernels"], "Pass --list-stats."),
     (ANALYZE, &["--metric"], "Pass -b."),
     (ANALYZE, &["--max-kernel-num"], "Pass --max-stat-num."),
@@ -67,7 +67,11 @@ const REPLACEMENTS: &[(&[&str], &[&str], &str)] = &[
         &["-g", "--debug", "--debug-single-metric", "--dependency", "--verify-deps", "--debug-verify-deps"],
         "`rpc explain METRIC -p PATH` takes a value apart, down to its counters. `rpc pack check` checks formulas.",
     ),
-    (ANALYZE, &["--view", "--debug-table-view"], "Pass --output-format csv or json, which give the charts' values."),
+    (
+        ANALYZE,
+        &["--view", "--debug-table-view"],
+        "Pass --compact --output-format csv or json, which give the charts' values.",
+    ),
 ];
 
 /// The error for a word that only rocprof-compute knew.

@@ -23,11 +23,11 @@ pub struct PluginFlags {
     #[arg(short = 'O', long, global = true, value_name = "PLUGIN.OPTION=VALUE")]
     plugin_option: Vec<OptionSetting>,
 
-    /// The memory that one plugin may use
-    #[arg(long, global = true, value_name = "MIB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..=4096))]
-    plugin_memory: u32,
+    /// The memory that one plugin may use [default: 1024, and more for a large workload]
+    #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u32).range(1..=4096))]
+    plugin_memory: Option<u32>,
 
-    /// The time that one plugin may take [default: 30, and 1 more for each 1,000 dispatches or 10,000 ranges]
+    /// The time that one plugin may take [default: 30, and more for a large workload]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     plugin_timeout: Option<Duration>,
 
@@ -35,7 +35,7 @@ pub struct PluginFlags {
     #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
     plugin_compile_timeout: Duration,
 
-    /// The size of one writer's output [default: 4096, and 1 more for each 16 dispatches]
+    /// The size of one writer's output [default: 4096, and more for a large workload]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
     plugin_output: Option<u32>,
 }

@@ -8,3 +8,6 @@ options:
   - name: no-counters
     type: flag
     about: Leave out the table of raw counters, which is the largest.
+  - name: compact
+    type: flag
+    about: Leave out what was not collected. --compact sets it.

@@ -14,3 +14,6 @@ options:
   - name: no-ranges
     type: flag
     about: Leave out the marker ranges of the CPU's threads.
+  - name: compact
+    type: flag
+    about: Give a kernel's full name on its first slice alone. --compact sets it.

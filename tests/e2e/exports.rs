@@ -9,36 +9,36 @@ use serde_json::{Value, json};
 use crate::harness::{Scratch, assert_close, each};
 use crate::two_kernels::{PMC_PERF, two_kernels};
 
-type Record = HashMap<String, String>;
+pub type Record = HashMap<String, String>;
 
-fn export(scratch: &Scratch, format: &str, flags: &str) {
+pub fn export(scratch: &Scratch, format: &str, flags: &str) {
     scratch.rpc(&format!("analyze -p w --output-format {format} --output-name out {flags}")).text();
 }
 
-fn csv(scratch: &Scratch, name: &str) -> Vec<Record> {
+pub fn csv(scratch: &Scratch, name: &str) -> Vec<Record> {
     let mut reader = csv::Reader::from_path(scratch.path(&format!("out/{name}.csv"))).unwrap();
     reader.deserialize().map(Result::unwrap).collect()
 }
 
-fn parquet(scratch: &Scratch, file: &str) -> Vec<Record> {
+pub fn parquet(scratch: &Scratch, file: &str) -> Vec<Record> {
     let reader = SerializedFileReader::try_from(scratch.path(&format!("out.parquet/{file}")).as_path()).unwrap();
     let text = |field: &parquet::record::Field| field.to_string().trim_matches('"').to_owned();
     let rows = reader.into_iter().map(Result::unwrap);
     rows.map(|row| row.get_column_iter().map(|(name, field)| (name.clone(), text(field))).collect()).collect()
 }
 
-fn column(records: &[Record], name: &str, conditions: &[(&str, &str)]) -> Vec<String> {
+pub fn column(records: &[Record], name: &str, conditions: &[(&str, &str)]) -> Vec<String> {
     let matches = |record: &&Record| conditions.iter().all(|(name, value)| record[*name] == *value);
     records.iter().filter(matches).map(|record| record[name].clone()).collect()
 }
 
-fn sql<T: rusqlite::types::FromSql>(scratch: &Scratch, query: &str) -> Vec<T> {
+pub fn sql<T: rusqlite::types::FromSql>(scratch: &Scratch, query: &str) -> Vec<T> {
     let connection = Connection::open(scratch.path("out.db")).unwrap();
     let mut statement = connection.prepare(query).unwrap();
     statement.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
 }
 
-fn events(scratch: &Scratch, phase: &str) -> Value {
+pub fn events(scratch: &Scratch, phase: &str) -> Value {
     let trace: Value = serde_json::from_str(&scratch.read("out.perfetto.json")).unwrap();
     trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == phase).cloned().collect()
 }
@@ -156,4 +156,13 @@ fn every_format_says_that_the_example_is_simulated() {
     assert_eq!(sql::<String>(&scratch, "SELECT name FROM compute_workload"), ["example (simulated)"]);
     assert_eq!(parquet(&scratch, "workloads.parquet")[0]["simulated"], "1");
     assert!(events(&scratch, "M")[0]["args"]["name"].as_str().unwrap().contains("(simulated)"));
+}
+
+#[test]
+fn the_roofline_has_a_point_for_each_of_more_kernels_than_one_query_serves() {
+    let results = crate::two_kernels::many_kernels(1001).analyze("-p w -b 4");
+    let ranks: Vec<_> = (0..1001).map(|rank| rank.to_string()).collect();
+    assert_eq!(each(&results["scatters"][0]["points"], "kernel_rank"), ranks);
+    let limits = results["tables"].as_array().unwrap().iter().find(|table| table["id"] == "4.4").unwrap();
+    assert!(limits["notes"][0].as_str().unwrap().starts_with("The first 10 of 1001 kernels"));
 }

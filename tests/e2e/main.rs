@@ -3,6 +3,7 @@
 mod advisor;
 mod analysis;
 mod analysis_db;
+mod compact;
 mod compare;
 mod drift;
 mod example;

@@ -22,3 +22,18 @@ pub fn two_kernels() -> Scratch {
     scratch.write("w/sysinfo.csv", SYSINFO).write("w/pmc_perf.csv", PMC_PERF);
     scratch
 }
+
+/// A workload in the folder `w`, with one dispatch of each of `count` kernels. Each adds in FP32 and reads from the L1.
+pub fn many_kernels(count: usize) -> Scratch {
+    let mut table = "Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,Workgroup_Size,SQ_WAVES,SQ_INSTS_VALU_ADD_F32,\
+                     SQ_INSTS_VALU_MUL_F32,SQ_INSTS_VALU_FMA_F32,SQ_INSTS_VALU_TRANS_F32,TCP_TOTAL_CACHE_ACCESSES_sum,\
+                     Start_Timestamp,End_Timestamp\n"
+        .to_owned();
+    for kernel in 0..count {
+        let start = 1_000_001 + 100_000 * kernel;
+        table += &format!("{kernel},kernel_{kernel},0,640,64,10,100,0,0,0,100,{start},{}\n", start + 1000 + kernel);
+    }
+    let scratch = Scratch::new();
+    scratch.write("w/sysinfo.csv", SYSINFO).write("w/pmc_perf.csv", table);
+    scratch
+}

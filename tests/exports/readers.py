@@ -45,6 +45,8 @@ def check_schema(rpc: str, field: Path) -> None:
     commands: list[list[str | Path]] = [
         ["--example"],
         ["--example", "--per-kernel", "-b", "2", "3", "4", "30"],
+        ["--example", "--per-kernel", "--compact"],
+        ["-p", field / "gemm-bf16-mi325x", "-p", field / "gemm-fp8-mi325x", "--compact"],
         ["-p", field / "v3-trace-gemm-mi325x", "--list-stats"],
         ["-p", field / "gemm-bf16-mi325x", "-p", field / "gemm-fp8-mi325x", "-b", "2", "4"],
     ]

@@ -55,7 +55,8 @@ impl Check {
         let file = self.thresholds.as_deref().map(thresholds::read).transpose()?.unwrap_or_default();
         let workloads = self.workloads.after(self.baseline);
         let outputs = self.output.registry(host, workloads.paths())?;
-        let presentation = Presentation { time_unit: self.time_unit, ..Presentation::default() };
+        let presentation =
+            Presentation { time_unit: self.time_unit, compact: self.output.compact, ..Presentation::default() };
         let reports = workloads.open_with(host, &presentation, |position, workload, filter| match position {
             // A saved baseline had its dispatches chosen when it was saved.
             0 if workload.is_of_whole_kernels() => {

@@ -36,7 +36,7 @@ impl Preview {
 
         let mut workload = Workload::new("Preview without data", "", Default::default(), Default::default());
         workload.machine.set(Machine::ARCH, self.arch);
-        let presentation = Presentation::default();
+        let presentation = Presentation { compact: self.output.compact, ..Presentation::default() };
         let request = Request {
             settings: self.output.settings(&presentation),
             analyses: vec![MEMORY_CHART.to_owned()],

@@ -7,6 +7,9 @@ use rpc_plugin_api::values::{OptionValue, PluginOption};
 
 use crate::{Catalog, Manifest, OptionSpec, OptionType};
 
+/// The flag that `--compact` sets for each writer that declares it.
+const COMPACT: &str = "compact";
+
 /// `PLUGIN.OPTION=VALUE`. A flag needs no value.
 #[derive(Debug, Clone, PartialEq)]
 pub struct OptionSetting {
@@ -39,6 +42,15 @@ pub fn check(catalog: &Catalog, setting: &OptionSetting) -> Result<(), InputErro
     let parsed =
         specs().filter(|spec| spec.name == setting.option).try_for_each(|spec| parse(spec, &setting.value).map(drop));
     parsed.map_err(|error| error.at(format!("{}.{}", setting.plugin, setting.option)))
+}
+
+pub fn has_compact_form(manifest: &Manifest) -> bool {
+    manifest.options.iter().any(|spec| spec.name == COMPACT && matches!(spec.of_type, OptionType::Flag))
+}
+
+pub fn make_compact(options: &mut Vec<PluginOption>) {
+    options.retain(|option| option.name != COMPACT);
+    options.push(PluginOption { name: COMPACT.to_owned(), value: OptionValue::Flag(true) });
 }
 
 /// Every option of the plugin that has a value: the user's last, or its default.

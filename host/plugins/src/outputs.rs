@@ -8,8 +8,11 @@ use std::sync::Arc;
 use rpc_model::InputError;
 use rpc_plugin_api::sinks::Terminal;
 
+use crate::options;
 use crate::sinks::{Output, Target};
 use crate::{Catalog, Destination, Kind, Plugin, Session};
+
+const LARGE_OUTPUT_BYTES: u64 = 20_000_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum OutputName {
@@ -67,10 +70,17 @@ impl OutputRegistry {
             let sandbox = &session.host.sandbox;
             let output = Output::stage(target.clone(), sandbox.allowance(session));
             let written = output.and_then(|output| sandbox.write(writer, session, output));
-            match (written, target.path()) {
-                (Ok(()), Some(path)) => tracing::info!("wrote {}", path.display()),
-                (Ok(()), None) => {}
-                (Err(cause), _) => session.fail(writer, cause),
+            let Ok(bytes) = written.map_err(|cause| session.fail(writer, cause)) else { continue };
+            if let Some(path) = target.path() {
+                tracing::info!("wrote {}", path.display());
+            }
+            if bytes > LARGE_OUTPUT_BYTES && options::has_compact_form(&writer.manifest) && !session.is_compact() {
+                tracing::info!(
+                    "note: the {} output has {} MB. With --compact it leaves out what was not collected, and does not \
+                     repeat long names.",
+                    writer.manifest.name,
+                    bytes / 1_000_000
+                );
             }
         }
     }

@@ -1,18 +1,19 @@
 //! One command's reports, with the analyses that run on them.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rpc_metrics::{BlockId, Blocks, ExtraPanel};
 use rpc_model::InputError;
 use rpc_plugin_api::analyses::{KernelScope, Needs, Outcome, Scope};
 use rpc_plugin_api::data::Settings;
+use rpc_plugin_api::values::PluginOption;
 use rpc_plugin_api::views::{Body, View};
 use rpc_report::Report;
 
 use crate::host::version_of;
 use crate::selection::Wanted;
-use crate::{Catalog, Failure, Host, Kind, Plugin, ScopeKind};
+use crate::{Catalog, Failure, Host, Kind, Plugin, ScopeKind, options};
 
 pub type ViewStream = Box<dyn Iterator<Item = View> + Send>;
 
@@ -41,6 +42,8 @@ pub struct Session {
     /// The analyses whose views may be shown.
     shown: Vec<Arc<Plugin>>,
     progress: Mutex<Progress>,
+    /// For each workload, what [`Self::starved`] found.
+    starved: Vec<OnceLock<Vec<Arc<Plugin>>>>,
 }
 
 #[derive(Default)]
@@ -102,7 +105,9 @@ impl Session {
         for name in &request.analyses {
             host.catalog.require(Kind::Analysis, name, "analysis")?;
         }
-        let mut session = Self { host, subjects, request, wanted, shown: Vec::new(), progress: Mutex::default() };
+        let starved = vec![OnceLock::new(); subjects.len()];
+        let mut session =
+            Self { host, subjects, request, wanted, shown: Vec::new(), progress: Mutex::default(), starved };
         let wanted =
             |plugin: &&Arc<Plugin>| session.subjects.iter().any(|subject| session.shows(plugin, Some(subject)));
         session.shown = session.host.catalog.of_kind(Kind::Analysis).filter(wanted).cloned().collect();
@@ -115,6 +120,22 @@ impl Session {
 
     pub(crate) fn is_summary_only(&self) -> bool {
         self.request.summary_only
+    }
+
+    pub(crate) fn is_compact(&self) -> bool {
+        self.reports().any(|report| report.is_compact())
+    }
+
+    pub(crate) fn wants_compact_form(&self, writer: &Plugin) -> bool {
+        self.is_compact() && options::has_compact_form(&writer.manifest)
+    }
+
+    pub(crate) fn options_of_writer(&self, writer: &Plugin) -> Result<Vec<PluginOption>, String> {
+        let mut values = self.host.options_of(writer)?;
+        if self.wants_compact_form(writer) {
+            options::make_compact(&mut values);
+        }
+        Ok(values)
     }
 
     pub(crate) fn is_asked_for(&self, analysis: &str) -> bool {
@@ -229,7 +250,8 @@ impl Session {
         let of_pack = |id: &BlockId| report.definitions().tables().iter().any(|table| table.id.overlaps(id));
         for id in blocks.ids.iter().filter(|id| id.parts().len() > 1 && !of_pack(id)) {
             let made = |view: View| BlockId::parse(&view.id).is_some_and(|made| made.overlaps(id));
-            if self.failures().is_empty() && !self.request.summary_only && !self.views(workload, None)?.any(made) {
+            if self.failures().is_empty() && !self.request.summary_only && !self.views(workload, None, false)?.any(made)
+            {
                 let remedy = format!("Pass -b {} to see that panel's tables.", id.panel());
                 return Err(InputError::new(format!("there is no block or metric `{id}`"), remedy)
                     .in_file(&report.workload().path));
@@ -257,6 +279,26 @@ impl Session {
 
     /// The analyses' views that the user asked for.
     pub fn analysis_views(self: &Arc<Self>, scope: Scope) -> Vec<View> {
+        self.analysis_views_without(scope, &[])
+    }
+
+    /// The analyses that a compact form does not run for each kernel, which would take most of its time: nobody asked
+    /// for them, some of their metrics were not collected, and they have no table for the workload.
+    fn starved(self: &Arc<Self>, workload: u32) -> &[Arc<Plugin>] {
+        let is_starved = |plugin: &&Arc<Plugin>| {
+            let report = &self.subjects[workload as usize].report;
+            let has_table =
+                |outcome: Arc<Outcome>| outcome.views.iter().any(|view| matches!(view.body, Body::Table(_)));
+            let needs = || self.attempt(plugin, || self.host.sandbox.needs(plugin, self));
+            plugin.manifest.scopes.contains(&ScopeKind::Kernel)
+                && !self.is_asked_for(&plugin.manifest.name)
+                && self.outcome(plugin, Scope::Workload(workload)).is_ok_and(|outcome| !has_table(outcome))
+                && needs().is_ok_and(|needs| report.lacks_any(&needs.metrics))
+        };
+        self.starved[workload as usize].get_or_init(|| self.shown.iter().filter(is_starved).cloned().collect())
+    }
+
+    fn analysis_views_without(self: &Arc<Self>, scope: Scope, skipped: &[Arc<Plugin>]) -> Vec<View> {
         let subject = match scope {
             Scope::Session => None,
             Scope::Workload(workload) | Scope::Kernel(KernelScope { workload, .. }) => {
@@ -264,7 +306,8 @@ impl Session {
             }
         };
         let mut views = Vec::new();
-        for plugin in self.shown.iter().filter(|plugin| self.shows(plugin, subject)) {
+        let is_skipped = |plugin| skipped.iter().any(|skipped| Arc::ptr_eq(skipped, plugin));
+        for plugin in self.shown.iter().filter(|plugin| self.shows(plugin, subject) && !is_skipped(plugin)) {
             let Ok(outcome) = self.outcome(plugin, scope) else { continue };
             let selected = |view: &&View| match (BlockId::parse(&view.id), subject) {
                 _ if self.request.summary_only => {
@@ -279,11 +322,17 @@ impl Session {
     }
 
     /// All that is shown of a workload, or of one of its kernels: numbered views in order, then others, then the summary.
-    pub(crate) fn views(self: &Arc<Self>, workload: u32, kernel: Option<u32>) -> Result<ViewStream, InputError> {
+    pub(crate) fn views(
+        self: &Arc<Self>,
+        workload: u32,
+        kernel: Option<u32>,
+        in_compact_form: bool,
+    ) -> Result<ViewStream, InputError> {
         let Subject { report, blocks } = &self.subjects[workload as usize];
         let mut views =
             if kernel.is_none() && self.request.settings.per_kernel { Vec::new() } else { report.tables(kernel)? };
-        views.extend(self.analysis_views(scope_of(workload, kernel)));
+        let skipped = if in_compact_form && kernel.is_some() { self.starved(workload) } else { &[] };
+        views.extend(self.analysis_views_without(scope_of(workload, kernel), skipped));
         views.sort_by_cached_key(|view| {
             let id = BlockId::parse(&view.id).filter(|_| !view.summary);
             (view.summary, id.is_none(), id)

@@ -21,6 +21,7 @@ pub struct Wanted<'a> {
 }
 
 /// A metric, bound to the workload and ready to be summarised.
+#[derive(Clone)]
 pub struct Prepared {
     pub metric: Arc<Metric>,
     pub index: Option<u32>,

@@ -4,8 +4,10 @@
 //! `wit/data.wit`: tables as the user's [`Presentation`] wants them, and raw queries for analyses.
 
 mod cells;
+mod compact;
 mod doubts;
 mod explain;
+mod extent;
 mod filter;
 mod loads;
 mod overview;
@@ -22,6 +24,7 @@ mod survey;
 mod tables;
 
 pub use explain::{Explanation, Term};
+pub use extent::Extent;
 pub use filter::{DispatchPattern, Filter, Selector};
 pub use overview::{HOST_PANELS, host_panels};
 pub use presentation::{Presentation, TimeUnit};

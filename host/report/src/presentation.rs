@@ -39,11 +39,13 @@ pub struct Presentation {
     pub time_unit: TimeUnit,
     /// How many rows the kernel ranking and the dispatch list have; none shows all.
     pub top_count: Option<usize>,
+    /// Tables lack the rows that were not collected, and those of single channels unless they were asked for.
+    pub compact: bool,
 }
 
 impl Default for Presentation {
     fn default() -> Self {
-        Self { normalization: PER_KERNEL.to_owned(), time_unit: TimeUnit::ALL[0], top_count: Some(10) }
+        Self { normalization: PER_KERNEL.to_owned(), time_unit: TimeUnit::ALL[0], top_count: Some(10), compact: false }
     }
 }
 

@@ -1,35 +1,38 @@
 //! Answers to the questions that plugins ask through `wit/data.wit`.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rpc_metrics::{Input, Population, Quantity};
+use rpc_metrics::{Input, Metric, Population, Quantity};
 use rpc_model::{ColumnId, CounterName, InputError, printable};
 use rpc_plugin_api::data::{
     CounterColumn, DimensionInfo, DispatchBatch, Fact, Group, GroupBy, MeasuredCeiling, MetricInfo, Query, Selection,
 };
 use rpc_plugin_api::packs::FactKind;
-use rpc_plugin_api::values::{Cell, Missing, MissingKind, Value};
+use rpc_plugin_api::values::{Cell, Missing, MissingKind, Statistic, Value};
 
-use crate::cells::{self, Wanted};
+use crate::cells::{self, Prepared, Wanted};
 use crate::{Presentation, Report};
 
 pub(crate) const LONGEST_BATCH: u32 = 1 << 16;
 /// The most values in one answer. The host builds it in its own memory, which a plugin's cap does not cover.
 const LARGEST_ANSWER: usize = 8 << 20;
+const MORE_FOR_EACH_KERNEL: usize = 1024;
 
 type Columns = Vec<Vec<Option<f64>>>;
 
-fn check_size(values: usize) -> Result<(), InputError> {
-    if values > LARGEST_ANSWER {
-        return Err(InputError::new(
-            format!("the answer would hold {values} values, over {LARGEST_ANSWER}"),
-            "Ask in parts.",
-        ));
-    }
-    Ok(())
-}
-
 impl Report {
+    fn check_size(&self, values: usize) -> Result<(), InputError> {
+        let most = LARGEST_ANSWER + MORE_FOR_EACH_KERNEL * self.ranks.len();
+        if values > most {
+            return Err(InputError::new(
+                format!("the answer would hold {values} values, over {most}"),
+                "Ask in parts.",
+            ));
+        }
+        Ok(())
+    }
+
     pub fn machine_facts(&self) -> Vec<Fact> {
         let value = |name: &str, text: Option<&str>| match (self.facts.declaration(name).map(|fact| fact.kind), text) {
             (None | Some(FactKind::Text), Some(text)) => Value::Text(text.to_owned()),
@@ -96,7 +99,7 @@ impl Report {
             ));
         }
         let rows = self.window(offset, limit);
-        check_size(columns.len() * rows.len())?;
+        self.check_size(columns.len() * rows.len())?;
         let evaluator = &mut self.state().evaluator;
         let bounds: Vec<_> =
             columns.iter().map(|&column| evaluator.bind_input(Input::Column(ColumnId(column)))).collect();
@@ -109,7 +112,7 @@ impl Report {
             let label = definitions.pack().dimensions.iter().find(|dimension| dimension.name == *name)?.label.clone();
             Some(DimensionInfo { label, size: self.facts.dimension_size(definitions, name).unwrap_or(0) })
         };
-        let info = |(metric, home): (&rpc_metrics::Metric, Option<rpc_metrics::BlockId>)| MetricInfo {
+        let info = |(metric, home): (&Metric, Option<rpc_metrics::BlockId>)| MetricInfo {
             name: metric.name.clone(),
             title: metric.title.clone(),
             about: metric.about.clone(),
@@ -121,8 +124,12 @@ impl Report {
         self.metric_infos.get_or_init(|| definitions.metrics().iter().zip(definitions.homes()).map(info).collect())
     }
 
+    pub fn metric_named(&self, name: &str) -> Option<&MetricInfo> {
+        self.metrics().get(self.definitions.position(name)?)
+    }
+
     /// Reads `l2.hit_rate` or `l2_channel.hit_rate[3]`.
-    pub(crate) fn indexed_metric(&self, name: &str) -> Option<(&rpc_metrics::Metric, Option<u32>)> {
+    pub(crate) fn indexed_metric(&self, name: &str) -> Option<(&Metric, Option<u32>)> {
         let indexed = || {
             let CounterName { base, instance } = CounterName::parse(name);
             Some((self.definitions.metric(&base)?, Some(instance?)))
@@ -132,7 +139,7 @@ impl Report {
 
     pub fn evaluate_dispatches(&self, metrics: &[String], offset: u64, limit: u32) -> Result<Columns, InputError> {
         let rows = self.window(offset, limit);
-        check_size(metrics.len() * rows.len())?;
+        self.check_size(metrics.len() * rows.len())?;
         let evaluator = &mut self.state().evaluator;
         let mut bind = |name: &String| {
             let (metric, index) = self.indexed_metric(name)?;
@@ -149,13 +156,11 @@ impl Report {
 
     pub fn evaluate(&self, query: &Query) -> Result<Vec<Group>, InputError> {
         let known: Vec<_> = query.metrics.iter().map(|name| self.indexed_metric(name)).collect();
-        let wanted =
-            known.iter().flatten().map(|&(metric, index)| Wanted { metric, index, statistics: &query.statistics });
-        let prepared =
-            cells::prepare(&mut self.state().evaluator, &self.definitions, &Presentation::default(), wanted)?;
+        let prepared = known.iter().flatten().map(|&(metric, index)| self.prepared(metric, index, &query.statistics));
+        let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
 
         let Grouping { population, groups } = self.grouping(query)?;
-        check_size(groups.len() * query.metrics.len() * query.statistics.len().max(1))?;
+        self.check_size(groups.len() * query.metrics.len() * query.statistics.len().max(1))?;
         let strata: Vec<_> = groups.values().map(|group| group.strata.clone()).collect();
         let evaluated = match population {
             Some(mut own) => cells::evaluate(&self.state().evaluator, &mut own, &strata, prepared.iter())?,
@@ -176,6 +181,25 @@ impl Report {
         Ok(groups.into_iter().zip(evaluated).map(answer).collect())
     }
 
+    pub(crate) fn prepared(
+        &self,
+        metric: &Metric,
+        index: Option<u32>,
+        statistics: &[Statistic],
+    ) -> Result<Prepared, InputError> {
+        let state = &mut *self.state();
+        if let Some(known) = state.queried.get(&metric.name).filter(|known| known.index == index) {
+            let mut prepared = known.clone();
+            statistics.clone_into(&mut prepared.statistics);
+            return Ok(prepared);
+        }
+        let wanted = [Wanted { metric, index, statistics }];
+        let prepared =
+            cells::prepare(&mut state.evaluator, &self.definitions, &Presentation::default(), wanted)?.remove(0);
+        state.queried.insert(metric.name.clone(), prepared.clone());
+        Ok(prepared)
+    }
+
     fn why_unknown(&self, metric: &str) -> String {
         match self.facts.machine().arch() {
             Some(_) => format!("this architecture has no {}", printable(metric)),
@@ -184,13 +208,11 @@ impl Report {
     }
 
     fn grouping(&self, query: &Query) -> Result<Grouping, InputError> {
-        let mut chosen = vec![!matches!(query.selection, Selection::Kernels(_)); self.ranking.kernels.len()];
-        if let Selection::Kernels(ranks) = &query.selection {
-            ranks
-                .iter()
-                .filter_map(|&rank| (rank < self.ranking.kernels.len() as u32).then_some(rank))
-                .for_each(|rank| chosen[rank as usize] = true);
-        }
+        // A query about one kernel must not cost more where there are many.
+        let chosen: Cow<[u32]> = match &query.selection {
+            Selection::Kernels(ranks) => BTreeSet::from_iter(ranks.iter().copied()).into_iter().collect(),
+            _ => Cow::Borrowed(&self.ranks),
+        };
         let mut groups: BTreeMap<u32, Members> = BTreeMap::new();
         let of_whole_kernels = matches!(query.group_by, GroupBy::Nothing | GroupBy::Kernel);
         let mut rows = match &query.selection {
@@ -201,7 +223,7 @@ impl Report {
                 positions.iter().map(row).collect::<Option<Vec<_>>>().ok_or_else(beyond)?
             }
             _ if of_whole_kernels => {
-                for kernel in self.kernels().filter(|kernel| chosen[kernel.rank as usize]) {
+                for kernel in chosen.iter().filter_map(|&rank| self.kernel(rank)) {
                     let group =
                         groups.entry(if query.group_by == GroupBy::Kernel { kernel.rank } else { 0 }).or_default();
                     group.strata.push(kernel.rank);
@@ -225,7 +247,7 @@ impl Report {
                 GroupBy::Gpu => launch.gpu,
                 GroupBy::Process => Some(launch.process.0),
             };
-            let Some(key) = key.filter(|_| chosen[rank as usize]) else { continue };
+            let Some(key) = key.filter(|_| chosen.binary_search(&rank).is_ok()) else { continue };
             let (group, next) = (groups.entry(key).or_default(), strata.len() as u32);
             let stratum = *strata.entry((key, rank)).or_insert_with(|| {
                 group.strata.push(next);

@@ -10,6 +10,7 @@ use rpc_plugin_api::data::{GpuLoad, Kernel, MetricInfo, WorkloadInfo};
 use rpc_plugin_api::drift::{Rename, Threshold};
 use rpc_plugin_api::values::Statistic;
 use rpc_plugin_api::views::View;
+use rustc_hash::FxHashMap;
 
 use crate::cells::{self, Cells, Prepared, Wanted};
 use crate::ranking::Ranking;
@@ -18,8 +19,8 @@ use crate::tables::{self, Sheet};
 use crate::{Filter, Presentation};
 
 /// Kernels' tables are evaluated in one scan for as many kernels as fit in this much memory.
-const WINDOW_BYTES: usize = 96 << 20;
-const BYTES_FOR_EACH_METRIC: usize = 600;
+pub(crate) const WINDOW_BYTES: usize = 96 << 20;
+pub(crate) const BYTES_FOR_EACH_METRIC: usize = 600;
 
 /// The command line's words for a report, so that a finding can give the command for the next step.
 #[derive(Default)]
@@ -47,7 +48,11 @@ pub struct Report {
     pub renames: OnceLock<Vec<Rename>>,
     /// What `rpc check` holds others to, if this is its baseline.
     pub thresholds: OnceLock<Vec<Threshold>>,
-    stored: StoredIndex,
+    pub(crate) stored: StoredIndex,
+    /// The notes that take a pass over all kernels. Plugins ask for the notes once for each kernel.
+    notes_on_kernels: OnceLock<Vec<Note>>,
+    /// Those of [`crate::Extent`].
+    pub(crate) name_bytes: OnceLock<(u64, u64)>,
     pub(crate) tallies: OnceLock<crate::samples::Tallies>,
     /// Set where the workload is the merge of parts, and so has no dispatches to add up.
     pub(crate) loads_of_parts: Option<Vec<GpuLoad>>,
@@ -58,7 +63,11 @@ pub(crate) struct State {
     pub evaluator: Evaluator,
     /// The selected dispatches, with a stratum for each rank. Made on first use: a plain trace needs none.
     pub population: Option<Population>,
-    sheets: Vec<Sheet>,
+    pub sheets: Vec<Sheet>,
+    /// What `--compact` took out of the sheets.
+    left_out: Option<Note>,
+    /// The metrics that queries named, by that name. An analysis asks for the same ones for each kernel.
+    pub queried: FxHashMap<String, Prepared>,
     /// The cells of all sheets.
     of_sheets: Vec<Prepared>,
     /// Metrics whose counters the next scan also totals.
@@ -90,6 +99,8 @@ impl Report {
             evaluator: Evaluator::new(workload.clone(), definitions.clone(), facts.clone()),
             population: None,
             sheets: Vec::new(),
+            left_out: None,
+            queried: FxHashMap::default(),
             of_sheets: Vec::new(),
             expected: Vec::new(),
             whole: None,
@@ -109,6 +120,8 @@ impl Report {
             renames: OnceLock::new(),
             thresholds: OnceLock::new(),
             metric_infos: OnceLock::new(),
+            notes_on_kernels: OnceLock::new(),
+            name_bytes: OnceLock::new(),
             tallies: OnceLock::new(),
             loads_of_parts: None,
             state,
@@ -132,6 +145,11 @@ impl Report {
         self.ranks.iter().map(|&rank| &self.ranking.kernels[rank as usize])
     }
 
+    /// The kernel of this rank, if it is selected.
+    pub fn kernel(&self, rank: u32) -> Option<&Kernel> {
+        self.ranks.binary_search(&rank).ok().map(|_| &self.ranking.kernels[rank as usize])
+    }
+
     pub fn info(&self) -> WorkloadInfo {
         let pack = self.definitions.pack();
         let mut notes = [self.remark.as_slice(), &self.workload.notes, &self.facts.notes].concat();
@@ -145,10 +163,14 @@ impl Report {
         }));
         // Without counters, no fact would bring a metric back.
         notes.extend(self.facts.warning_about(self.state().evaluator.unknown_facts()).filter(|_| self.has_counters()));
-        notes.extend(self.warnings_about_dispatches());
-        notes.extend(self.warning_about_durations());
-        notes.extend(self.note_about_uncounted());
-        notes.extend(self.stored.notes(&self.workload));
+        notes.extend_from_slice(self.notes_on_kernels.get_or_init(|| {
+            let mut notes = Vec::from_iter(self.warnings_about_dispatches());
+            notes.extend(self.warning_about_durations());
+            notes.extend(self.note_about_uncounted());
+            notes.extend(self.stored.notes(&self.workload));
+            notes
+        }));
+        notes.extend(self.state().left_out.clone());
         WorkloadInfo {
             path: self.workload.path.display().to_string(),
             format: self.workload.format.clone(),
@@ -212,6 +234,9 @@ impl Report {
     pub fn show(&self, blocks: &Blocks) -> Result<(), InputError> {
         let state = &mut *self.state();
         state.sheets = tables::sheets(&self.definitions, &self.facts, blocks);
+        if self.is_compact() {
+            state.left_out = self.compact(&mut state.sheets, blocks, &mut state.evaluator)?;
+        }
         let wanted = state.sheets.iter().flat_map(|sheet| sheet.wanted(&self.definitions));
         state.of_sheets = cells::prepare(&mut state.evaluator, &self.definitions, &self.presentation, wanted)?;
         state.whole = None;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rpc_metrics::{Definitions, Table, TableRows};
-use rpc_model::{Note, StoredMetric, Workload, listed, printable};
+use rpc_model::{KernelId, Note, StoredMetric, StoredRow, Workload, listed, printable};
 use rpc_plugin_api::text::key;
 use rpc_plugin_api::values::{Cell, MissingKind, Statistic, UnitKind, Value};
 use rustc_hash::FxHashMap;
@@ -14,11 +14,36 @@ use crate::ranking::Ranking;
 /// A metric's stable name, and its index if it has a dimension.
 type Indexed = (String, Option<u32>);
 
+const UNRANKED: u32 = u32::MAX;
+
+/// What is stored of one metric.
+#[derive(Default)]
+struct Saved {
+    /// Positions of rows, by rank. No rank: all kernels together.
+    rows: FxHashMap<Option<u32>, Vec<usize>>,
+    was_collected: bool,
+    /// Why some kernel lacks it. Importers keep that for the first such kernel alone.
+    uncollected: Option<Cell>,
+}
+
+impl Saved {
+    fn add(&mut self, rank: Option<u32>, position: usize, row: &StoredRow) {
+        self.rows.entry(rank).or_default().push(position);
+        for (_, cell) in row.cells.iter().filter(|(statistic, _)| *statistic != Statistic::Peak) {
+            match &cell.value {
+                Value::Missing(missing) if missing.kind == MissingKind::NotCollected => {
+                    self.uncollected.get_or_insert_with(|| cell.clone());
+                }
+                _ => self.was_collected = true,
+            }
+        }
+    }
+}
+
 /// Finds the workload's stored rows by metric and kernel.
 #[derive(Default)]
 pub struct StoredIndex {
-    /// Positions of rows, by metric and then by rank. No rank: all kernels together.
-    rows: FxHashMap<Indexed, FxHashMap<Option<u32>, Vec<usize>>>,
+    metrics: FxHashMap<Indexed, Saved>,
     kernel_count: usize,
     /// Titles that the pack does not have. An unknown name is that of an analysis's own result.
     unknown: BTreeSet<String>,
@@ -28,14 +53,14 @@ impl StoredIndex {
     pub fn new(workload: &Workload, definitions: &Definitions, ranking: &Ranking) -> Self {
         let mut index = Self { kernel_count: ranking.kernels.len(), ..Self::default() };
         let ranks: FxHashMap<&str, u32> = ranking.kernels.iter().map(|it| (it.name.as_str(), it.rank)).collect();
+        let rank_of = |kernel| ranks.get(workload.kernels.name(KernelId(kernel))).copied().unwrap_or(UNRANKED);
+        let ranks: Vec<_> = (0..workload.kernels.len() as u32).map(rank_of).collect();
         let mut resolved = FxHashMap::default();
         for (position, row) in workload.stored.iter().flat_map(|stored| &stored.rows).enumerate() {
-            let rank = match row.kernel.map(|kernel| ranks.get(workload.kernels.name(kernel))) {
-                Some(None) => continue,
-                rank => rank.flatten().copied(),
-            };
+            // A kernel that the filters left out may be the one that has a metric's reason.
+            let rank = row.kernel.map(|kernel| ranks[kernel.0 as usize]);
             match resolved.entry(&row.metric).or_insert_with(|| resolve(definitions, &row.metric)) {
-                Some(metric) => index.rows.entry(metric.clone()).or_default().entry(rank).or_default().push(position),
+                Some(metric) => index.metrics.entry(metric.clone()).or_default().add(rank, position, row),
                 None => index.unknown.extend(match &row.metric {
                     StoredMetric::Titled { row, .. } if row.parse::<u32>().is_err() => Some(printable(row)),
                     _ => None,
@@ -61,6 +86,14 @@ impl StoredIndex {
         notes.into_iter().map(Note::info).collect()
     }
 
+    fn saved(&self, Prepared { metric, index, .. }: &Prepared) -> Option<&Saved> {
+        self.metrics.get(&(metric.name.clone(), index.filter(|_| metric.dimension.is_some())))
+    }
+
+    pub fn holds(&self, item: &Prepared) -> bool {
+        self.saved(item).is_some_and(|saved| saved.was_collected)
+    }
+
     /// Puts stored values in the place of `evaluated`, which holds the cells of `prepared` for each of `groups`.
     pub fn fill<'a>(
         &self,
@@ -70,36 +103,42 @@ impl StoredIndex {
         evaluated: &mut [Vec<Cells>],
     ) {
         let Some(stored) = &workload.stored else { return };
+        let items: Vec<_> = prepared.map(|item| (item, self.saved(item))).collect();
         for (group, evaluated) in groups.iter().zip(evaluated) {
             let alone = if let [rank] = group[..] { Some(Some(rank)) } else { None };
             let owners = [alone, (group.len() == self.kernel_count).then_some(None)];
-            for (item, Cells { cells, .. }) in prepared.clone().zip(evaluated) {
-                let metric = &item.metric;
-                let by_rank = self.rows.get(&(metric.name.clone(), item.index.filter(|_| metric.dimension.is_some())));
-                let positions = owners.iter().flatten().filter_map(|owner| by_rank?.get(owner)).flatten();
+            for (&(item, of_metric), Cells { cells, .. }) in items.iter().zip(evaluated) {
+                let positions = owners.iter().flatten().filter_map(|owner| of_metric?.rows.get(owner)).flatten();
                 let saved = positions.flat_map(|&position| &stored.rows[position].cells);
+                let is_apart = of_metric.is_some_and(|it| it.rows.keys().any(Option::is_some));
+                let has_own = saved.clone().any(|(statistic, _)| *statistic != Statistic::Peak);
+                let uncollected = of_metric.and_then(|it| it.uncollected.as_ref()).filter(|_| is_apart && !has_own);
                 for (statistic, cell) in item.statistics.iter().zip(cells) {
                     let is_share = *statistic == Statistic::PercentOfPeak;
                     let other_divisor = item.normalization.as_ref().is_some_and(|it| *it != stored.normalization);
-                    let (kind, lack) = match saved.clone().find(|(known, _)| known == statistic) {
-                        Some(_) if other_divisor && !is_share => (
+                    let lack = match (saved.clone().find(|(known, _)| known == statistic), uncollected) {
+                        (Some(_), _) if other_divisor && !is_share => Cell::missing(
                             MissingKind::Other,
                             format!("it was saved with -n {}, and cannot be converted", stored.normalization),
                         ),
-                        Some((_, value)) => {
-                            let is_time = metric.unit.kind == UnitKind::Time && !is_share;
+                        (Some((_, value)), _) => {
+                            let is_time = item.metric.unit.kind == UnitKind::Time && !is_share;
                             let factor = if is_time { stored.nanoseconds_per_time_unit / item.scale } else { 1.0 };
                             *cell = scaled(value, factor);
                             continue;
                         }
-                        None if alone.is_none() && by_rank.is_some_and(|it| it.keys().any(Option::is_some)) => (
+                        _ if alone.is_none() && is_apart => Cell::missing(
                             MissingKind::Other,
-                            "it is stored for each kernel apart: pass -k N or --per-kernel".to_owned(),
+                            "it is stored for each kernel apart: pass -k N or --per-kernel",
                         ),
-                        None => (MissingKind::NotCollected, format!("the file does not hold it: {}", stored.remedy)),
+                        (None, Some(uncollected)) => uncollected.clone(),
+                        (None, None) => Cell::missing(
+                            MissingKind::NotCollected,
+                            format!("the file does not hold it: {}", stored.remedy),
+                        ),
                     };
                     if lacks_measurements(cell, *statistic) {
-                        *cell = Cell::missing(kind, lack);
+                        *cell = lack;
                     }
                 }
             }

@@ -63,6 +63,37 @@ fn link(metric: &Metric) -> MetricLink {
 }
 
 impl Sheet {
+    pub fn id(&self) -> &BlockId {
+        &self.table.id
+    }
+
+    /// It has a row for each index of a dimension, such as each channel.
+    pub fn is_by_index(&self) -> bool {
+        matches!(self.table.rows, TableRows::Each(_))
+    }
+
+    /// One whose rows are unknown counts, since its view says why.
+    pub fn has_rows(&self) -> bool {
+        !self.rows.as_ref().is_ok_and(Vec::is_empty)
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.rows.as_ref().map_or(0, Vec::len) * self.statistics.len()
+    }
+
+    /// How many items of [`Self::wanted`] make up one row.
+    pub fn wanted_for_a_row(&self, definitions: &Definitions) -> usize {
+        if self.is_by_index() { self.metrics(definitions).chunk_by(|a, b| a.name == b.name).count().max(1) } else { 1 }
+    }
+
+    /// `kept` has an entry for each row. A table that was not asked for is shown whole or not at all.
+    pub fn keep_rows(&mut self, kept: &[bool]) {
+        let (is_shown, mut kept) = (!(self.optional && kept.contains(&false)), kept.iter());
+        if let Ok(rows) = &mut self.rows {
+            rows.retain(|_| is_shown && kept.next() == Some(&true));
+        }
+    }
+
     fn metrics<'a>(&self, definitions: &'a Definitions) -> Vec<&'a Metric> {
         self.table
             .metric_names()

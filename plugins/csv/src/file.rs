@@ -1,10 +1,16 @@
 //! One CSV file, in which text stays text.
 
+use std::fmt::Write;
+
 use rpc_plugin_api::sinks::Field;
 use rpc_plugin_api::{Output, Result, TextSink};
 use rpc_tidy::records::Layout;
 
-pub struct CsvFile(TextSink);
+pub struct CsvFile {
+    sink: TextSink,
+    /// Kept between rows for its memory.
+    line: String,
+}
 
 impl CsvFile {
     pub fn create(output: &Output, layout: &Layout) -> Result<Self> {
@@ -16,36 +22,54 @@ impl CsvFile {
     pub fn with_header(output: &Output, path: &str, header: &[String]) -> Result<Self> {
         let mut sink = TextSink::new(output.bytes(Some(path))?);
         sink.line(&header.join(","));
-        Ok(Self(sink))
+        Ok(Self { sink, line: String::new() })
     }
 
     /// One line, of the fields of all `parts`.
     pub fn row(&mut self, parts: &[&[Field]]) {
-        for (position, field) in parts.iter().copied().flatten().enumerate() {
-            self.0.push(if position == 0 { "" } else { "," });
-            match field {
-                Field::Null => {}
-                Field::Integer(integer) => write!(self.0, "{integer}"),
-                Field::Real(real) => write!(self.0, "{real}"),
-                Field::Text(text) => self.text(text),
-            }
-        }
-        self.0.push("\n");
+        self.row_after("", parts);
     }
 
-    fn text(&mut self, text: &str) {
-        // A spreadsheet runs such a cell as a formula, even in quotes.
-        let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-        // In some locales a semicolon or a tab ends a cell.
-        if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b';' | b'\t' | b'\n' | b'\r')) {
-            write!(self.0, "\"{guard}{}\"", text.replace('"', "\"\""));
-        } else {
-            self.0.push(guard);
-            self.0.push(text);
-        }
+    /// The same, after cells that [`leading_cells`] wrote once for many rows.
+    pub fn row_after(&mut self, leading: &str, parts: &[&[Field]]) {
+        self.sink.push(leading);
+        self.line.clear();
+        push_cells(&mut self.line, parts);
+        self.line.pop();
+        self.sink.line(&self.line);
     }
 
     pub fn finish(self) -> Result<()> {
-        self.0.finish()
+        self.sink.finish()
+    }
+}
+
+pub fn leading_cells(parts: &[&[Field]]) -> String {
+    let mut cells = String::new();
+    push_cells(&mut cells, parts);
+    cells
+}
+
+/// Each is followed by a comma.
+fn push_cells(line: &mut String, parts: &[&[Field]]) {
+    for field in parts.iter().copied().flatten() {
+        match field {
+            Field::Null => {}
+            Field::Integer(integer) => _ = write!(line, "{integer}"),
+            Field::Real(real) => _ = write!(line, "{real}"),
+            Field::Text(text) => push_text(line, text),
+        }
+        line.push(',');
+    }
+}
+
+fn push_text(line: &mut String, text: &str) {
+    // A spreadsheet runs such a cell as a formula, even in quotes.
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    // In some locales a semicolon or a tab ends a cell.
+    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b';' | b'\t' | b'\n' | b'\r')) {
+        line.extend(["\"", guard, &text.replace('"', "\"\""), "\""]);
+    } else {
+        line.extend([guard, text]);
     }
 }

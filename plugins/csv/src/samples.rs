@@ -8,7 +8,7 @@ use rpc_plugin_api::text::key;
 use rpc_plugin_api::{Output, Result, Workload};
 use rpc_sampled_code::{Line, LineTally, Measure, Measures, Sources, Waits, by_line, instruction_type, instructions};
 use rpc_tidy::records::{Layout, Record, ToField};
-use rpc_tidy::{fields, json_object, workload_names};
+use rpc_tidy::{fields, json, workload_names};
 
 use crate::file::CsvFile;
 
@@ -16,6 +16,11 @@ const SUMMARY: Layout = Layout {
     name: "pc_sampling_summary",
     columns: "workload_id pid code_object_id kernel_uuid kernel_name offset instruction instruction_type source count \
               issue_count stall_count wave_occupancy_percent active_thread_percent stall_reason remark",
+};
+const COMPACT_SUMMARY: Layout = Layout {
+    columns: "workload_id pid code_object_id kernel_uuid offset instruction instruction_type source count issue_count \
+              stall_count wave_occupancy_percent active_thread_percent stall_reason remark",
+    ..SUMMARY
 };
 const SOURCE_LINES: Layout =
     Layout { name: "source_lines", columns: "workload_id file_path md5_checksum line_number content" };
@@ -26,6 +31,7 @@ pub struct SampleFiles<'a> {
     summary: CsvFile,
     source_lines: CsvFile,
     paths: BTreeSet<String>,
+    compact: bool,
 }
 
 /// One workload's samples.
@@ -70,9 +76,10 @@ impl Sampled<'_> {
 }
 
 impl<'a> SampleFiles<'a> {
-    pub fn create(output: &'a Output) -> Result<Self> {
-        let (summary, source_lines) = (CsvFile::create(output, &SUMMARY)?, CsvFile::create(output, &SOURCE_LINES)?);
-        Ok(Self { output, summary, source_lines, paths: BTreeSet::new() })
+    pub fn create(output: &'a Output, compact: bool) -> Result<Self> {
+        let summary = CsvFile::create(output, if compact { &COMPACT_SUMMARY } else { &SUMMARY })?;
+        let source_lines = CsvFile::create(output, &SOURCE_LINES)?;
+        Ok(Self { output, summary, source_lines, paths: BTreeSet::new(), compact })
     }
 
     /// `uuid_of` numbers a kernel by its rank.
@@ -84,7 +91,7 @@ impl<'a> SampleFiles<'a> {
         let (mut tallies, mut files) = (BTreeMap::<_, LineTally>::new(), BTreeSet::new());
         for kernel in workload.sampled_kernels().iter().filter_map(|sampled| workload.kernel(sampled.kernel)) {
             let (uuid, functions) = (uuid_of(kernel.rank), workload.sampled_code(kernel.rank));
-            let names = fields![uuid, kernel.name];
+            let names = if self.compact { fields![uuid] } else { fields![uuid, kernel.name] };
             self.add_to_summary(&sampled, &names, &functions);
             for of_object in functions.chunk_by(|a, b| a.code_object == b.code_object) {
                 self.write_isa(&sampled, &format!("{}_uuid_{uuid}", plain(&kernel.short_name)), of_object)?;
@@ -113,8 +120,8 @@ impl<'a> SampleFiles<'a> {
             let object = fields![sampled.id, function.pid, function.code_object_id];
             for instruction in &function.instructions {
                 let Some(tally) = &instruction.tally else { continue };
-                let stalls = measures.stalls(tally).into_iter().map(|(reason, count)| (reason, count.to_string()));
-                let ending = fields![measures.has_stalls().then(|| json_object(stalls)), measures.remark(tally)];
+                let stalls = json::Object::from_iter(measures.stalls(tally));
+                let ending = fields![measures.has_stalls().then(|| json::text(&stalls)), measures.remark(tally)];
                 self.summary.row(&[
                     &object,
                     kernel,

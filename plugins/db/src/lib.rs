@@ -8,11 +8,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rpc_plugin_api::data::{DispatchBatch, Settings};
-use rpc_plugin_api::sinks::Field;
 use rpc_plugin_api::{Database, Options, Output, Result, Session, Workload, Writer};
 use rpc_sampled_code::{ANALYSIS, is_shown};
+use rpc_tidy::compact::{self, Texts};
 use rpc_tidy::records::{Annex, Layout, Record, ToField, Type, kernel_times, remark};
 use rpc_tidy::{MetricRow, batches, each_scope, fields, workload_names};
+
+use old_chart::OldChart;
 
 const SCHEMA_VERSION: &str = "2.4.0";
 /// The rows of the roofline that fill `compute_kernel_roofline_data`, in the order of its columns.
@@ -29,10 +31,10 @@ pub struct DatabaseWriter;
 
 rpc_plugin_api::export_writer!(DatabaseWriter);
 
-struct Tables {
-    database: Database,
-    settings: Settings,
-    annex: Annex,
+struct Tables<'a> {
+    database: &'a Database,
+    settings: &'a Settings,
+    annex: Annex<'a>,
     samples: samples::SampleRows,
     names: Vec<(String, String)>,
     /// By workload and row id.
@@ -40,33 +42,60 @@ struct Tables {
     /// By workload and table id, the position of the first row that has no definition yet.
     next_rows: BTreeMap<(usize, String), u32>,
     kernels_written: usize,
+    /// Only the compact form keeps them apart.
+    remarks: Option<Texts>,
+    remarks_written: usize,
 }
 
 impl Writer for DatabaseWriter {
-    fn write(session: &Session, output: &Output, _: &Options) -> Result<()> {
+    fn write(session: &Session, output: &Output, options: &Options) -> Result<()> {
+        let (database, settings, compact) = (output.database(None)?, session.settings(), compact::is_wanted(options));
+        database.execute(include_str!("schema.sql"))?;
+        database.execute(include_str!("samples.sql"))?;
+        if compact {
+            database.execute(include_str!("compact.sql"))?;
+        }
+        let shared = Annex::LAYOUTS.iter().map(|layout| create_own_table(&database, layout));
+        let shared = shared.collect::<Result<Vec<_>>>()?;
+        let mut append = |table: usize, records: &[Record]| insert(&database, &shared[table], records);
         let mut tables = Tables {
-            database: output.database(None)?,
-            settings: session.settings(),
-            annex: Annex::default(),
+            database: &database,
+            settings: &settings,
+            annex: Annex::new(compact, &mut append),
             samples: samples::SampleRows::default(),
             names: Vec::new(),
             metric_uuids: BTreeMap::new(),
             next_rows: BTreeMap::new(),
             kernels_written: 0,
+            remarks: compact.then(Texts::default),
+            remarks_written: 0,
         };
-        tables.database.execute(include_str!("schema.sql"))?;
-        tables.database.execute(include_str!("samples.sql"))?;
-        let version = format!("rpc {}", tables.settings.host_version);
-        tables.insert("compute_metadata", &[fields![1_u32, version, "", SCHEMA_VERSION]])?;
+        let version = format!("rpc {}", settings.host_version);
+        insert(&database, "compute_metadata", &[fields![1_u32, version, "", SCHEMA_VERSION]])?;
         for (id, workload) in (1..).zip(&session.workloads()) {
             tables.add_workload(id, workload)?;
         }
         for view in session.views() {
-            tables.annex.add_view(None, &view?);
+            tables.annex.add_view(None, &view?)?;
         }
-        let annex = std::mem::take(&mut tables.annex);
-        annex.tables().iter().try_for_each(|(layout, records)| tables.add_own_table(layout, records))
+        tables.annex.finish()
     }
+}
+
+fn insert(database: &Database, table: &str, records: &[Record]) -> Result<()> {
+    let Some(first) = records.first() else { return Ok(()) };
+    database.insert(&format!("INSERT INTO {table} VALUES (?{})", ",?".repeat(first.len() - 1)), records)
+}
+
+/// Returns its name.
+fn create_own_table(database: &Database, layout: &Layout) -> Result<String> {
+    let column = |(name, kind)| match kind {
+        Type::Integer => format!("{name} INTEGER"),
+        Type::Real => format!("{name} REAL"),
+        Type::Text => format!("{name} TEXT"),
+    };
+    let (table, columns) = (format!("rpc_{}", layout.name), layout.columns().map(column).collect::<Vec<_>>());
+    database.execute(&format!("CREATE TABLE {table} ({})", columns.join(", "))).map(|()| table)
 }
 
 /// The key of a row that SQLite numbers.
@@ -82,7 +111,7 @@ fn dispatch(batch: &DispatchBatch, row: usize, kernel: usize) -> Record {
     record
 }
 
-/// Optiq takes a definition's position in its table for its id, so rows that `-b` left out need one too.
+/// Optiq takes a definition's position in its table for its id, so rows that were left out need one too.
 fn fillers(next_rows: &mut BTreeMap<(usize, String), u32>, workload: usize, row: &MetricRow) -> Vec<MetricRow> {
     let next = next_rows.entry((workload, row.table_id().to_owned())).or_default();
     let skipped = *next..row.position();
@@ -105,21 +134,13 @@ fn roofline_point(kernel: usize, rows: &[MetricRow]) -> Option<Record> {
     Some(fields![NEXT, kernel].into_iter().chain(point.iter().map(ToField::to_field)).collect())
 }
 
-impl Tables {
-    fn insert(&self, table: &str, records: &[Vec<Field>]) -> Result<()> {
-        let Some(first) = records.first() else { return Ok(()) };
-        self.database.insert(&format!("INSERT INTO {table} VALUES (?{})", ",?".repeat(first.len() - 1)), records)
+impl Tables<'_> {
+    fn insert(&self, table: &str, records: &[Record]) -> Result<()> {
+        insert(self.database, table, records)
     }
 
-    fn add_own_table(&self, layout: &Layout, records: &[Record]) -> Result<()> {
-        let column = |(name, kind)| match kind {
-            Type::Integer => format!("{name} INTEGER"),
-            Type::Real => format!("{name} REAL"),
-            Type::Text => format!("{name} TEXT"),
-        };
-        let (table, columns) = (format!("rpc_{}", layout.name), layout.columns().map(column).collect::<Vec<_>>());
-        self.database.execute(&format!("CREATE TABLE {table} ({})", columns.join(", ")))?;
-        self.insert(&table, records)
+    fn is_compact(&self) -> bool {
+        self.remarks.is_some()
     }
 
     fn describe(&mut self, id: usize, workload: &Workload) -> Result<()> {
@@ -128,7 +149,8 @@ impl Tables {
             sub_name = format!("{sub_name} #{id}");
         }
         let mut record = fields![id, name, sub_name, documents::system(workload), documents::ceilings(workload)];
-        record.extend(fields![documents::configuration(workload, &self.settings), documents::memory_chart(workload)]);
+        let configuration = documents::configuration(workload, self.settings, self.is_compact());
+        record.extend(fields![configuration, documents::memory_chart(workload)]);
         self.names.push((name, sub_name));
         self.insert("compute_workload", &[record])
     }
@@ -148,23 +170,23 @@ impl Tables {
             let records = batch.kernel.iter().enumerate().map(|(row, &rank)| dispatch(&batch, row, uuid_of(rank)));
             self.insert("compute_dispatch", &records.collect::<Vec<_>>())?;
         }
-        if is_shown(&self.settings, ANALYSIS) {
+        if is_shown(self.settings, ANALYSIS) {
             let mut samples = std::mem::take(&mut self.samples);
             samples.add_workload(id, workload, uuid_of, |table, records| self.insert(table, records))?;
             self.samples = samples;
         }
-        each_scope(workload, self.settings.per_kernel, |kernel, mut shown| {
+        let mut old_chart = OldChart::new(workload, self.settings, self.is_compact());
+        each_scope(workload, self.settings.per_kernel, self.is_compact(), |kernel, mut shown| {
             let rank = kernel.map(|kernel| kernel.rank);
-            old_chart::complete(workload, rank, &self.settings, &mut shown.metrics)?;
-            shown.others.iter().for_each(|view| self.annex.add_view(Some(id), view));
+            old_chart.complete(rank, &mut shown.metrics)?;
+            shown.others.iter().try_for_each(|view| self.annex.add_view(Some(id), view))?;
             self.add_metrics(id, rank.map(uuid_of), &shown.metrics)
         })?;
-        self.annex.add_workload(id, &workload.info(), &self.settings);
-        Ok(())
+        self.annex.add_workload(id, &workload.info(), self.settings)
     }
 
     fn add_metrics(&mut self, workload: usize, kernel: Option<usize>, rows: &[MetricRow]) -> Result<()> {
-        let (mut definitions, mut values) = (Vec::new(), Vec::new());
+        let (mut definitions, mut new_remarks, mut values) = (Vec::new(), Vec::new(), Vec::new());
         let owner = kernel.unwrap_or(workload);
         for row in rows.iter().flat_map(|row| {
             fillers(&mut self.next_rows, workload, row).into_iter().map(Cow::Owned).chain([Cow::Borrowed(row)])
@@ -177,10 +199,22 @@ impl Tables {
             }
             for value in &row.values {
                 let (cell, metric) = (&value.cell, value.stable_name.as_ref().filter(|_| row.stable_name.is_none()));
-                values.push(fields![NEXT, uuid, owner, value.name, cell.as_number(), remark(cell), metric, value.unit]);
+                let (name, number, unit) = (&value.name, cell.as_number(), &value.unit);
+                values.push(match &mut self.remarks {
+                    None => fields![NEXT, uuid, owner, name, number, remark(cell), metric, unit],
+                    Some(remarks) => {
+                        let remark_id = remark(cell).map(|text| remarks.position(text) + 1);
+                        if remark_id > Some(self.remarks_written) {
+                            self.remarks_written += 1;
+                            new_remarks.push(fields![remark_id, remark(cell)]);
+                        }
+                        fields![NEXT, uuid, owner, name, number, None::<&str>, metric, unit, remark_id]
+                    }
+                });
             }
         }
         self.insert("compute_metric_definition", &definitions)?;
+        self.insert("compute_remark", &new_remarks)?;
         let Some(kernel) = kernel else { return self.insert("compute_workload_metric_value", &values) };
         self.insert("compute_kernel_metric_value", &values)?;
         self.insert("compute_kernel_roofline_data", roofline_point(kernel, rows).as_slice())

@@ -1,169 +1,324 @@
 //! The fields of each kind of view other than a table.
 
-use rpc_plugin_api::data::Kernel;
-use rpc_plugin_api::views::*;
+use rpc_plugin_api::views::{self, Body, Flow};
+use rpc_tidy::json::Number;
+use serde::Serialize;
 
-use crate::syntax::{Json, ToJson};
-use crate::tables::{write_cells, write_columns, write_row};
-use crate::values::{write_named_link, write_reading};
+use crate::form::{Form, Text};
+use crate::tables::{Cells, Column, Row, keys};
+use crate::values::{NamedLink, Reading, state, unit};
 
-pub fn write_body(json: &mut Json, body: &Body, kernels: &[Vec<Kernel>]) {
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Figure<'a> {
+    Tree { name_title: &'a str, columns: Vec<Column<'a>>, nodes: Vec<TreeNode<'a>> },
+    Diagram { nodes: Vec<DiagramNode<'a>>, edges: Vec<Edge<'a>> },
+    Scatter { x: Axis<'a>, y: Axis<'a>, facets: Vec<Facet<'a>>, points: Vec<Point<'a>>, lines: Vec<Line<'a>> },
+    Series { x: Axis<'a>, y: Axis<'a>, curves: Vec<Curve<'a>> },
+    HeatMap { column_title: &'a str, columns: &'a [String], rows: Vec<HeatRow<'a>> },
+    Listing { panes: Vec<Pane<'a>> },
+    Finding(Finding<'a>),
+}
+
+/// The keys of each list of columns in a view, which [`Figure::new`] borrows.
+pub fn key_lists(body: &Body) -> Vec<Vec<String>> {
     match body {
-        Body::Table(_) => unreachable!("tables are streamed"),
-        Body::Tree(tree) => write_tree(json, tree),
-        Body::Diagram(diagram) => write_diagram(json, diagram),
-        Body::Scatter(scatter) => write_scatter(json, scatter, kernels),
-        Body::Series(series) => write_series(json, series, kernels),
-        Body::HeatMap(heat_map) => write_heat_map(json, heat_map),
-        Body::Listing(listing) => write_listing(json, listing),
-        Body::Finding(finding) => write_finding(json, finding, kernels),
+        Body::Tree(tree) => vec![keys(&tree.columns)],
+        Body::Listing(listing) => listing.panes.iter().map(|pane| keys(&pane.columns)).collect(),
+        _ => Vec::new(),
     }
 }
 
-fn write_tree(json: &mut Json, tree: &Tree) {
-    json.field("name_title", &tree.name_title);
-    let keys = write_columns(json, &tree.columns);
-    json.key("nodes").objects(&tree.nodes, |json, node| {
-        json.field("parent", node.parent);
-        json.field("state", node.state);
-        write_row(json, &node.row, &keys);
-    });
+impl<'a> Figure<'a> {
+    pub fn new(body: &'a Body, keys: &'a [Vec<String>], form: Form<'a>) -> Self {
+        match body {
+            Body::Table(_) => unreachable!("tables are streamed"),
+            Body::Tree(tree) => Self::Tree {
+                name_title: &tree.name_title,
+                columns: Column::all(&tree.columns, &keys[0], form),
+                nodes: tree.nodes.iter().map(|node| TreeNode::new(node, &keys[0], form)).collect(),
+            },
+            Body::Diagram(diagram) => Self::Diagram {
+                nodes: diagram.nodes.iter().map(|node| DiagramNode::new(node, form)).collect(),
+                edges: diagram.edges.iter().filter_map(|edge| Edge::of(edge, form)).collect(),
+            },
+            Body::Scatter(scatter) => Self::Scatter {
+                x: Axis::new(&scatter.x),
+                y: Axis::new(&scatter.y),
+                facets: scatter.facets.iter().map(Facet::new).collect(),
+                points: scatter.points.iter().map(|point| Point::new(point, form)).collect(),
+                lines: scatter.lines.iter().map(|line| Line::new(line, form)).collect(),
+            },
+            Body::Series(series) => Self::Series {
+                x: Axis::new(&series.x),
+                y: Axis::new(&series.y),
+                curves: series.curves.iter().map(|curve| Curve::new(curve, form)).collect(),
+            },
+            Body::HeatMap(map) => Self::HeatMap {
+                column_title: &map.column_title,
+                columns: &map.columns,
+                rows: map.rows.iter().map(HeatRow::new).collect(),
+            },
+            Body::Listing(listing) => Self::Listing {
+                panes: listing.panes.iter().zip(keys).map(|(pane, keys)| Pane::new(pane, keys, form)).collect(),
+            },
+            Body::Finding(finding) => Self::Finding(Finding::new(finding, form)),
+        }
+    }
 }
 
-fn write_diagram(json: &mut Json, diagram: &Diagram) {
-    json.key("nodes").objects(&diagram.nodes, |json, node| {
-        json.field("title", &node.title);
-        json.field("column", node.column);
-        json.field("first_row", node.first_row);
-        json.field("row_count", node.row_count);
-        json.field("state", node.state);
-        json.field("remarks", &node.remarks);
-        json.key("readings").objects(&node.readings, write_reading);
-    });
-    json.key("edges").objects(&diagram.edges, |json, edge| {
+#[derive(Serialize)]
+pub struct TreeNode<'a> {
+    parent: Option<u32>,
+    state: &'static str,
+    #[serde(flatten)]
+    row: Row<'a>,
+}
+
+impl<'a> TreeNode<'a> {
+    fn new(node: &'a views::TreeNode, keys: &'a [String], form: Form<'a>) -> Self {
+        Self { parent: node.parent, state: state(node.state), row: Row::new(&node.row, keys, form) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct DiagramNode<'a> {
+    title: &'a str,
+    column: u32,
+    first_row: u32,
+    row_count: u32,
+    state: &'static str,
+    remarks: &'a [String],
+    readings: Vec<Reading<'a>>,
+}
+
+impl<'a> DiagramNode<'a> {
+    fn new(node: &'a views::DiagramNode, form: Form<'a>) -> Self {
+        Self {
+            title: &node.title,
+            column: node.column,
+            first_row: node.first_row,
+            row_count: node.row_count,
+            state: state(node.state),
+            remarks: &node.remarks,
+            readings: Reading::all(&node.readings, form),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Edge<'a> {
+    source: u32,
+    target: u32,
+    flow: &'static str,
+    #[serde(flatten)]
+    reading: Reading<'a>,
+}
+
+impl<'a> Edge<'a> {
+    fn of(edge: &'a views::DiagramEdge, form: Form<'a>) -> Option<Self> {
         let flow = match edge.flow {
             Flow::Forward => "forward",
             Flow::Backward => "backward",
             Flow::Both => "both",
         };
-        json.field("source", edge.source);
-        json.field("target", edge.target);
-        json.field("flow", flow);
-        write_reading(json, &edge.reading);
-    });
-}
-
-impl ToJson for Axis {
-    fn write_to(&self, json: &mut Json) {
-        json.begin_object();
-        json.field("title", &self.title);
-        json.field("unit", &self.unit);
-        json.field("logarithmic", self.logarithmic);
-        json.end_object();
+        Some(Self { source: edge.source, target: edge.target, flow, reading: Reading::of(&edge.reading, form)? })
     }
 }
 
-impl ToJson for Position {
-    fn write_to(&self, json: &mut Json) {
-        json.begin_object();
-        json.field("x", self.x);
-        json.field("y", self.y);
-        json.end_object();
+#[derive(Serialize)]
+pub struct Axis<'a> {
+    title: &'a str,
+    unit: Option<&'a str>,
+    logarithmic: bool,
+}
+
+impl<'a> Axis<'a> {
+    fn new(axis: &'a views::Axis) -> Self {
+        Self { title: &axis.title, unit: unit(&axis.unit), logarithmic: axis.logarithmic }
     }
 }
 
-fn write_scatter(json: &mut Json, scatter: &Scatter, kernels: &[Vec<Kernel>]) {
-    json.field("x", &scatter.x);
-    json.field("y", &scatter.y);
-    json.key("facets").objects(&scatter.facets, |json, facet| {
-        json.field("title", &facet.title);
-        json.field("tags", &facet.tags);
-        json.field("initially_on", &facet.initially_on);
-    });
-    json.key("points").objects(&scatter.points, |json, point| {
-        json.field("label", &point.label);
-        write_named_link(json, &point.kernel, kernels);
-        json.field("at", point.at);
-        json.field("came_from", point.came_from);
-        json.field("weight", point.weight);
-        json.field("tags", &point.tags);
-        json.field("primary", point.primary);
-        json.key("readings").objects(&point.readings, write_reading);
-    });
-    json.key("lines").objects(&scatter.lines, |json, line| {
-        json.field("label", &line.label);
-        json.field("through", &line.through);
-        json.field("tags", &line.tags);
-        json.field("dashed", line.dashed);
-        json.key("readings").objects(&line.readings, write_reading);
-    });
+#[derive(Serialize)]
+struct Position {
+    x: Number,
+    y: Number,
 }
 
-fn write_series(json: &mut Json, series: &Series, kernels: &[Vec<Kernel>]) {
-    json.field("x", &series.x);
-    json.field("y", &series.y);
-    json.key("curves").objects(&series.curves, |json, curve| {
-        json.field("label", &curve.label);
-        write_named_link(json, &curve.kernel, kernels);
-        json.field("x", &curve.x);
-        json.field("y", &curve.y);
-    });
-}
-
-fn write_heat_map(json: &mut Json, heat_map: &HeatMap) {
-    json.field("column_title", &heat_map.column_title);
-    json.field("columns", &heat_map.columns);
-    json.key("rows").objects(&heat_map.rows, |json, row| {
-        json.field("label", &row.label);
-        json.field("unit", &row.unit);
-        json.field("values", &row.values);
-    });
-}
-
-fn write_listing(json: &mut Json, listing: &Listing) {
-    json.key("panes").objects(&listing.panes, |json, pane| {
-        json.field("title", &pane.title);
-        let keys = write_columns(json, &pane.columns);
-        json.key("lines").objects(&pane.lines, |json, line| {
-            json.field("location", &line.location);
-            json.field("text", &line.text);
-            json.field("heat", line.heat);
-            write_cells(json, &line.cells, &keys);
-            json.field("links", &line.links);
-        });
-    });
-}
-
-impl ToJson for LineLink {
-    fn write_to(&self, json: &mut Json) {
-        json.begin_object();
-        json.field("pane", self.pane);
-        json.field("line", self.line);
-        json.end_object();
+impl Position {
+    fn new(position: views::Position) -> Self {
+        Self { x: Number(position.x), y: Number(position.y) }
     }
 }
 
-fn write_finding(json: &mut Json, finding: &Finding, kernels: &[Vec<Kernel>]) {
-    let kind = finding.kind.name();
-    json.field("rule", &finding.rule);
-    json.field("kind", kind);
-    write_named_link(json, &finding.kernel, kernels);
-    json.field("detail", &finding.detail);
-    json.field("gain", &finding.gain);
-    json.field("advice", &finding.advice);
-    json.field("command", &finding.command);
-    json.field("sources", &finding.sources);
-    json.key("evidence").objects(&finding.evidence, |json, evidence| {
-        json.field("row", &evidence.row);
-        write_reading(json, &evidence.reading);
-    });
+#[derive(Serialize)]
+pub struct Facet<'a> {
+    title: &'a str,
+    tags: &'a [String],
+    initially_on: &'a [String],
 }
 
-impl ToJson for Gain {
-    fn write_to(&self, json: &mut Json) {
-        json.begin_object();
-        json.field("percent_of_gpu_time", self.percent_of_gpu_time);
-        json.field("model", &self.model);
-        json.end_object();
+impl<'a> Facet<'a> {
+    fn new(views::Facet { title, tags, initially_on }: &'a views::Facet) -> Self {
+        Self { title, tags, initially_on }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Point<'a> {
+    label: &'a str,
+    #[serde(flatten)]
+    kernel: NamedLink<'a>,
+    at: Position,
+    came_from: Option<Position>,
+    weight: Number,
+    tags: &'a [String],
+    primary: bool,
+    readings: Vec<Reading<'a>>,
+}
+
+impl<'a> Point<'a> {
+    fn new(point: &'a views::Point, form: Form<'a>) -> Self {
+        Self {
+            label: form.label(&point.label, &point.kernel),
+            kernel: NamedLink::of(&point.kernel, form),
+            at: Position::new(point.at),
+            came_from: point.came_from.map(Position::new),
+            weight: Number(point.weight),
+            tags: &point.tags,
+            primary: point.primary,
+            readings: Reading::all(&point.readings, form),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Line<'a> {
+    label: &'a str,
+    through: Vec<Position>,
+    tags: &'a [String],
+    dashed: bool,
+    readings: Vec<Reading<'a>>,
+}
+
+impl<'a> Line<'a> {
+    fn new(views::Line { label, through, tags, dashed, readings }: &'a views::Line, form: Form<'a>) -> Self {
+        let through = through.iter().copied().map(Position::new).collect();
+        Self { label, through, tags, dashed: *dashed, readings: Reading::all(readings, form) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Curve<'a> {
+    label: &'a str,
+    #[serde(flatten)]
+    kernel: NamedLink<'a>,
+    x: Vec<Number>,
+    y: Vec<Number>,
+}
+
+impl<'a> Curve<'a> {
+    fn new(curve: &'a views::Curve, form: Form<'a>) -> Self {
+        let [x, y] = [&curve.x, &curve.y].map(|values| values.iter().copied().map(Number).collect());
+        Self { label: form.label(&curve.label, &curve.kernel), kernel: NamedLink::of(&curve.kernel, form), x, y }
+    }
+}
+
+#[derive(Serialize)]
+pub struct HeatRow<'a> {
+    label: &'a str,
+    unit: Option<&'a str>,
+    values: Vec<Option<Number>>,
+}
+
+impl<'a> HeatRow<'a> {
+    fn new(row: &'a views::HeatRow) -> Self {
+        let values = row.values.iter().map(|value| value.map(Number)).collect();
+        Self { label: &row.label, unit: unit(&row.unit), values }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Pane<'a> {
+    title: &'a str,
+    columns: Vec<Column<'a>>,
+    lines: Vec<ListingLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct ListingLine<'a> {
+    location: &'a str,
+    text: &'a str,
+    heat: Option<Number>,
+    #[serde(flatten)]
+    cells: Cells<'a>,
+    links: Vec<LineLink>,
+}
+
+#[derive(Serialize)]
+struct LineLink {
+    pane: u32,
+    line: u32,
+}
+
+impl<'a> Pane<'a> {
+    fn new(pane: &'a views::ListingPane, keys: &'a [String], form: Form<'a>) -> Self {
+        let line = |line: &'a views::ListingLine| ListingLine {
+            location: &line.location,
+            text: &line.text,
+            heat: line.heat.map(Number),
+            cells: Cells::new(&line.cells, keys, form),
+            links: line.links.iter().map(|&views::LineLink { pane, line }| LineLink { pane, line }).collect(),
+        };
+        let columns = Column::all(&pane.columns, keys, form);
+        Self { title: &pane.title, columns, lines: pane.lines.iter().map(line).collect() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    rule: &'a str,
+    kind: &'static str,
+    #[serde(flatten)]
+    kernel: NamedLink<'a>,
+    detail: &'a str,
+    gain: Option<Gain<'a>>,
+    advice: Option<Text<'a>>,
+    command: Option<&'a str>,
+    sources: &'a [String],
+    evidence: Vec<Evidence<'a>>,
+}
+
+#[derive(Serialize)]
+struct Gain<'a> {
+    percent_of_gpu_time: Number,
+    model: &'a str,
+}
+
+#[derive(Serialize)]
+struct Evidence<'a> {
+    row: Option<&'a str>,
+    #[serde(flatten)]
+    reading: Reading<'a>,
+}
+
+impl<'a> Finding<'a> {
+    fn new(finding: &'a views::Finding, form: Form<'a>) -> Self {
+        let gain =
+            |gain: &'a views::Gain| Gain { percent_of_gpu_time: Number(gain.percent_of_gpu_time), model: &gain.model };
+        let evidence = |it: &'a views::Evidence| {
+            Some(Evidence { row: it.row.as_deref(), reading: Reading::of(&it.reading, form)? })
+        };
+        Self {
+            rule: &finding.rule,
+            kind: finding.kind.name(),
+            kernel: NamedLink::of(&finding.kernel, form),
+            detail: &finding.detail,
+            gain: finding.gain.as_ref().map(gain),
+            advice: finding.advice.as_deref().map(|advice| form.shared_by_kernels(advice)),
+            command: finding.command.as_deref(),
+            sources: &finding.sources,
+            evidence: finding.evidence.iter().filter_map(evidence).collect(),
+        }
     }
 }

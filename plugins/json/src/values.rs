@@ -1,25 +1,35 @@
-//! Values, readings and links, which every kind of view holds.
+//! Reasons, readings and links, which every kind of view holds.
 
-use rpc_plugin_api::data::Kernel;
-use rpc_plugin_api::values::{Direction, Missing, MissingKind, Unit, Value};
-use rpc_plugin_api::views::{KernelLink, MetricLink, Reading, State};
+use rpc_plugin_api::values::{Cell, Direction, MissingKind, Unit, Value};
+use rpc_plugin_api::views::{self, KernelLink, MetricLink, State};
+use rpc_tidy::json::Plain;
+use serde::Serialize;
 
-use crate::syntax::{Json, ToJson};
+use crate::form::{Form, Text};
 
-impl ToJson for Value {
-    fn write_to(&self, json: &mut Json) {
-        match self {
-            Value::Number(number) => number.write_to(json),
-            Value::Integer(integer) => integer.write_to(json),
-            Value::Text(text) => text.write_to(json),
-            Value::Missing(_) | Value::Blank => json.null(),
-        }
+pub fn unit(unit: &Option<Unit>) -> Option<&str> {
+    unit.as_ref().map(|unit| unit.label.as_str())
+}
+
+pub fn state(state: State) -> &'static str {
+    match state {
+        State::Neutral => "neutral",
+        State::Active => "active",
+        State::Inactive => "inactive",
+        State::Unknown => "unknown",
     }
 }
 
-impl ToJson for Missing {
-    fn write_to(&self, json: &mut Json) {
-        let kind = match self.kind {
+#[derive(Serialize)]
+pub struct Missing<'a> {
+    kind: &'static str,
+    reason: Text<'a>,
+}
+
+impl<'a> Missing<'a> {
+    pub fn of(cell: &'a Cell, form: Form<'a>) -> Option<Self> {
+        let Value::Missing(missing) = &cell.value else { return None };
+        let kind = match missing.kind {
             MissingKind::NotCollected => "not-collected",
             MissingKind::DivisionByZero => "division-by-zero",
             MissingKind::ClockUnknown => "clock-unknown",
@@ -28,67 +38,79 @@ impl ToJson for Missing {
             MissingKind::Unavailable => "unavailable",
             MissingKind::Other => "other",
         };
-        json.begin_object();
-        json.field("kind", kind);
-        json.field("reason", &self.reason);
-        json.end_object();
+        Some(Self { kind, reason: form.shared(&missing.reason) })
     }
 }
 
-impl ToJson for Unit {
-    fn write_to(&self, json: &mut Json) {
-        self.label.write_to(json);
+#[derive(Serialize)]
+pub struct Metric<'a> {
+    metric: &'a str,
+    description: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    better: Option<&'static str>,
+}
+
+impl<'a> Metric<'a> {
+    pub fn of(link: &'a Option<MetricLink>, form: Form<'a>) -> Option<Self> {
+        link.as_ref().map(|link| Self {
+            metric: &link.name,
+            description: form.shared(&link.about),
+            better: link.better.map(|better| if better == Direction::Higher { "higher" } else { "lower" }),
+        })
     }
 }
 
-impl ToJson for State {
-    fn write_to(&self, json: &mut Json) {
-        let word = match self {
-            State::Neutral => "neutral",
-            State::Active => "active",
-            State::Inactive => "inactive",
-            State::Unknown => "unknown",
-        };
-        word.write_to(json);
+#[derive(Serialize)]
+pub struct Reading<'a> {
+    label: &'a str,
+    metric: Option<&'a str>,
+    value: Plain<'a>,
+    unit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missing: Option<Missing<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flag: Option<Text<'a>>,
+}
+
+impl<'a> Reading<'a> {
+    /// None if it is left out.
+    pub fn of(reading: &'a views::Reading, form: Form<'a>) -> Option<Self> {
+        form.keeps(&reading.cell).then(|| Self {
+            label: &reading.label,
+            metric: reading.metric.as_deref(),
+            value: Plain::from(&reading.cell.value),
+            unit: unit(&reading.unit),
+            missing: Missing::of(&reading.cell, form),
+            flag: reading.cell.flag.as_deref().map(|flag| form.shared(flag)),
+        })
+    }
+
+    pub fn all(readings: &'a [views::Reading], form: Form<'a>) -> Vec<Self> {
+        readings.iter().filter_map(|reading| Self::of(reading, form)).collect()
     }
 }
 
-pub fn write_metric(json: &mut Json, metric: &Option<MetricLink>) {
-    let Some(metric) = metric else { return };
-    json.field("metric", &metric.name);
-    json.field("description", &metric.about);
-    if let Some(better) = metric.better {
-        json.field("better", if better == Direction::Higher { "higher" } else { "lower" });
+#[derive(Serialize)]
+pub struct Link<'a> {
+    kernel_rank: u32,
+    short_name: &'a str,
+}
+
+impl<'a> Link<'a> {
+    pub fn of(link: &'a Option<KernelLink>) -> Option<Self> {
+        link.as_ref().map(|link| Self { kernel_rank: link.rank, short_name: &link.short_name })
     }
 }
 
-pub fn write_reading(json: &mut Json, reading: &Reading) {
-    json.field("label", &reading.label);
-    json.field("metric", &reading.metric);
-    json.field("value", &reading.cell.value);
-    json.field("unit", &reading.unit);
-    if let Value::Missing(missing) = &reading.cell.value {
-        json.field("missing", missing);
-    }
-    if let Some(flag) = &reading.cell.flag {
-        json.field("flag", flag);
-    }
+#[derive(Serialize)]
+pub struct NamedLink<'a> {
+    kernel: Option<&'a str>,
+    #[serde(flatten)]
+    link: Option<Link<'a>>,
 }
 
-pub fn write_link(json: &mut Json, link: &Option<KernelLink>) {
-    let Some(link) = link else { return };
-    json.field("kernel_rank", link.rank);
-    json.field("short_name", &link.short_name);
-}
-
-/// A link with its kernel's full name. `kernels` has a list for each workload that the link may point into.
-pub fn write_named_link(json: &mut Json, link: &Option<KernelLink>, kernels: &[Vec<Kernel>]) {
-    let name = link.as_ref().map(|link| {
-        let at_rank = kernels.iter().filter_map(|list| list.get(list.partition_point(|k| k.rank < link.rank)));
-        let mut candidates = at_rank.chain(kernels.iter().flatten());
-        let kernel = candidates.find(|kernel| kernel.rank == link.rank && kernel.short_name == link.short_name);
-        kernel.map_or(&link.short_name, |kernel| &kernel.name)
-    });
-    json.field("kernel", name);
-    write_link(json, link);
+impl<'a> NamedLink<'a> {
+    pub fn of(link: &'a Option<KernelLink>, form: Form<'a>) -> Self {
+        Self { kernel: link.as_ref().map(|link| form.kernel_name(link)), link: Link::of(link) }
+    }
 }

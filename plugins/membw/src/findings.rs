@@ -25,10 +25,7 @@ pub fn no_tree(subject: &Subject) -> View {
 }
 
 pub fn views(subject: &Subject, stalls: &Stalls, layout: Option<&ChartLayout>) -> Vec<View> {
-    let kernel = subject
-        .kernel
-        .and_then(|rank| subject.workload.kernels().into_iter().find(|kernel| kernel.rank == rank))
-        .map(|kernel| kernel.link());
+    let kernel = subject.kernel.and_then(|rank| subject.workload.kernel(rank)).map(|kernel| kernel.link());
     let mut views = vec![verdict(stalls, layout, &kernel)];
     // Waits come before circumstances, and the longest first.
     let weight = |leaf: &Judged| (leaf.node.waits_for.is_some(), stalls.evidence_for(leaf).value());

@@ -7,7 +7,7 @@ mod per_dispatch;
 use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::{Options, Output, ParquetTable, Result, Session, Writer};
 use rpc_tidy::records::{Annex, Layout, Record, kernel_times, remark};
-use rpc_tidy::{MetricRow, Shown, each_scope, fields};
+use rpc_tidy::{MetricRow, Shown, compact, each_scope, fields};
 
 use columns::of_records;
 use per_dispatch::PerDispatch;
@@ -50,9 +50,12 @@ fn values(workload: usize, kernel: Option<&Kernel>, row: &MetricRow) -> impl Ite
 
 impl Writer for ParquetWriter {
     fn write(session: &Session, output: &Output, options: &Options) -> Result<()> {
-        let settings = session.settings();
+        let (settings, compact) = (session.settings(), compact::is_wanted(options));
         let lists_stats = settings.top_count == u32::MAX;
-        let (mut annex, mut per_dispatch) = (Annex::default(), PerDispatch::new(output));
+        let shared = Annex::LAYOUTS.iter().map(|layout| create(output, layout)).collect::<Result<Vec<_>>>()?;
+        let mut append =
+            |table: usize, records: &[Record]| shared[table].append(&of_records(&Annex::LAYOUTS[table], records));
+        let (mut annex, mut per_dispatch) = (Annex::new(compact, &mut append), PerDispatch::new(output));
         let (summaries, mut waiting, mut kernels) = (create(output, &KERNEL_METRICS)?, Vec::new(), Vec::new());
         for (id, workload) in (1..).zip(&session.workloads()) {
             let record = |it: &Kernel| [fields![id, it.rank, it.name, it.short_name], kernel_times(it)].concat();
@@ -67,21 +70,21 @@ impl Writer for ParquetWriter {
                 workload,
                 &metrics.into_iter().map(|(_, metric)| metric).collect::<Vec<_>>(),
             )?;
-            each_scope(workload, settings.per_kernel, |kernel, shown| {
-                shown.others.iter().for_each(|view| annex.add_view(Some(id), view));
+            each_scope(workload, settings.per_kernel, compact, |kernel, shown| {
+                shown.others.iter().try_for_each(|view| annex.add_view(Some(id), view))?;
                 if waiting.len() >= ROWS_IN_A_GROUP {
                     summaries.append(&of_records(&KERNEL_METRICS, &std::mem::take(&mut waiting)))?;
                 }
                 waiting.extend(shown.metrics.iter().flat_map(|row| values(id, kernel, row)));
                 Ok(())
             })?;
-            annex.add_workload(id, &workload.info(), &settings);
+            annex.add_workload(id, &workload.info(), &settings)?;
         }
         summaries.append(&of_records(&KERNEL_METRICS, &waiting))?;
         for view in session.views() {
-            annex.add_view(None, &view?);
+            annex.add_view(None, &view?)?;
         }
-        let mut tables = annex.tables().into_iter().chain([(KERNELS, kernels)]);
-        tables.try_for_each(|(layout, records)| create(output, &layout)?.append(&of_records(&layout, &records)))
+        annex.finish()?;
+        create(output, &KERNELS)?.append(&of_records(&KERNELS, &kernels))
     }
 }

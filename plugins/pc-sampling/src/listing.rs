@@ -40,7 +40,8 @@ pub fn view(subject: &Subject, kernel: &str, functions: &[Function]) -> View {
     }
     let all = instructions(functions).count();
     if shown.len() < all {
-        view.notes.push(format!("These are {} of {all} instructions. --output-format csv has all.", shown.len()));
+        view.notes
+            .push(format!("These are {} of {all} instructions. --compact --output-format csv has all.", shown.len()));
     }
     view
 }

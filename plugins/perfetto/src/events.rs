@@ -2,12 +2,48 @@
 
 use std::collections::BTreeMap;
 
-use rpc_plugin_api::{Result, TextSink};
-use rpc_tidy::{json_object, json_string};
+use rpc_tidy::json::{Number, Object};
+use serde::Serialize;
 
-/// The format counts microseconds. Written this way, no nanosecond is lost.
-pub fn microseconds(nanoseconds: u64) -> String {
-    format!("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000)
+/// The format counts microseconds. A double keeps every nanosecond of the first ten days.
+pub fn microseconds(nanoseconds: u64) -> Option<f64> {
+    Some(nanoseconds as f64 / 1e3)
+}
+
+/// The fields have the format's own names. Those that are None are left out.
+#[derive(Default, Serialize)]
+pub struct Event<'a> {
+    /// The phase, which is the kind of event.
+    pub ph: char,
+    pub name: &'a str,
+    pub pid: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tid: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cat: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ts: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dur: Option<f64>,
+    /// The scope of an instant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub s: Option<char>,
+    /// The slice that the end of an arrow binds to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bp: Option<char>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<Object<'a, Argument<'a>>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Argument<'a> {
+    Text(&'a str),
+    Count(u64),
+    Number(Number),
+    Flag(bool),
 }
 
 struct Lane {
@@ -15,9 +51,8 @@ struct Lane {
     free_from_ns: u64,
 }
 
-pub struct Trace {
-    sink: TextSink,
-    separator: &'static str,
+pub struct Trace<'a> {
+    write: &'a mut dyn FnMut(&Event),
     /// By workload and name.
     processes: BTreeMap<(usize, String), usize>,
     /// By process and name.
@@ -27,30 +62,18 @@ pub struct Trace {
     arrows: u64,
 }
 
-impl Trace {
-    pub fn new(mut sink: TextSink) -> Self {
-        sink.push(r#"{"displayTimeUnit":"ns","traceEvents":["#);
-        Self { sink, separator: "\n", processes: BTreeMap::new(), queues: BTreeMap::new(), last_id: 0, arrows: 0 }
+impl<'a> Trace<'a> {
+    pub fn new(write: &'a mut dyn FnMut(&Event)) -> Self {
+        Self { write, processes: BTreeMap::new(), queues: BTreeMap::new(), last_id: 0, arrows: 0 }
     }
 
-    /// `more` is the text of its further fields.
-    pub fn event(&mut self, phase: char, name: &str, process: usize, more: &str) {
-        write!(
-            self.sink,
-            r#"{}{{"ph":"{phase}","name":{},"pid":{process},{more}}}"#,
-            self.separator,
-            json_string(name)
-        );
-        self.separator = ",\n";
+    pub fn event(&mut self, event: Event) {
+        (self.write)(&event);
     }
 
     fn name_track(&mut self, kind: &str, process: usize, thread: usize, name: &str) {
-        self.event(
-            'M',
-            kind,
-            process,
-            &format!(r#""tid":{thread},"args":{}"#, json_object([("name", json_string(name))])),
-        );
+        let args = Some(Object(vec![("name", Argument::Text(name))]));
+        self.event(Event { ph: 'M', name: kind, pid: process, tid: Some(thread), args, ..Event::default() });
     }
 
     pub fn process(&mut self, workload: usize, name: &str) -> usize {
@@ -86,10 +109,5 @@ impl Trace {
     pub fn next_arrow(&mut self) -> u64 {
         self.arrows += 1;
         self.arrows
-    }
-
-    pub fn finish(mut self, metadata: &str) -> Result<()> {
-        write!(self.sink, "\n],\"metadata\":{metadata}}}\n");
-        self.sink.finish()
     }
 }

@@ -3,14 +3,18 @@
 mod events;
 mod ranges;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rpc_plugin_api::data::{DispatchBatch, Kernel, MetricInfo};
 use rpc_plugin_api::views::{Body, View};
-use rpc_plugin_api::{Options, Output, Result, Session, TextSink, Workload, Writer};
-use rpc_tidy::{Shown, batches, json_object, json_string};
+use rpc_plugin_api::{Options, Output, Result, Session, Workload, Writer};
+use rpc_tidy::json::{self, Number, Object};
+use rpc_tidy::{Shown, batches, compact};
+use serde::ser::{Error, SerializeSeq};
+use serde::{Serialize, Serializer};
 
-use events::{Trace, microseconds};
+use events::{Argument, Event, Trace, microseconds};
 use ranges::{Place, Ranges, Track};
 
 /// With more metrics than this selected, slices carry those of the first table only.
@@ -21,22 +25,65 @@ pub struct PerfettoWriter;
 
 rpc_plugin_api::export_writer!(PerfettoWriter);
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Document<'a> {
+    display_time_unit: &'static str,
+    trace_events: Events<'a>,
+    metadata: Metadata<'a>,
+}
+
+#[derive(Serialize)]
+struct Metadata<'a> {
+    rpc_version: &'a str,
+    rpc_plugins: String,
+    simulated: bool,
+    /// Counted while the events are written.
+    dispatches_without_timestamps: &'a Cell<usize>,
+}
+
+/// They are made as they are written, since there may be more than fit in memory.
+struct Events<'a> {
+    session: &'a Session,
+    options: &'a Options,
+    without_timestamps: &'a Cell<usize>,
+}
+
 impl Writer for PerfettoWriter {
     fn write(session: &Session, output: &Output, options: &Options) -> Result<()> {
-        let mut trace = Trace::new(TextSink::new(output.bytes(None)?));
-        let (settings, workloads, mut left_out) = (session.settings(), session.workloads(), 0);
-        for (position, workload) in workloads.iter().enumerate() {
-            left_out += Timeline::new(position, workload, settings.per_kernel, options)?.write(&mut trace)?;
+        let (settings, without_timestamps) = (session.settings(), &Cell::new(0));
+        let metadata = Metadata {
+            rpc_version: &settings.host_version,
+            rpc_plugins: settings.plugin_versions(),
+            simulated: session.workloads().iter().any(|workload| workload.info().simulated),
+            dispatches_without_timestamps: without_timestamps,
+        };
+        let trace_events = Events { session, options, without_timestamps };
+        json::write(output.bytes(None)?, &Document { display_time_unit: "ns", trace_events, metadata })
+    }
+}
+
+impl Serialize for Events<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let (mut list, mut written) = (serializer.serialize_seq(None)?, Ok(()));
+        let mut write = |event: &Event| {
+            if written.is_ok() {
+                written = list.serialize_element(event);
+            }
+        };
+        self.write(&mut Trace::new(&mut write)).map_err(S::Error::custom)?;
+        written.and_then(|()| list.end())
+    }
+}
+
+impl Events<'_> {
+    fn write(&self, trace: &mut Trace) -> Result<()> {
+        let per_kernel = self.session.settings().per_kernel;
+        for (position, workload) in self.session.workloads().iter().enumerate() {
+            let left_out = Timeline::new(position, workload, per_kernel, self.options)?.write(trace)?;
+            self.without_timestamps.update(|count| count + left_out);
         }
-        for view in session.views() {
-            write_finding(&mut trace, &view?);
-        }
-        trace.finish(&json_object([
-            ("rpc_version", json_string(&settings.host_version)),
-            ("rpc_plugins", json_string(&settings.plugin_versions())),
-            ("simulated", workloads.iter().any(|workload| workload.info().simulated).to_string()),
-            ("dispatches_without_timestamps", left_out.to_string()),
-        ]))
+        self.session.views().try_for_each(|view| view.map(|view| write_finding(trace, &view)))
     }
 }
 
@@ -44,8 +91,9 @@ impl Writer for PerfettoWriter {
 fn write_finding(trace: &mut Trace, view: &View) {
     let Body::Finding(finding) = &view.body else { return };
     let process = trace.process(usize::MAX, "Findings");
-    let (thread, detail) = (trace.lane(process, &view.section, 0, 1), json_string(&finding.detail));
-    trace.event('i', &view.title, process, &format!(r#""tid":{thread},"ts":0,"s":"t","args":{{"detail":{detail}}}"#));
+    let place = Place { process, thread: trace.lane(process, &view.section, 0, 1), start_ns: 0 };
+    let args = Some(Object(vec![("detail", Argument::Text(&finding.detail))]));
+    trace.event(Event { s: Some('t'), args, ..place.event('i', &view.title) });
 }
 
 /// The time that is 0, for each rank or for all.
@@ -58,7 +106,12 @@ struct Timeline<'a> {
     kernels: Vec<Kernel>,
     /// The first `plotted` also get a counter track.
     metrics: Vec<MetricInfo>,
+    /// Each metric's name among a slice's arguments. Perfetto reads its dot as nesting, which groups them by family.
+    labels: Vec<String>,
     plotted: usize,
+    /// For each kernel, whether its next slice has its full name. In the compact form only the first does.
+    needs_name: Vec<Cell<bool>>,
+    compact: bool,
     one_clock: bool,
     with_ranges: bool,
 }
@@ -74,13 +127,31 @@ impl<'a> Timeline<'a> {
         });
         let mut metrics = known.collect::<Result<Vec<_>>>()?;
         let shown = Shown::dispatch_metrics(workload, per_kernel)?;
-        let carried = shown.iter().filter(|(table, _)| shown.len() <= MOST_METRICS || *table == shown[0].0);
+        let compact = compact::is_wanted(options);
+        // The compact tables have fewer rows, which must not make the slices carry more.
+        let selected = if compact { workload.selected_metrics().map_or(usize::MAX, |it| it.len()) } else { 0 };
+        let is_few = shown.len().max(selected) <= MOST_METRICS;
+        let carried = shown.iter().filter(|(table, _)| is_few || *table == shown[0].0);
         metrics.extend(carried.map(|(_, metric)| metric.clone()).filter(|metric| !asked.contains(&metric.name)));
         let info = workload.info();
         let title = if info.simulated { format!("{} (simulated)", info.path) } else { info.path };
         let (kernels, one_clock) = (workload.kernels(), options.flag("one-clock"));
         let with_ranges = !options.flag("no-ranges");
-        Ok(Self { position, workload, title, kernels, metrics, plotted: asked.len(), one_clock, with_ranges })
+        let labels = metrics.iter().map(|metric| format!("{} ({})", metric.name, metric.unit.label)).collect();
+        let (plotted, needs_name) = (asked.len(), vec![Cell::new(true); kernels.len()]);
+        Ok(Self {
+            position,
+            workload,
+            title,
+            kernels,
+            metrics,
+            labels,
+            plotted,
+            needs_name,
+            compact,
+            one_clock,
+            with_ranges,
+        })
     }
 
     fn clock(&self, batch: &DispatchBatch, row: usize) -> Option<u32> {
@@ -146,31 +217,35 @@ impl<'a> Timeline<'a> {
         start: u64,
         values: &[Vec<Option<f64>>],
     ) -> Place {
-        let kernel = &self.kernels[self.kernels.partition_point(|kernel| kernel.rank < batch.kernel[row])];
+        let position = self.kernels.partition_point(|kernel| kernel.rank < batch.kernel[row]);
+        let (kernel, needs_name) = (&self.kernels[position], self.needs_name[position].replace(!self.compact));
         let duration = batch.duration_ns[row].unwrap_or_default().round() as u64;
         let process = self.process(trace, batch.rank[row], &batch.process[row]);
         let gpu = batch.gpu[row].map_or("GPU".to_owned(), |gpu| format!("GPU {gpu}"));
         let queue = batch.queue[row].map_or(gpu.clone(), |queue| format!("{gpu}, queue {queue}"));
         let end = start.saturating_add(duration);
-        let thread = trace.lane(process, &queue, start, end);
+        let place = Place { process, thread: trace.lane(process, &queue, start, end), start_ns: start };
 
-        // Perfetto reads a dot in an argument's name as nesting, which groups the metrics by family.
-        let label = |metric: &MetricInfo| format!("{} ({})", metric.name, metric.unit.label);
-        let known = || self.metrics.iter().zip(values).map(|(metric, values)| Some((label(metric), values[row]?)));
-        let sizes = [("grid_size", batch.grid_size[row]), ("workgroup_size", batch.workgroup_size[row])];
-        let arguments = [("dispatch", &batch.id[row]), ("kernel_name", &kernel.name)]
-            .into_iter()
-            .map(|(name, text)| (name.to_owned(), json_string(text)))
-            .chain(sizes.into_iter().filter_map(|(name, size)| Some((name.to_owned(), size?.to_string()))))
-            .chain(known().flatten().map(|(name, value)| (name, value.to_string())));
-        let when = format!(r#""ts":{},"dur":{}"#, microseconds(start), microseconds(duration));
-        let more = format!(r#""tid":{thread},"cat":"kernel",{when},"args":{}"#, json_object(arguments));
-        trace.event('X', &kernel.short_name, process, &more);
-        for (name, value) in known().take(self.plotted).flatten() {
-            let more = format!(r#""ts":{},"args":{{"value":{value}}}"#, microseconds(start));
-            trace.event('C', &format!("{gpu} {name}"), process, &more);
+        let values = self.labels.iter().zip(values);
+        let known = values.map(|(label, values)| Some((label.as_str(), Argument::Number(Number(values[row]?)))));
+        let own = [
+            Some(("dispatch", Argument::Text(&batch.id[row]))),
+            needs_name.then_some(("kernel_name", Argument::Text(&kernel.name))),
+            batch.grid_size[row].map(|size| ("grid_size", Argument::Count(size))),
+            batch.workgroup_size[row].map(|size| ("workgroup_size", Argument::Count(size))),
+        ];
+        let args = Some(own.into_iter().chain(known.clone()).flatten().collect());
+        trace.event(Event {
+            cat: Some("kernel"),
+            dur: microseconds(duration),
+            args,
+            ..place.event('X', &kernel.short_name)
+        });
+        for (label, value) in known.take(self.plotted).flatten() {
+            let args = Some(Object(vec![("value", value)]));
+            trace.event(Event { tid: None, args, ..place.event('C', &format!("{gpu} {label}")) });
         }
-        Place { process, thread, start_ns: start }
+        place
     }
 }
 

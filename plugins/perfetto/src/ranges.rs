@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 
 use rpc_plugin_api::Workload;
 use rpc_plugin_api::ranges::MarkedProcess;
-use rpc_tidy::{json_object, json_string};
 
-use crate::events::{Trace, microseconds};
+use crate::events::{Argument, Event, Trace, microseconds};
 
 /// The pass whose clock the dispatches have.
 const PASS: u32 = 0;
@@ -28,6 +27,19 @@ pub struct Place {
     pub process: usize,
     pub thread: usize,
     pub start_ns: u64,
+}
+
+impl Place {
+    pub fn event(self, ph: char, name: &str) -> Event<'_> {
+        Event {
+            ph,
+            name,
+            pid: self.process,
+            tid: Some(self.thread),
+            ts: microseconds(self.start_ns),
+            ..Event::default()
+        }
+    }
 }
 
 /// A process's track, and the time that is its 0.
@@ -123,31 +135,23 @@ impl Ranges {
 
 fn write_slice(trace: &mut Trace, message: &str, place: Place, duration_ns: u64, never_closed: bool) {
     let marker = rpc_markers::parse(message);
-    let arguments = [
-        marker.location.map(|location| ("source", json_string(location))),
-        marker.arguments().map(|arguments| ("arguments", json_string(&arguments))),
-        never_closed.then(|| ("never_closed", "true".to_owned())),
+    let arguments = marker.arguments();
+    let args = [
+        marker.location.map(|location| ("source", Argument::Text(location))),
+        arguments.as_deref().map(|arguments| ("arguments", Argument::Text(arguments))),
+        never_closed.then_some(("never_closed", Argument::Flag(true))),
     ];
-    let more = format!(
-        r#""tid":{},"cat":{},"ts":{},"dur":{},"args":{}"#,
-        place.thread,
-        json_string(marker.backend.unwrap_or("user")),
-        microseconds(place.start_ns),
-        microseconds(duration_ns),
-        json_object(arguments.into_iter().flatten()),
-    );
-    trace.event('X', &marker.name, place.process, &more);
+    trace.event(Event {
+        cat: Some(marker.backend.unwrap_or("user")),
+        dur: microseconds(duration_ns),
+        args: Some(args.into_iter().flatten().collect()),
+        ..place.event('X', &marker.name)
+    });
 }
 
 pub fn write_arrow(trace: &mut Trace, from: Place, to: Place) {
-    let id = trace.next_arrow();
-    for (phase, place, binding) in [('s', from, ""), ('f', to, r#","bp":"e""#)] {
-        let (thread, when) = (place.thread, microseconds(place.start_ns));
-        trace.event(
-            phase,
-            "launch",
-            place.process,
-            &format!(r#""tid":{thread},"cat":"launch","id":{id},"ts":{when}{binding}"#),
-        );
+    let id = Some(trace.next_arrow());
+    for (phase, place, bp) in [('s', from, None), ('f', to, Some('e'))] {
+        trace.event(Event { cat: Some("launch"), id, bp, ..place.event(phase, "launch") });
     }
 }

@@ -123,7 +123,7 @@ fn lines(rooflines: &[Roofline], points: &[Point]) -> Vec<Line> {
     rooflines.iter().map(line).collect()
 }
 
-fn facets(rooflines: &[Roofline], points: &[Point], kernels: &[Judged]) -> Vec<Facet> {
+fn facets(rooflines: &[Roofline], points: &[Point], own_type: Option<&String>) -> Vec<Facet> {
     let (mut levels, mut types) = (Vec::new(), Vec::new());
     let line_tags = rooflines.iter().map(|roofline| (roofline.tag(), roofline.data_type().is_some()));
     for (tag, is_type) in line_tags.chain(points.iter().map(|point| (&point.tags[0], false))) {
@@ -132,12 +132,6 @@ fn facets(rooflines: &[Roofline], points: &[Point], kernels: &[Judged]) -> Vec<F
             tags.push(tag.clone());
         }
     }
-    // The hottest kernel of the chart is never shown without its own roof.
-    let hottest = kernels.iter().find(|judged| judged.numbers.is_some());
-    let own_type = hottest.and_then(|judged| {
-        let roofs = judged.loads.iter().flat_map(|load| &load.parts).map(|part| part.ceiling.roof);
-        roofs.filter(|roof| Numbers::of(roof) == judged.numbers).find_map(arithmetic).map(|it| &it.data_type)
-    });
     let at_first = types.iter().filter(|tag| TYPES_AT_FIRST.contains(&tag.as_str()) || Some(*tag) == own_type);
     vec![
         Facet { title: "Memory level".into(), initially_on: levels.clone(), tags: levels },
@@ -145,32 +139,55 @@ fn facets(rooflines: &[Roofline], points: &[Point], kernels: &[Judged]) -> Vec<F
     ]
 }
 
-pub fn view(ceilings: &Ceilings, kernels: &[Judged]) -> View {
-    let of_kernels: Vec<Vec<Point>> = kernels.iter().map(|judged| points(ceilings, judged)).collect();
-    let mut notes = ceilings.notes();
-    let absent = of_kernels.iter().filter(|points| points.is_empty()).count();
-    if absent > 0 {
-        notes.push(format!(
-            "No point for {absent} of {} kernels: a point needs known arithmetic, traffic and time.",
-            kernels.len()
-        ));
+#[derive(Default)]
+pub struct Chart {
+    points: Vec<Point>,
+    pub kernels: usize,
+    without_points: usize,
+    has_integers: bool,
+    /// The hottest kernel of the chart is never shown without its own roof. This is its data type, once it has come.
+    type_of_hottest: Option<Option<String>>,
+}
+
+impl Chart {
+    /// Kernels come by total time.
+    pub fn add(&mut self, ceilings: &Ceilings, judged: &Judged) {
+        let points = points(ceilings, judged);
+        self.kernels += 1;
+        self.without_points += usize::from(points.is_empty());
+        self.points.extend(points);
+        self.has_integers |= judged.numbers == Some(Numbers::Integer);
+        if self.type_of_hottest.is_none() && judged.numbers.is_some() {
+            let roofs = judged.loads.iter().flat_map(|load| &load.parts).map(|part| part.ceiling.roof);
+            let own = roofs.filter(|roof| Numbers::of(roof) == judged.numbers).find_map(arithmetic);
+            self.type_of_hottest = Some(own.map(|it| it.data_type.clone()));
+        }
     }
-    let integers = kernels.iter().any(|judged| judged.numbers == Some(Numbers::Integer));
-    if integers {
-        notes.push("An integer kernel's point counts its integer operations; any other's counts FLOPs.".into());
+
+    pub fn view(self, ceilings: &Ceilings) -> View {
+        let Self { points, kernels, without_points, has_integers, type_of_hottest } = self;
+        let mut notes = ceilings.notes();
+        if without_points > 0 {
+            notes.push(format!(
+                "No point for {without_points} of {kernels} kernels: a point needs known arithmetic, traffic and time."
+            ));
+        }
+        if has_integers {
+            notes.push("An integer kernel's point counts its integer operations; any other's counts FLOPs.".into());
+        }
+        let (intensity, rate) = if has_integers {
+            (Unit::new(UnitKind::Ratio, "OPs/Byte"), Unit::new(UnitKind::Rate, "GOP/s"))
+        } else {
+            (Numbers::Float.intensity_unit(), Numbers::Float.rate_unit())
+        };
+        let rooflines = rooflines(ceilings);
+        let scatter = Scatter {
+            x: Axis { title: "Arithmetic intensity".into(), unit: Some(intensity), logarithmic: true },
+            y: Axis { title: "Performance".into(), unit: Some(rate), logarithmic: true },
+            facets: facets(&rooflines, &points, type_of_hottest.flatten().as_ref()),
+            lines: lines(&rooflines, &points),
+            points,
+        };
+        View { notes, ..View::new("4.5", "Roofline Chart", SECTION, Body::Scatter(scatter)) }
     }
-    let (intensity, rate) = if integers {
-        (Unit::new(UnitKind::Ratio, "OPs/Byte"), Unit::new(UnitKind::Rate, "GOP/s"))
-    } else {
-        (Numbers::Float.intensity_unit(), Numbers::Float.rate_unit())
-    };
-    let (rooflines, points) = (rooflines(ceilings), of_kernels.into_iter().flatten().collect::<Vec<_>>());
-    let scatter = Scatter {
-        x: Axis { title: "Arithmetic intensity".into(), unit: Some(intensity), logarithmic: true },
-        y: Axis { title: "Performance".into(), unit: Some(rate), logarithmic: true },
-        facets: facets(&rooflines, &points, kernels),
-        lines: lines(&rooflines, &points),
-        points,
-    };
-    View { notes, ..View::new("4.5", "Roofline Chart", SECTION, Body::Scatter(scatter)) }
 }

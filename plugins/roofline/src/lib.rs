@@ -21,10 +21,13 @@ use rpc_plugin_api::views::{Body, View};
 use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
 
 use ceilings::Ceilings;
+use chart::Chart;
 use usage::Usage;
 use verdict::Judged;
 
 const SECTION: &str = "Roofline";
+/// So that an answer stays small. Of most kernels, only the points in the chart are kept.
+const KERNELS_AT_ONCE: usize = 1000;
 
 pub struct Roofline;
 
@@ -77,23 +80,30 @@ impl Subject<'_> {
         Ok(Some((Ceilings::new(&self.roofs, &usage, self.workload.measured_ceilings(), self.device)?, usage)))
     }
 
-    fn each_kernel<'a>(&self, ceilings: &'a Ceilings) -> Result<Vec<Judged<'a>>> {
-        let usages = usage::read(self.workload, &self.roofs, Selection::All, GroupBy::Kernel)?;
+    fn judge<'a>(&self, kernels: &[Kernel], ceilings: &'a Ceilings) -> Result<Vec<Judged<'a>>> {
+        let selection = Selection::Kernels(kernels.iter().map(|kernel| kernel.rank).collect());
+        let usages = usage::read(self.workload, &self.roofs, selection, GroupBy::Kernel)?;
         let mut usages: HashMap<u32, Usage> = usages.into_iter().map(|usage| (usage.key, usage)).collect();
-        let judge = |kernel: Kernel| Some(Judged::new(usages.remove(&kernel.rank)?, kernel, ceilings));
-        Ok(self.workload.kernels().into_iter().filter_map(judge).collect())
+        let judge = |kernel: &Kernel| Some(Judged::new(usages.remove(&kernel.rank)?, kernel.clone(), ceilings));
+        Ok(kernels.iter().filter_map(judge).collect())
     }
 
     fn all_kernels(&self, top_count: usize) -> Result<Vec<View>> {
         let Some((ceilings, together)) = self.together(Selection::All)? else { return Ok(Vec::new()) };
         let mut views = tables::of_usage(&ceilings, &together);
-        let kernels = self.each_kernel(&ceilings)?;
-        if kernels.iter().all(|kernel| kernel.usage.is_unknown()) {
-            return Ok(views);
+        let (mut chart, mut top, mut is_any_known) = (Chart::default(), Vec::new(), false);
+        for kernels in self.workload.kernels().chunks(KERNELS_AT_ONCE) {
+            for judged in self.judge(kernels, &ceilings)? {
+                is_any_known |= !judged.usage.is_unknown();
+                chart.add(&ceilings, &judged);
+                top.extend((top.len() < top_count).then_some(judged));
+            }
         }
-        views.push(tables::verdicts(&kernels, top_count));
-        views.push(chart::view(&ceilings, &kernels));
-        views.extend(kernels.iter().take(top_count).filter_map(|kernel| finding::view(&ceilings, kernel)));
+        if is_any_known {
+            views.push(tables::verdicts(&top, chart.kernels));
+            views.push(chart.view(&ceilings));
+            views.extend(top.iter().filter_map(|kernel| finding::view(&ceilings, kernel)));
+        }
         Ok(views)
     }
 

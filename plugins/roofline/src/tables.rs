@@ -116,14 +116,15 @@ pub fn headroom_unit() -> Unit {
     Unit::new(UnitKind::Ratio, "Times")
 }
 
-pub fn verdicts(kernels: &[Judged], top_count: usize) -> View {
+/// `top` are the first of `all` kernels.
+pub fn verdicts(top: &[Judged], all: usize) -> View {
     let columns = vec![
         Column::new("Bound By", ColumnRole::Label, None),
         Column::new("Roof", ColumnRole::Label, None),
         Column::new("Percent of Roof", ColumnRole::Share, Some(Unit::percent())),
         Column::new("Headroom", ColumnRole::Value, Some(headroom_unit())),
     ];
-    let rows = kernels.iter().take(top_count).map(|judged| {
+    let rows = top.iter().map(|judged| {
         let (side, roof) = match judged.limit() {
             Ok(load) => (bound_by(load, if load.is_memory() { "memory" } else { "compute" }), Cell::text(load.name())),
             Err(reason) => (reason.clone(), reason),
@@ -133,8 +134,8 @@ pub fn verdicts(kernels: &[Judged], top_count: usize) -> View {
         Row { kernel: Some(judged.kernel.link()), ..Row::new("", &judged.kernel.name, cells) }
     });
     let mut view = view("4.4", "Roofline Limits by Kernel", "Kernel", columns, rows.collect());
-    if kernels.len() > top_count {
-        view.notes.push(format!("The first {top_count} of {} kernels. --max-stat-num shows more.", kernels.len()));
+    if all > top.len() {
+        view.notes.push(format!("The first {} of {all} kernels. --max-stat-num shows more.", top.len()));
     }
     view
 }

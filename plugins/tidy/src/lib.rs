@@ -1,8 +1,11 @@
 //! Results as flat rows, for the writers that export tables.
 //!
 //! [`Shown`] sorts a stream of views into rows of metrics and everything else. `records` lays out what the exports have
-//! in common, as lists of fields under named columns.
+//! in common, as lists of fields under named columns. `compact` decides what `--compact` leaves out, and `json` sets
+//! `serde_json` up for all of them.
 
+pub mod compact;
+pub mod json;
 mod metrics;
 pub mod records;
 
@@ -41,23 +44,4 @@ pub fn workload_name(workload: &Workload) -> String {
 /// The dispatches in batches, each with its offset. A workload that holds only totals has none.
 pub fn batches(workload: &Workload, length: usize) -> impl Iterator<Item = (u64, DispatchBatch)> {
     rpc_plugin_api::dispatch_batches(workload, length as u32).take_while(|(_, batch)| !batch.id.is_empty())
-}
-
-/// `text` as a JSON string.
-pub fn json_string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            _ if character.is_control() => quoted.push_str(&format!("\\u{:04x}", u32::from(character))),
-            _ => quoted.push(character),
-        }
-    }
-    quoted + "\""
-}
-
-/// A JSON object of keys, and values that are JSON already.
-pub fn json_object<K: AsRef<str>>(entries: impl IntoIterator<Item = (K, String)>) -> String {
-    let entry = |(key, value): (K, String)| format!("{}:{value}", json_string(key.as_ref()));
-    format!("{{{}}}", entries.into_iter().map(entry).collect::<Vec<_>>().join(","))
 }

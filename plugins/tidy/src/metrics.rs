@@ -1,9 +1,13 @@
 //! Takes the numbered tables of metrics apart into rows.
 
+use std::mem::take;
+
 use rpc_plugin_api::data::{Kernel, MetricInfo};
 use rpc_plugin_api::values::{Cell, Value};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Row, View};
 use rpc_plugin_api::{Result, Views, Workload};
+
+use crate::compact::{is_uncollected, is_uncollected_row};
 
 /// The ranking, the dispatch list and the machine's facts, which the exports take from the workload itself.
 const OVERVIEW_TABLES: [&str; 3] = ["0.1", "0.2", "1.1"];
@@ -19,6 +23,7 @@ pub struct MetricRow {
     pub panel: String,
     pub table: String,
     pub unit: Option<String>,
+    /// In the compact form it lacks what was not collected, and so may be empty.
     pub values: Vec<MetricValue>,
 }
 
@@ -42,25 +47,28 @@ impl MetricRow {
         self.id.rsplit('.').next().and_then(|last| last.parse().ok()).unwrap_or(0)
     }
 
-    fn new(view: &View, columns: &[Column], row: &Row) -> Self {
-        let cells = columns.iter().zip(&row.cells);
+    fn new(view: &View, columns: &[Column], row: Row, compact: bool) -> Self {
+        let is_left_out = compact && is_uncollected_row(columns, &row);
+        let cells = columns.iter().zip(row.cells);
         let cells = cells.filter(|(column, cell)| column.role != ColumnRole::Label && cell.value != Value::Blank);
-        let value = |(column, cell): (&Column, &Cell)| MetricValue {
+        let value = |(column, cell): (&Column, Cell)| MetricValue {
             name: column.title.clone(),
             stable_name: column.metric.as_ref().or(row.metric.as_ref()).map(|metric| metric.name.clone()),
             unit: column.unit.as_ref().or(row.unit.as_ref()).map(|unit| unit.label.clone()),
-            cell: cell.clone(),
+            cell,
         };
-        let values: Vec<_> = cells.map(value).collect();
+        let is_kept = |(_, cell): &(&Column, Cell)| !(is_left_out || compact && is_uncollected(cell));
+        let values: Vec<_> = cells.filter(is_kept).map(value).collect();
         let shared_unit = || values.first()?.unit.clone().filter(|_| values.iter().all(|it| it.unit == values[0].unit));
+        let (stable_name, description) = row.metric.map(|metric| (metric.name, metric.about)).unzip();
         Self {
-            id: row.id.clone(),
-            name: row.name.clone(),
-            stable_name: row.metric.as_ref().map(|metric| metric.name.clone()),
-            description: row.metric.as_ref().map(|metric| metric.about.clone()),
+            id: row.id,
+            name: row.name,
+            stable_name,
+            description,
             panel: view.section.clone(),
             table: view.title.clone(),
-            unit: row.unit.as_ref().map(|unit| unit.label.clone()).or_else(shared_unit),
+            unit: row.unit.map(|unit| unit.label).or_else(shared_unit),
             values,
         }
     }
@@ -73,21 +81,22 @@ pub struct Shown {
     pub others: Vec<View>,
 }
 
-fn is_metric(view: &View, row: &Row) -> bool {
+fn is_metric(table_id: &str, row: &Row) -> bool {
     let numbered = row.id.split('.').map(|part| part.parse::<u16>().is_ok()).eq([true; 3]);
     let has_text = || row.cells.iter().any(|cell| matches!(cell.value, Value::Text(_)));
-    numbered && row.id.starts_with(&view.id) && row.kernel.is_none() && (row.metric.is_some() || !has_text())
+    numbered && row.id.starts_with(table_id) && row.kernel.is_none() && (row.metric.is_some() || !has_text())
 }
 
 impl Shown {
-    pub fn read(views: Views) -> Result<Self> {
+    fn read(views: Views, compact: bool) -> Result<Self> {
         let mut shown = Self::default();
         for view in views {
-            let view = view?;
-            match &view.body {
+            let mut view = view?;
+            match &mut view.body {
                 _ if OVERVIEW_TABLES.contains(&view.id.as_str()) => {}
-                Body::Table(table) if table.rows.iter().all(|row| is_metric(&view, row)) => {
-                    shown.metrics.extend(table.rows.iter().map(|row| MetricRow::new(&view, &table.columns, row)));
+                Body::Table(table) if table.rows.iter().all(|row| is_metric(&view.id, row)) => {
+                    let (columns, rows) = (take(&mut table.columns), take(&mut table.rows));
+                    shown.metrics.extend(rows.into_iter().map(|row| MetricRow::new(&view, &columns, row, compact)));
                 }
                 _ => shown.others.push(view),
             }
@@ -98,7 +107,7 @@ impl Shown {
     /// The metrics that have a value for each dispatch, once each, with the id of the first table that shows them.
     pub fn dispatch_metrics(workload: &Workload, per_kernel: bool) -> Result<Vec<(String, MetricInfo)>> {
         let top = workload.kernels().first().map(|kernel| kernel.rank).filter(|_| per_kernel);
-        let mut rows = Self::read(workload.views(top))?.metrics;
+        let mut rows = Self::read(workload.views(top), false)?.metrics;
         rows.retain(|row| row.stable_name.is_some());
         let names: Vec<_> = rows.iter().filter_map(|row| row.stable_name.clone()).collect();
         let mut found: Vec<(String, MetricInfo)> = Vec::new();
@@ -116,13 +125,14 @@ impl Shown {
 pub fn each_scope(
     workload: &Workload,
     per_kernel: bool,
+    compact: bool,
     mut visit: impl FnMut(Option<&Kernel>, Shown) -> Result<()>,
 ) -> Result<()> {
-    let whole = Shown::read(workload.views(None))?;
+    let whole = Shown::read(workload.views(None), compact)?;
     let has_metrics = per_kernel || !whole.metrics.is_empty();
     visit(None, whole)?;
     for kernel in workload.kernels().iter().filter(|_| has_metrics) {
-        visit(Some(kernel), Shown { others: Vec::new(), ..Shown::read(workload.views(Some(kernel.rank)))? })?;
+        visit(Some(kernel), Shown { others: Vec::new(), ..Shown::read(workload.views(Some(kernel.rank)), compact)? })?;
     }
     Ok(())
 }

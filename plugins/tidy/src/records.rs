@@ -1,10 +1,12 @@
 //! The tables that every export has: workloads, notes, findings, and the cells of all other results.
 
+use rpc_plugin_api::Result;
 use rpc_plugin_api::data::{Kernel, NoteLevel, Settings, WorkloadInfo};
 use rpc_plugin_api::sinks::Field;
 use rpc_plugin_api::values::{Cell, Value};
 use rpc_plugin_api::views::{Body, Column, Row, View};
 
+use crate::compact::{is_uncollected, is_uncollected_row};
 use crate::fields;
 
 pub type Record = Vec<Field>;
@@ -104,65 +106,121 @@ const RESULTS: Layout = Layout {
     columns: "workload_id:i table_id table_name row_id row_name stable_name value_name value:r text unit remark",
 };
 
-/// Results that span workloads, such as a comparison, have no workload id.
-#[derive(Default)]
-pub struct Annex {
-    workloads: Vec<Record>,
-    notes: Vec<Record>,
-    findings: Vec<Record>,
-    results: Vec<Record>,
+/// So many rows are passed on at a time. A comparison of many kernels has millions.
+const ROWS_AT_ONCE: usize = 1 << 14;
+
+/// Positions in [`Annex::LAYOUTS`].
+#[derive(Clone, Copy)]
+enum Shared {
+    Workloads,
+    Notes,
+    Findings,
+    Results,
 }
 
-impl Annex {
-    pub fn add_workload(&mut self, id: usize, info: &WorkloadInfo, settings: &Settings) {
+/// Takes rows for the table at a position in [`Annex::LAYOUTS`]. It is called at least once for each table.
+type Append<'a> = &'a mut dyn FnMut(usize, &[Record]) -> Result<()>;
+
+/// Results that span workloads, such as a comparison, have no workload id.
+pub struct Annex<'a> {
+    waiting: [Vec<Record>; 4],
+    append: Append<'a>,
+    compact: bool,
+}
+
+impl<'a> Annex<'a> {
+    pub const LAYOUTS: [Layout; 4] = [WORKLOADS, NOTES, FINDINGS, RESULTS];
+
+    pub fn new(compact: bool, append: Append<'a>) -> Self {
+        Self { waiting: Default::default(), append, compact }
+    }
+
+    fn add(&mut self, table: Shared, record: Record) -> Result<()> {
+        let waiting = &mut self.waiting[table as usize];
+        if waiting.len() == ROWS_AT_ONCE {
+            (self.append)(table as usize, &std::mem::take(waiting))?;
+        }
+        waiting.push(record);
+        Ok(())
+    }
+
+    pub fn add_workload(&mut self, id: usize, info: &WorkloadInfo, settings: &Settings) -> Result<()> {
         let WorkloadInfo { path, format, arch, simulated, .. } = info;
         let mut record = fields![id, path, format, arch, simulated, settings.normalization];
         record.extend(fields![settings.host_version, settings.plugin_versions()]);
-        self.workloads.push(record);
-        for note in &info.notes {
-            self.notes.push(fields![id, if note.level == NoteLevel::Warning { "warning" } else { "info" }, note.text]);
-        }
+        self.add(Shared::Workloads, record)?;
+        info.notes.iter().try_for_each(|note| {
+            let level = if note.level == NoteLevel::Warning { "warning" } else { "info" };
+            self.add(Shared::Notes, fields![id, level, note.text])
+        })
     }
 
-    pub fn add_view(&mut self, workload: Option<usize>, view: &View) {
-        self.notes.extend(view.notes.iter().map(|note| fields![workload, "info", format!("{}: {note}", view.title)]));
+    pub fn add_view(&mut self, workload: Option<usize>, view: &View) -> Result<()> {
+        for note in &view.notes {
+            self.add(Shared::Notes, fields![workload, "info", format!("{}: {note}", view.title)])?;
+        }
         match &view.body {
-            Body::Table(table) => table.rows.iter().for_each(|row| self.add_row(workload, view, &table.columns, row)),
+            Body::Table(table) => {
+                table.rows.iter().try_for_each(|row| self.add_row(workload, view, &table.columns, row, self.name(row)))
+            }
             // Without ids, only its path tells where a node stands.
             Body::Tree(tree) if tree.nodes.iter().any(|node| node.row.id.is_empty()) => {
                 let mut paths: Vec<String> = Vec::new();
                 for (position, node) in tree.nodes.iter().enumerate() {
                     let above = node.parent.map_or(String::new(), |parent| format!("{}/", paths[parent as usize]));
-                    let row = Row { id: position.to_string(), name: above + &node.row.name, ..node.row.clone() };
-                    self.add_row(workload, view, &tree.columns, &row);
-                    paths.push(row.name);
+                    let (row, path) =
+                        (Row { id: position.to_string(), ..node.row.clone() }, above + self.name(&node.row));
+                    self.add_row(workload, view, &tree.columns, &row, &path)?;
+                    paths.push(path);
                 }
+                Ok(())
             }
-            Body::Tree(tree) => tree.nodes.iter().for_each(|it| self.add_row(workload, view, &tree.columns, &it.row)),
+            Body::Tree(tree) => {
+                let mut rows = tree.nodes.iter().map(|node| &node.row);
+                rows.try_for_each(|row| self.add_row(workload, view, &tree.columns, row, self.name(row)))
+            }
             Body::Finding(finding) => {
                 let kind = finding.kind.name();
                 let (rank, name) = finding.kernel.as_ref().map(|kernel| (kernel.rank, &kernel.short_name)).unzip();
                 let gain = finding.gain.as_ref().map(|gain| gain.percent_of_gpu_time);
                 let mut record = fields![workload, finding.rule, kind, rank, name, view.title, finding.detail];
                 record.extend(fields![gain, finding.advice, finding.command]);
-                self.findings.push(record);
+                self.add(Shared::Findings, record)
             }
-            _ => {}
+            _ => Ok(()),
         }
     }
 
-    fn add_row(&mut self, workload: Option<usize>, view: &View, columns: &[Column], row: &Row) {
-        for (column, cell) in columns.iter().zip(&row.cells).filter(|(_, cell)| cell.value != Value::Blank) {
+    fn name<'r>(&self, row: &'r Row) -> &'r str {
+        row.kernel.as_ref().filter(|_| self.compact).map_or(&row.name, |kernel| &kernel.short_name)
+    }
+
+    fn add_row(
+        &mut self,
+        workload: Option<usize>,
+        view: &View,
+        columns: &[Column],
+        row: &Row,
+        name: &str,
+    ) -> Result<()> {
+        // That only one side of a comparison has a value is a result, so nothing is left out there.
+        let leaves_out = self.compact && workload.is_some();
+        if leaves_out && is_uncollected_row(columns, row) {
+            return Ok(());
+        }
+        let is_kept = |cell: &Cell| cell.value != Value::Blank && !(leaves_out && is_uncollected(cell));
+        for (column, cell) in columns.iter().zip(&row.cells).filter(|(_, cell)| is_kept(cell)) {
             let metric = column.metric.as_ref().or(row.metric.as_ref()).map(|metric| &metric.name);
             let text = if let Value::Text(text) = &cell.value { Some(text) } else { None };
             let unit = column.unit.as_ref().or(row.unit.as_ref()).filter(|_| text.is_none()).map(|unit| &unit.label);
-            let mut record = fields![workload, view.id, view.title, row.id, row.name, metric, column.title];
+            let mut record = fields![workload, view.id, view.title, row.id, name, metric, column.title];
             record.extend(fields![cell.as_number(), text, unit, remark(cell)]);
-            self.results.push(record);
+            self.add(Shared::Results, record)?;
         }
+        Ok(())
     }
 
-    pub fn tables(self) -> [(Layout, Vec<Record>); 4] {
-        [(WORKLOADS, self.workloads), (NOTES, self.notes), (FINDINGS, self.findings), (RESULTS, self.results)]
+    pub fn finish(self) -> Result<()> {
+        self.waiting.iter().enumerate().try_for_each(|(table, records)| (self.append)(table, records))
     }
 }

@@ -93,7 +93,7 @@ class Bench:
     def long(self) -> None:
         small, large = (self.data(generate.long_form, dispatches) for dispatches in (100_000, 1_000_000))
         # The terminal shows the top kernels' tables, and JSON holds every kernel's.
-        for work, flags in ("rpc --per-kernel", []), ("the same as JSON", JSON):
+        for work, flags in ("rpc --per-kernel", []), ("the same as compact JSON", [*JSON, "--compact"]):
             base = self.analyze(small, "--per-kernel", *flags)
             report(small, work, base, base)
             report(large, work, self.analyze(large, "--per-kernel", *flags), base)

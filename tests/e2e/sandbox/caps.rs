@@ -89,3 +89,17 @@ fn a_writer_is_not_charged_for_an_analysis_that_hangs_while_it_waits() {
     finished.assert_ended(3, &["analysis bad (plugins/a.wasm) was skipped: it ran past"]);
     assert!(finished.stdout.contains("Kernel 1: copy") && !finished.stderr.contains("writer"), "{finished:?}");
 }
+
+#[test]
+fn the_caps_grow_with_the_kernels_for_any_plugin_unless_they_are_set() {
+    // 1,100 MiB in pages, of which it touches none.
+    let greedy = plugin(&writer("greedy", "file"), "done", &format!("(drop (memory.grow (i32.const 17600))) {EMIT}"));
+    let run = |kernels, flags: &str| {
+        let scratch = crate::two_kernels::many_kernels(kernels);
+        scratch.write("plugins/greedy.wasm", &greedy);
+        scratch.rpc(&format!("analyze -p w -b 0 --plugin-dir plugins --output-format greedy {flags}"))
+    };
+    run(2, "").assert_ended(3, &["more than its 1024 MiB"]);
+    run(500, "").exits(0);
+    run(500, "--plugin-memory 1024").assert_ended(3, &["more than its 1024 MiB"]);
+}

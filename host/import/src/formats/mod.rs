@@ -9,3 +9,4 @@ mod rocprof_folder;
 pub mod rocprofv3_json;
 pub mod rpc_workload;
 mod saved_json;
+mod stored_rows;

@@ -1,16 +1,19 @@
 //! A result that `rpc analyze --output-format json` saved. It holds values, and neither dispatches nor counters.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::BufReader;
 
 use rpc_model::{
     Dispatches, InputError, KernelId, KernelNames, KernelTotals, MeasuredCeiling, Nanoseconds, Note, StoredMetric,
     StoredResults, StoredRow, Workload, printable,
 };
-use rpc_plugin_api::values::{Cell, MissingKind, Statistic};
-use serde::Deserialize;
+use rpc_plugin_api::values::{self, Cell, MissingKind, Statistic};
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::stored_rows::{LEFT_OUT, StoredRows};
 use crate::text::{Text, first_bytes};
 use crate::{Importer, Scope, Source};
 
@@ -19,7 +22,7 @@ inventory::submit! {
 }
 
 const SCHEMA: u32 = 1;
-const SAVE_AGAIN: &str = "Save it again with `rpc analyze -p WORKLOAD --per-kernel --output-format json`.";
+const SAVE_AGAIN: &str = "Save it again with `rpc analyze -p WORKLOAD --per-kernel --compact --output-format json`.";
 const STATISTICS: [(&str, Statistic); 10] = [
     ("avg", Statistic::Avg),
     ("value", Statistic::Avg),
@@ -38,6 +41,9 @@ struct Document {
     schema: u32,
     settings: Settings,
     workloads: Vec<SavedWorkload>,
+    /// Of a compact document: what its reasons and flags point to.
+    #[serde(default)]
+    texts: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -45,6 +51,8 @@ struct Settings {
     normalization: String,
     time_unit: TimeUnit,
     per_kernel: bool,
+    #[serde(default)]
+    compact: bool,
 }
 
 #[derive(Deserialize, Clone, Copy)]
@@ -63,7 +71,7 @@ struct SavedWorkload {
     facts: BTreeMap<String, Value>,
     #[serde(default)]
     measured_ceilings: Vec<MeasuredCeiling>,
-    kernels: Vec<Kernel>,
+    kernels: Kernels,
     tables: Vec<Table>,
 }
 
@@ -109,13 +117,74 @@ struct Row {
     #[serde(default)]
     missing: BTreeMap<String, Missing>,
     #[serde(default)]
-    flags: BTreeMap<String, String>,
+    flags: BTreeMap<String, Remark>,
 }
 
 #[derive(Deserialize)]
 struct Missing {
     kind: String,
-    reason: String,
+    reason: Remark,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a text, or a position in `texts`")]
+enum Remark {
+    Text(String),
+    Position(usize),
+}
+
+impl Remark {
+    /// `texts` comes last in the document, so a position stands in its text's place until [`spell_out`].
+    fn text_or_position(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Position(position) => position.to_string(),
+        }
+    }
+}
+
+fn spell_out(rows: &mut [StoredRow], texts: &[String]) -> Result<(), InputError> {
+    for (_, Cell { value, flag }) in rows.iter_mut().flat_map(|row| &mut row.cells) {
+        let reason = if let values::Value::Missing(missing) = value { Some(&mut missing.reason) } else { None };
+        for remark in reason.into_iter().chain(flag) {
+            let text = remark.parse().ok().and_then(|position: usize| texts.get(position));
+            let unknown = || InputError::new(format!("`texts` has no entry `{}`", printable(remark)), SAVE_AGAIN);
+            *remark = text.ok_or_else(unknown)?.clone();
+        }
+    }
+    Ok(())
+}
+
+/// The kernels, whose tables become stored rows as they are read. All tables at once would not fit in memory.
+#[derive(Default)]
+struct Kernels {
+    kernels: Vec<Kernel>,
+    rows: StoredRows,
+}
+
+impl<'de> Deserialize<'de> for Kernels {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Kernels {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of kernels")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(mut kernel) = list.next_element::<Kernel>()? {
+            let id = KernelId(self.kernels.len() as u32);
+            for table in std::mem::take(&mut kernel.tables) {
+                stored_rows(&table, Some(id)).into_iter().for_each(|row| self.rows.add(row));
+            }
+            self.kernels.push(kernel);
+        }
+        Ok(self)
+    }
 }
 
 fn recognizes(source: &Source) -> bool {
@@ -125,7 +194,7 @@ fn recognizes(source: &Source) -> bool {
 
 fn read(source: &Source) -> Result<Workload, InputError> {
     let text = BufReader::with_capacity(1 << 16, Text::open(&source.path)?);
-    let Document { schema, settings, workloads } = serde_json::from_reader(text).map_err(|error| {
+    let Document { schema, settings, workloads, texts } = serde_json::from_reader(text).map_err(|error| {
         let (message, place) = (error.to_string(), format!("line {}, column {}", error.line(), error.column()));
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         InputError::new(printable(cause), SAVE_AGAIN).at(place)
@@ -135,7 +204,9 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     }
     let [saved] = <[_; 1]>::try_from(workloads)
         .map_err(|all| InputError::new(format!("it holds {} workloads, not one", all.len()), SAVE_AGAIN))?;
-    if saved.kernels.is_empty() {
+    let Kernels { kernels, rows } = saved.kernels;
+    let mut rows = rows.rows;
+    if kernels.is_empty() {
         return Err(InputError::new("it holds no kernel", SAVE_AGAIN));
     }
 
@@ -151,23 +222,28 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     workload.ceilings = saved.measured_ceilings.into_iter().filter(|ceiling| ceiling.best > 0.0).collect();
     let warnings = saved.notes.into_iter().filter(|note| note.level == "warning");
     workload.notes.extend(warnings.map(|note| Note::warning(format!("When it was saved: {}", note.text))));
-    let mut rows = Vec::new();
-    for kernel in &saved.kernels {
+    for kernel in &kernels {
         let id = workload.kernels.intern(&kernel.name);
         let totals = totals(kernel, id).filter(|_| id.0 as usize == workload.kernel_totals.len());
         workload.kernel_totals.push(totals.ok_or_else(|| {
             InputError::new("it is listed twice, or its counts and times are impossible", SAVE_AGAIN)
                 .at(format!("kernel {}", printable(&kernel.name)))
         })?);
-        rows.extend(kernel.tables.iter().flat_map(|table| stored_rows(table, Some(id))));
     }
     rows.extend(saved.tables.iter().flat_map(|table| stored_rows(table, None)));
-    let remedy =
-        if settings.per_kernel { "analyze the workload that it came from" } else { "save one with --per-kernel" };
-    workload.stored = saved.kernels.iter().any(|kernel| kernel.counted > 0).then(|| StoredResults {
+    if settings.compact {
+        spell_out(&mut rows, &texts)?;
+    }
+    let remedy = match (settings.per_kernel, settings.compact) {
+        (true, true) => LEFT_OUT.to_owned(),
+        (true, false) => "analyze the workload that it came from".to_owned(),
+        (false, true) => format!("save one with --per-kernel, unless {LEFT_OUT}"),
+        (false, false) => "save one with --per-kernel".to_owned(),
+    };
+    workload.stored = kernels.iter().any(|kernel| kernel.counted > 0).then(|| StoredResults {
         normalization: settings.normalization,
         nanoseconds_per_time_unit: f64::from(settings.time_unit as u32),
-        remedy: remedy.to_owned(),
+        remedy,
         rows,
     });
     crate::totals::vet(&mut workload);
@@ -222,7 +298,7 @@ fn cell(row: &Row, column: &Column) -> Option<Cell> {
     let value = row.values.get(&column.key)?;
     let from_text = || value.as_str()?.trim().parse().ok().filter(|number: &f64| number.is_finite());
     if let Some(number) = value.as_f64().or_else(from_text) {
-        return Some(Cell { flag: row.flags.get(&column.key).cloned(), ..Cell::number(number) });
+        return Some(Cell { flag: row.flags.get(&column.key).map(Remark::text_or_position), ..Cell::number(number) });
     }
     let missing = row.missing.get(&column.key)?;
     let kind = match missing.kind.as_str() {
@@ -234,5 +310,5 @@ fn cell(row: &Row, column: &Column) -> Option<Cell> {
         "unavailable" => MissingKind::Unavailable,
         _ => MissingKind::NotCollected,
     };
-    Some(Cell::missing(kind, &missing.reason))
+    Some(Cell::missing(kind, missing.reason.text_or_position()))
 }

@@ -42,7 +42,8 @@ impl BlockId {
 
 impl Display for BlockId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("."))
+        write!(f, "{}", self.panel())?;
+        self.0[1..].iter().try_for_each(|part| write!(f, ".{part}"))
     }
 }
 

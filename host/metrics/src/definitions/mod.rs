@@ -141,6 +141,11 @@ impl Definitions {
         self.metric_positions.get(name).map(|&position| &self.metrics[position])
     }
 
+    /// A metric's place in [`Self::metrics`].
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.metric_positions.get(name).copied()
+    }
+
     /// The metrics that only analyses read, without the formulas of rules and checks.
     pub fn in_no_table(&self) -> impl Iterator<Item = &Metric> {
         let of_rules: BTreeSet<&str> = self.pack.rules.iter().flat_map(Rule::deciding_metrics).collect();

@@ -33,7 +33,7 @@ pub fn compile_here(engine: &Engine, component: &[u8]) -> wasmtime::Result<Compo
 
 #[allow(unsafe_code)]
 pub fn compile_apart(engine: &Engine, component: &[u8], limits: &Limits) -> Compiled {
-    let (time, mib) = (limits.compile_time, u64::from(limits.memory_mib) * MEMORY_FACTOR);
+    let (time, mib) = (limits.compile_time, u64::from(limits.memory_mib(Default::default())) * MEMORY_FACTOR);
     let run = || {
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
         let mut child = Command::new(THIS_BINARY)

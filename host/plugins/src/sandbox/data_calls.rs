@@ -141,7 +141,7 @@ impl data::HostWorkload for Guest {
     }
 
     fn kernel(&mut self, workload: Workload, rank: u32) -> Result<Option<data::Kernel>> {
-        convert(&self.report(&workload)?.kernels().find(|kernel| kernel.rank == rank))
+        convert(&self.report(&workload)?.kernel(rank))
     }
 
     fn dispatches(&mut self, workload: Workload, offset: u64, limit: u32) -> Result<data::DispatchBatch> {
@@ -211,8 +211,8 @@ impl data::HostWorkload for Guest {
 
     fn metrics_named(&mut self, workload: Workload, names: Vec<String>) -> Result<Vec<Option<data::MetricInfo>>> {
         check_length(names.len())?;
-        let metrics = self.report(&workload)?.metrics();
-        convert(&names.iter().map(|name| metrics.iter().find(|metric| metric.name == *name)).collect::<Vec<_>>())
+        let report = self.report(&workload)?;
+        convert(&names.iter().map(|name| report.metric_named(name)).collect::<Vec<_>>())
     }
 
     fn memory_chart(&mut self, workload: Workload) -> Result<Option<memory::ChartLayout>> {
@@ -249,7 +249,8 @@ impl data::HostWorkload for Guest {
 
     fn views(&mut self, workload: Workload, kernel: Option<u32>) -> Result<Resource<ViewsHandle>> {
         let WorkloadHandle { session, position } = self.handles.get(&workload)?.clone();
-        self.open_views(|| in_words(session.views(position, kernel)))
+        let in_compact_form = session.wants_compact_form(&self.plugin);
+        self.open_views(|| in_words(session.views(position, kernel, in_compact_form)))
     }
 
     fn results(

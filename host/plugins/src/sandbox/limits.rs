@@ -5,15 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use super::work::Work;
+
 const BASE_TIME: Duration = Duration::from_secs(30);
-const TIME_FOR_EACH_DISPATCH: Duration = Duration::from_millis(1);
+const TIME_FOR_A_UNIT_OF_WORK: Duration = Duration::from_millis(1);
 const BASE_OUTPUT_BYTES: u64 = 4 << 30;
-const OUTPUT_BYTES_FOR_EACH_DISPATCH: u64 = 64 << 10;
+const OUTPUT_BYTES_FOR_A_UNIT_OF_WORK: u64 = 64 << 10;
+const BASE_MEMORY_MIB: u32 = 1024;
 const TABLE_ELEMENT_BYTES: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
-    pub memory_mib: u32,
+    /// None grows with the workloads.
+    pub memory_mib: Option<u32>,
     /// None grows with the workloads.
     pub time: Option<Duration>,
     /// None grows with the workloads.
@@ -22,20 +26,24 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub(super) fn memory_budget(&self) -> MemoryBudget {
-        MemoryBudget { mib: self.memory_mib, used: 0 }
+    pub(super) fn memory_mib(&self, work: Work) -> u32 {
+        self.memory_mib.unwrap_or(BASE_MEMORY_MIB.saturating_add((work.memory_bytes / f64::from(1 << 20)) as u32))
     }
 
-    pub(super) fn deadline(&self, dispatches: usize, excused: &ExcusedTime) -> Deadline {
-        let allowed = self.time.unwrap_or(BASE_TIME + TIME_FOR_EACH_DISPATCH.mul_f64(dispatches as f64));
+    pub(super) fn memory_budget(&self, work: Work) -> MemoryBudget {
+        MemoryBudget { mib: self.memory_mib(work), used: 0 }
+    }
+
+    pub(super) fn deadline(&self, work: Work, excused: &ExcusedTime) -> Deadline {
+        let allowed = self.time.unwrap_or(BASE_TIME + TIME_FOR_A_UNIT_OF_WORK.mul_f64(work.units));
         Deadline { allowed, started: Instant::now(), excused: excused.clone(), excused_before: excused.total() }
     }
 
-    pub(super) fn allowance(&self, dispatches: usize) -> Allowance {
-        let grown = BASE_OUTPUT_BYTES + OUTPUT_BYTES_FOR_EACH_DISPATCH * dispatches as u64;
+    pub(super) fn allowance(&self, work: Work) -> Allowance {
+        let grown = (BASE_OUTPUT_BYTES as f64 + OUTPUT_BYTES_FOR_A_UNIT_OF_WORK as f64 * work.units) as u64;
         Allowance {
             output_bytes: self.output_mib.map_or(grown, |mib| u64::from(mib) << 20),
-            memory_bytes: u64::from(self.memory_mib) << 20,
+            memory_bytes: u64::from(self.memory_mib(work)) << 20,
         }
     }
 }

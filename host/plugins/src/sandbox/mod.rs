@@ -10,13 +10,14 @@ mod range_calls;
 mod sample_calls;
 mod sink_calls;
 mod wasi;
+mod work;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::packs::Pack;
-use wasmtime::component::{Component, HasSelf, Linker, Resource, ResourceTable};
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker, Resource, ResourceTable};
 use wasmtime::{Config, Engine, Store, Trap, UpdateDeadline};
 
 use crate::sinks::Output;
@@ -24,11 +25,10 @@ use crate::{Kind, Origin, Plugin, Session};
 use bindings::{analysis, arch_pack, convert, writer};
 pub use compiler::{COMPILE_COMMAND, serve_compiler};
 pub use limits::{Allowance, Deadline, Limits};
+use work::Work;
 
 /// How often running code checks its deadline.
 const TICK: Duration = Duration::from_millis(50);
-/// So many marker ranges earn a plugin the time of one dispatch.
-const RANGES_FOR_A_DISPATCH: usize = 10;
 const MOST_HANDLES: usize = 10_000;
 /// In characters, of the words in which a plugin fails.
 const LONGEST_CAUSE: usize = 2000;
@@ -37,12 +37,14 @@ pub struct Sandbox {
     limits: Limits,
     /// Started on first use, so that listing and help cost nothing.
     engine: OnceLock<Result<Engine, String>>,
-    compiled: Mutex<Vec<(Arc<Plugin>, Compiled)>>,
+    compiled: Mutex<Vec<(Arc<Plugin>, Linked)>>,
     /// Spent on compiling and on calls that failed. A plugin that waits for another is not charged for that.
     lost_time: limits::ExcusedTime,
 }
 
 type Compiled = Result<Component, String>;
+/// Ready to be instantiated. An analysis is called once for each kernel, and linking costs more than most calls.
+type Linked = Result<InstancePre<Guest>, String>;
 
 /// All that one call can reach.
 pub struct Guest {
@@ -78,7 +80,7 @@ impl Sandbox {
 
     /// What a writer may use for its output.
     pub fn allowance(&self, session: &Session) -> Allowance {
-        self.limits.allowance(dispatches_of(session))
+        self.limits.allowance(Work::of(session))
     }
 
     fn compile(&self, engine: &Engine, origin: &Origin) -> Compiled {
@@ -90,7 +92,7 @@ impl Sandbox {
         })
     }
 
-    fn component(&self, plugin: &Arc<Plugin>) -> Compiled {
+    fn linked(&self, plugin: &Arc<Plugin>) -> Linked {
         let start = || start_engine().map_err(|error| format!("the WebAssembly engine did not start: {error:#}"));
         let engine = self.engine.get_or_init(start).as_ref().map_err(String::clone)?;
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
@@ -98,7 +100,7 @@ impl Sandbox {
             return component.clone();
         }
         let started = Instant::now();
-        let component = self.compile(engine, &plugin.origin);
+        let component = self.compile(engine, &plugin.origin).and_then(|component| link(&component));
         self.lost_time.add(started.elapsed());
         compiled.push((plugin.clone(), component.clone()));
         component
@@ -106,9 +108,7 @@ impl Sandbox {
 
     /// Compiles a plugin, and checks that its imports and exports are those of its kind. None of its code runs.
     pub fn check_world(&self, plugin: &Arc<Plugin>) -> Result<(), String> {
-        let (component, kind) = (self.component(plugin)?, plugin.manifest.kind);
-        let linked = linker_for(&component).and_then(|linker| linker.instantiate_pre(&component));
-        let linked = linked.map_err(|error| format!("it imports what this rpc does not offer: {error:#}"))?;
+        let (linked, kind) = (self.linked(plugin)?, plugin.manifest.kind);
         let exported = match kind {
             Kind::Pack => arch_pack::ArchPackPre::new(linked).map(drop),
             Kind::Analysis => analysis::AnalysisPre::new(linked).map(drop),
@@ -123,14 +123,13 @@ impl Sandbox {
         plugin: &Arc<Plugin>,
         session: Option<&Session>,
         output: Option<Output>,
-        call: impl FnOnce(&mut Store<Guest>, &Component, &Linker<Guest>) -> wasmtime::Result<Result<T, String>>,
+        call: impl FnOnce(&mut Store<Guest>, InstancePre<Guest>) -> wasmtime::Result<Result<T, String>>,
     ) -> Result<(Result<T, String>, Option<Output>), String> {
-        let component = self.component(plugin)?;
-        let linker = linker_for(&component).map_err(|error| format!("{error:#}"))?;
-        let (started, dispatches) = (Instant::now(), session.map_or(0, dispatches_of));
+        let (linked, work) = (self.linked(plugin)?, session.map(Work::of).unwrap_or_default());
+        let started = Instant::now();
         let mut handles = ResourceTable::new();
         handles.set_max_capacity(MOST_HANDLES);
-        let (memory, deadline) = (self.limits.memory_budget(), self.limits.deadline(dispatches, &self.lost_time));
+        let (memory, deadline) = (self.limits.memory_budget(work), self.limits.deadline(work, &self.lost_time));
         let guest = Guest {
             plugin: plugin.clone(),
             handles,
@@ -142,11 +141,13 @@ impl Sandbox {
             open_streams: 0,
         };
 
-        let mut store = Store::new(component.engine(), guest);
+        let mut store = Store::new(linked.engine(), guest);
+        // The most that a plugin may hand to the host at once, such as a chart with points for every kernel.
+        store.set_hostcall_fuel(store.hostcall_fuel() + work.memory_bytes as usize);
         store.limiter(|guest| &mut guest.memory);
         store.set_epoch_deadline(1);
         store.epoch_deadline_callback(|store| store.data().deadline.check().map(|()| UpdateDeadline::Continue(1)));
-        let result = call(&mut store, &component, &linker).unwrap_or_else(|error| Err(describe_error(&error)));
+        let result = call(&mut store, linked).unwrap_or_else(|error| Err(describe_error(&error)));
         let result = result.map_err(|cause| cause.chars().take(LONGEST_CAUSE).collect::<String>());
         if result.is_err() {
             self.lost_time.add(started.elapsed());
@@ -160,8 +161,8 @@ impl Sandbox {
     }
 
     pub fn describe(&self, plugin: &Arc<Plugin>) -> Result<Pack, String> {
-        let describe = |store: &mut Store<Guest>, component: &_, linker: &_| {
-            let pack = arch_pack::ArchPack::instantiate(&mut *store, component, linker)?.call_describe(store)?;
+        let describe = |store: &mut Store<Guest>, linked| {
+            let pack = arch_pack::ArchPackPre::new(linked)?.instantiate(&mut *store)?.call_describe(store)?;
             Ok(Ok(convert(&pack)?))
         };
         self.call(plugin, None, None, describe)?.0
@@ -169,9 +170,9 @@ impl Sandbox {
 
     pub fn needs(&self, plugin: &Arc<Plugin>, session: &Arc<Session>) -> Result<Needs, String> {
         let options = session.host.options_of(plugin)?;
-        let needs = |store: &mut Store<Guest>, component: &_, linker: &_| {
+        let needs = |store: &mut Store<Guest>, linked| {
             let (handle, options) = (store.data_mut().handles.push(session.clone())?, convert::<Vec<_>>(&options)?);
-            let analysis = analysis::Analysis::instantiate(&mut *store, component, linker)?;
+            let analysis = analysis::AnalysisPre::new(linked)?.instantiate(&mut *store)?;
             convert(&analysis.call_needs_collected(store, handle, &options)?)
         };
         self.call(plugin, Some(session), None, needs)?.0
@@ -179,20 +180,21 @@ impl Sandbox {
 
     pub fn analyze(&self, plugin: &Arc<Plugin>, session: &Arc<Session>, scope: Scope) -> Result<Outcome, String> {
         let options = session.host.options_of(plugin)?;
-        let analyze = |store: &mut Store<Guest>, component: &_, linker: &_| {
+        let analyze = |store: &mut Store<Guest>, linked| {
             let (handle, options) = (store.data_mut().handles.push(session.clone())?, convert::<Vec<_>>(&options)?);
-            let analysis = analysis::Analysis::instantiate(&mut *store, component, linker)?;
+            let analysis = analysis::AnalysisPre::new(linked)?.instantiate(&mut *store)?;
             convert(&analysis.call_analyze(store, handle, convert(&scope)?, &options)?)
         };
         let outcome: Outcome = self.call(plugin, Some(session), None, analyze)?.0?;
         outcome.views.iter().try_for_each(rpc_plugin_api::check_view).map(|()| outcome)
     }
 
-    pub fn write(&self, plugin: &Arc<Plugin>, session: &Arc<Session>, output: Output) -> Result<(), String> {
-        let options = session.host.options_of(plugin)?;
-        let write = |store: &mut Store<Guest>, component: &_, linker: &_| {
+    /// Returns about how many bytes it wrote.
+    pub fn write(&self, plugin: &Arc<Plugin>, session: &Arc<Session>, output: Output) -> Result<u64, String> {
+        let options = session.options_of_writer(plugin)?;
+        let write = |store: &mut Store<Guest>, linked| {
             let (handle, options) = (store.data_mut().handles.push(session.clone())?, convert::<Vec<_>>(&options)?);
-            writer::Writer::instantiate(&mut *store, component, linker)?.call_write_output(
+            writer::WriterPre::new(linked)?.instantiate(&mut *store)?.call_write_output(
                 store,
                 handle,
                 Resource::new_own(0),
@@ -200,13 +202,15 @@ impl Sandbox {
             )
         };
         let (result, output) = self.call(plugin, Some(session), Some(output), write)?;
-        output.expect("the guest had an output").finish(result)
+        let output = output.expect("the guest had an output");
+        let bytes = output.bytes_written();
+        output.finish(result).map(|()| bytes)
     }
 }
 
-fn dispatches_of(session: &Session) -> usize {
-    let workloads = session.reports().map(|report| report.workload());
-    workloads.map(|it| it.dispatches.len() + it.ranges.len() / RANGES_FOR_A_DISPATCH).sum()
+fn link(component: &Component) -> Linked {
+    let linked = linker_for(component).and_then(|linker| linker.instantiate_pre(component));
+    linked.map_err(|error| format!("it imports what this rpc does not offer: {error:#}"))
 }
 
 fn linker_for(component: &Component) -> wasmtime::Result<Linker<Guest>> {

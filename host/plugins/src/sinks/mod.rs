@@ -64,6 +64,10 @@ impl Output {
         Ok(())
     }
 
+    pub fn bytes_written(&self) -> u64 {
+        self.bytes_written
+    }
+
     fn charge(&mut self, bytes: u64) -> Result<(), String> {
         self.bytes_written += bytes;
         self.check_caps()

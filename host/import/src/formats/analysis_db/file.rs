@@ -8,7 +8,7 @@ use rusqlite::{Connection, Error, Result, Row};
 
 use crate::sqlite;
 
-pub const WRITE_AGAIN: &str = "Copy it again from its source, or write it again with --output-format db.";
+pub const WRITE_AGAIN: &str = "Copy it again from its source, or write it again with --compact --output-format db.";
 
 pub struct File(Connection);
 

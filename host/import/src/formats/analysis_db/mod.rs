@@ -66,7 +66,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     })?;
     let is_ours = writer.starts_with("rpc ");
     workload.stored = values::read(&file, &kernels, is_ours.then_some(&configuration))?;
-    read_dispatches(&file, &kernels, &mut workload)?;
+    read_dispatches(&file, &kernels, &totals, &mut workload)?;
     if workload.dispatches.is_empty() {
         workload.kernel_totals = totals;
         crate::totals::vet(&mut workload);
@@ -117,9 +117,18 @@ fn kernel_totals(row: &Row, kernel: KernelId) -> rusqlite::Result<Option<KernelT
     }))
 }
 
-fn read_dispatches(file: &File, kernels: &FxHashMap<i64, KernelId>, workload: &mut Workload) -> Result<(), InputError> {
-    let stored = workload.stored.iter().flat_map(|stored| &stored.rows);
-    let has_values: FxHashSet<_> = stored.filter_map(|row| row.kernel).collect();
+fn read_dispatches(
+    file: &File,
+    kernels: &FxHashMap<i64, KernelId>,
+    totals: &[KernelTotals],
+    workload: &mut Workload,
+) -> Result<(), InputError> {
+    // Only `rpc` says which kernels had counters. In another's file, those that have values did.
+    let has_values: FxHashSet<_> = match &workload.stored {
+        None => FxHashSet::default(),
+        Some(stored) if totals.is_empty() => stored.rows.iter().filter_map(|row| row.kernel).collect(),
+        Some(_) => totals.iter().filter(|kernel| kernel.counted > 0).map(|kernel| kernel.kernel).collect(),
+    };
     let (mut processes, mut numbers) = (Vec::new(), FxHashMap::default());
     file.each("dispatch", |row| {
         let kernel = *kernels.get(&row.get::<_, i64>("kernel_uuid")?).ok_or(rusqlite::Error::QueryReturnedNoRows)?;
