@@ -46,7 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rpc", type=Path, help="the release binary")
     parser.add_argument("--kernels", type=int, default=1000, help="each is launched about twice")
-    parser.add_argument("--compact-only", action="store_true", help="the full forms write 1.5 MB for each kernel")
+    parser.add_argument("--compact-only", action="store_true", help="the full forms write up to 2 MB for each kernel")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as workload:
         generate.long_form(Path(workload), 2 * args.kernels, args.kernels)

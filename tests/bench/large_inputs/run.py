@@ -92,11 +92,9 @@ class Bench:
 
     def long(self) -> None:
         small, large = (self.data(generate.long_form, dispatches) for dispatches in (100_000, 1_000_000))
-        # The terminal shows the top kernels' tables, and JSON holds every kernel's.
-        for work, flags in ("rpc --per-kernel", []), ("the same as compact JSON", [*JSON, "--compact"]):
-            base = self.analyze(small, "--per-kernel", *flags)
-            report(small, work, base, base)
-            report(large, work, self.analyze(large, "--per-kernel", *flags), base)
+        base = self.analyze(small, "--per-kernel")
+        report(small, "rpc --per-kernel", base, base)
+        report(large, "rpc --per-kernel", self.analyze(large, "--per-kernel"), base)
 
 
 def report(folder: Path, work: str, cost: Cost, base: Cost) -> None:
