@@ -20,6 +20,7 @@ def sdk_counters() -> Any:
 
 class CounterNames:
     def __init__(self, workload: Path) -> None:
+        self.defined_by_sdk: set[str] = set()
         self._events: dict[str, Event] = {}
         self._accumulated: dict[str, str] = {}
         architecture = json.loads((workload / "rpc-workload.json").read_text())["architecture"]
@@ -38,6 +39,7 @@ class CounterNames:
             self._accumulated[name] = source["accumulator"]["of"]
 
     def _add_from_sdk(self, name: str, definition: Any) -> None:
+        self.defined_by_sdk.add(name)
         if "event" in definition:
             self._events[name] = Event(definition["block"], int(definition["event"]))
         elif accumulation := re.fullmatch(r"accumulate\((\w+), *HIGH_RES\)", definition["expression"]):

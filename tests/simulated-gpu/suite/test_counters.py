@@ -41,7 +41,8 @@ class Counters(Case):
 
     def assert_plan_is_collected(self, outcome: Outcome) -> None:
         planned = planned_counters(outcome)
-        self.assertEqual(outcome.plan["unsupported_counters"], [])
+        # ROCm 7.0 defines few of gfx908's counters.
+        self.assertFalse(CounterNames(outcome.workload).defined_by_sdk & set(outcome.plan["unsupported_counters"]))
         self.assertEqual(len(outcome.counted), 4 * len(planned))
         for dispatch in outcome.counted:
             self.assertEqual({counter for counter, _ in dispatch.values}, planned[dispatch.run])
@@ -51,12 +52,13 @@ class Counters(Case):
         self.assertEqual([kernel["count"] for kernel in kernels], [2, 2])
         for kernel, results in zip(KERNELS_BY_TIME, kernels, strict=True):
             given = self.given(outcome, kernel)
-            for metric, counter in {"l2.atomics": "TCC_ATOMIC", "salu.instructions": "SQ_INSTS_SALU"}.items():
+            for metric, counter in {"l2.hits": "TCC_HIT", "salu.instructions": "SQ_INSTS_SALU"}.items():
                 self.assertEqual(average_of(results, metric), mean(map(sum, given[counter])), metric)
 
-            shown = self.column_by_channel(results, "l2_channel.atomics")
-            self.assertEqual(len(shown), channels)
-            self.assertEqual(shown, [mean(launches) for launches in zip(*given["TCC_ATOMIC"], strict=True)])
+            if "TCC_ATOMIC" not in outcome.plan["unsupported_counters"]:
+                shown = self.column_by_channel(results, "l2_channel.atomics")
+                self.assertEqual(len(shown), channels)
+                self.assertEqual(shown, [mean(launches) for launches in zip(*given["TCC_ATOMIC"], strict=True)])
 
     def column_by_channel(self, results: Any, metric: str) -> list[Any]:
         for table in results["tables"]:
