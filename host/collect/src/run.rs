@@ -115,7 +115,8 @@ impl Collection<'_> {
         faults.extend(review::contradicted_instances(&processes, &self.instances));
         faults.extend(markers::lost_origins(&processes));
         if let Some(sampling) = manifest.runs[position].sampling {
-            let gaps = sampling::complete_run(&self.system.rocm, &request.output, sampling, &processes);
+            let selected = &manifest.selection.launches;
+            let gaps = sampling::complete_run(&self.system.rocm, &request.output, sampling, selected, &processes);
             faults.extend(gaps.map_err(read_error)?);
         }
         faults.extend(request.markers.as_ref().and_then(|asked| markers::silence(&processes, asked)));

@@ -72,7 +72,9 @@ impl Counting {
                 format!("it is a {architecture}, and the counters were chosen for {}", self.architecture)
             }
             Some(planned) if planned != *compute_units => {
-                format!("it has {compute_units} CUs, and the profile is of a GPU with {planned}")
+                format!(
+                    "it has {compute_units} CUs, and the profile is of a GPU with {planned}, as in another partition mode"
+                )
             }
             _ => return None,
         };

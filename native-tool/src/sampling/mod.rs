@@ -18,8 +18,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// The runtime holds back 65,536 samples, all of which a kill would lose.
-const DRAIN_INTERVAL: Duration = Duration::from_secs(1);
+/// The runtime holds back 65,536 samples, all of which a kill would lose. Also, after every other flush its own thread
+/// watches the wrong buffer, and loses what does not fit until the next. Short stretches spread that loss evenly.
+const DRAIN_INTERVAL: Duration = Duration::from_millis(20);
 
 struct SampledGpu {
     handle: abi::Handle,

@@ -148,6 +148,14 @@ fn dropped_and_invalid_samples_are_counted() {
 }
 
 #[test]
+fn launches_whose_samples_the_runtime_lost_are_warned_of_but_not_those_that_were_not_selected() {
+    let scene = Scene::on(StandIn::new().fault("lose_samples=4"));
+    scene.profile("--pc-sampling -- APP saxpy:8").says("all PC samples of 2 launches, which took 25%");
+    let ran = scene.profile("--overwrite --pc-sampling -k saxpy --launch 1:3 -- APP saxpy:8 gemm");
+    assert!(!ran.stderr.contains("lost"), "{}", ran.stderr);
+}
+
+#[test]
 fn samples_outside_any_code_object_or_dispatch_are_kept_as_such() {
     let scene = Scene::on(StandIn::new().fault("stray_samples"));
     scene.profile("--pc-sampling -- APP saxpy:3");

@@ -158,7 +158,7 @@ static void hold(struct session *session, struct held sample) {
 void take_samples(const struct packet *packet, uint64_t dispatch_id) {
     if (!sampling_context || !sampling_context->active) return;
     struct session *session = session_of(visible_gpu(packet->code->gpu));
-    if (!session) return;
+    if (!session || (fault("lose_samples") && dispatch_id % fault("lose_samples") == 0)) return;
     if (counting_context) violation("hang: counting turns clock gating back on, under PC sampling");
     const struct code_file *module = packet->code->kernel->module;
     uint64_t usual = session->method == METHOD(HOST_TRAP) ? USUAL_MICROSECONDS : USUAL_CYCLES;

@@ -6,6 +6,7 @@ pub(crate) mod comgr;
 mod disassembly;
 mod lines;
 mod listing;
+mod losses;
 mod objdump;
 mod sources;
 
@@ -15,14 +16,15 @@ use std::path::Path;
 
 use rpc_model::printable;
 use rpc_tool_protocol::sampling::{CODE_OBJECT_FOLDER, CodeObject, Sample, SampleLosses, Sampling, SamplingMethod};
-use rpc_tool_protocol::{Process, ReadError};
-use rustc_hash::FxHashSet;
+use rpc_tool_protocol::{LaunchRange, Process, ReadError};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Rocm;
 pub use choice::SamplingWish;
 pub(crate) use choice::describe_offers;
 pub(crate) use disassembly::Disassembler;
 use listing::Lister;
+use losses::Coverage;
 
 /// Below this many cycles, the hardware marks many samples as invalid.
 const SHORTEST_RELIABLE_CYCLES: u64 = 1 << 16;
@@ -39,15 +41,17 @@ struct SampledCode {
 struct Harvest {
     samples: u64,
     losses: SampleLosses,
+    coverage: Coverage,
     /// By the name of the code object's copy.
     code: BTreeMap<String, SampledCode>,
 }
 
 impl Harvest {
-    fn add(&mut self, process: &Process) -> Result<(), ReadError> {
-        let mut places = FxHashSet::default();
+    fn add(&mut self, process: &Process, selected: &[LaunchRange]) -> Result<(), ReadError> {
+        let (mut places, mut by_dispatch) = (FxHashSet::default(), FxHashMap::default());
         for sample in process.rows::<Sample>()? {
-            let Sample { code_object_id, offset, .. } = sample?;
+            let Sample { dispatch_id, code_object_id, offset, .. } = sample?;
+            *by_dispatch.entry(dispatch_id).or_default() += 1;
             places.insert((code_object_id, offset));
             self.samples += 1;
         }
@@ -58,7 +62,7 @@ impl Harvest {
             self.code.entry(file.clone()).or_insert_with(first).offsets.insert(offset);
         }
         self.losses = process.all::<SampleLosses>()?.into_iter().chain([self.losses]).sum();
-        Ok(())
+        self.coverage.add(process, selected, &by_dispatch)
     }
 
     fn tell(&self, sampling: Sampling) {
@@ -78,15 +82,16 @@ impl Harvest {
     }
 }
 
-/// Saves the listing of what a run sampled, and returns what that listing lacks, in whole sentences.
+/// Saves the listing of what a run sampled, and returns what the samples or the listing lack, in whole sentences.
 pub(crate) fn complete_run(
     rocm: &Rocm,
     run: &Path,
     sampling: Sampling,
+    selected: &[LaunchRange],
     processes: &[Process],
 ) -> Result<Vec<String>, ReadError> {
     let mut harvest = Harvest::default();
-    processes.iter().try_for_each(|process| harvest.add(process))?;
+    processes.iter().try_for_each(|process| harvest.add(process, selected))?;
     if harvest.samples > 0 || processes.iter().any(|process| process.status.selected > 0) {
         harvest.tell(sampling);
     }
@@ -99,7 +104,7 @@ pub(crate) fn complete_run(
         }
     }
 
-    let (mut lister, mut gaps) = (Lister::new(Disassembler::all(rocm)), Vec::new());
+    let (mut lister, mut gaps) = (Lister::new(Disassembler::all(rocm)), Vec::from_iter(harvest.coverage.warning()));
     for (name, code) in &harvest.code {
         if let Err(why) = lister.add(&folder, name, code) {
             let uri = code.uri.rsplit('/').next().unwrap_or_default();
