@@ -1,6 +1,7 @@
 //! Bad input ends with exit code 2 and a message that names file, place, cause and remedy.
 
 use crate::harness::{Finished, Scratch};
+use crate::profile::scene::Scene;
 use crate::two_kernels::{PMC_PERF, SYSINFO, two_kernels};
 
 #[test]
@@ -37,6 +38,20 @@ fn a_filter_that_matches_nothing_is_refused_with_what_exists() {
     scratch.rpc("analyze -p w -b 17.1.99").assert_refused(&["The rows are 17.1.0 to"]);
     scratch.rpc("analyze -p w -b 1.7").assert_refused(&["no block or metric `1.7`"]);
     scratch.rpc("analyze -p w -b l2.hitrate").assert_refused(&["Did you mean `l2.hit_rate`?"]);
+}
+
+#[test]
+fn a_rank_and_a_gpu_that_have_no_dispatch_in_common_are_refused() {
+    let scene = Scene::on(rpc_stand_in::StandIn::new().gpus(&["gfx942", "gfx942"]));
+    for rank in ["0", "1"] {
+        let mut command = scene.command(&format!("rpc profile -d job --trace-only -- APP saxpy,gpu={rank}"));
+        Finished::of(command.env("OMPI_COMM_WORLD_RANK", rank).env("OMPI_COMM_WORLD_SIZE", "2")).text();
+    }
+    for command in ["analyze -p job", "check --baseline job -p job", "explain launch.waves -p job"] {
+        let phrases = ["no dispatch passes --rank 0 together with --gpu-id 1", "rank 0 on GPU 0, rank 1 on GPU 1."];
+        scene.run(&format!("rpc {command} --rank 0 --gpu-id 1")).assert_refused(&phrases);
+    }
+    scene.run("rpc analyze -p job --rank 1 --gpu-id 1").exits(0).prints("saxpy");
 }
 
 #[test]

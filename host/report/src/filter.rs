@@ -98,6 +98,9 @@ impl Filter {
             }
             rows.retain(|&row| dispatches.launch(row as usize).gpu.is_some_and(|gpu| self.gpus.contains(&gpu)));
         }
+        if rows.is_empty() && !(self.process_ranks.is_empty() && self.gpus.is_empty()) {
+            return Err(self.no_rank_on_gpu(workload));
+        }
         if !self.dispatches.is_empty() {
             let selects = |pattern: &DispatchPattern, row: u32| pattern.matches(workload, row as usize);
             if let Some(pattern) = self.dispatches.iter().find(|pattern| !rows.iter().any(|&row| selects(pattern, row)))
@@ -118,6 +121,18 @@ impl Filter {
             }
         }
         Ok(rows)
+    }
+
+    /// The error for ranks and GPUs that each exist, but have no dispatch in common.
+    fn no_rank_on_gpu(&self, workload: &Workload) -> InputError {
+        let flags = [("--rank", &self.process_ranks), ("--gpu-id", &self.gpus)];
+        let given = flags.iter().filter(|(_, values)| !values.is_empty());
+        let given: Vec<_> = given.map(|(flag, values)| format!("{flag} {}", listed(*values, 32))).collect();
+        let launches = (0..workload.dispatches.len()).map(|row| workload.dispatches.launch(row));
+        let used: BTreeSet<(u32, u32)> =
+            launches.filter_map(|launch| workload.processes[launch.process.0 as usize].rank.zip(launch.gpu)).collect();
+        let used = listed(used.iter().map(|(rank, gpu)| format!("rank {rank} on GPU {gpu}")), 16);
+        InputError::new(format!("no dispatch passes {}", given.join(" together with ")), format!("What ran: {used}."))
     }
 
     /// For each of the ranked kernels, whether it passes.

@@ -18,7 +18,7 @@ mod ranges;
 mod real_code;
 mod rocprofv3;
 mod roofline;
-mod scene;
+pub mod scene;
 mod selection;
 mod shards;
 mod values;

@@ -83,7 +83,7 @@ impl Scene {
 
 /// A shell starts background jobs with SIGINT ignored, and `rpc` respects that.
 #[allow(unsafe_code)]
-fn heed_ctrl_c(command: &mut Command) {
+pub fn heed_ctrl_c(command: &mut Command) {
     // SAFETY: `signal` is async-signal-safe, so it may run between fork and exec.
     unsafe {
         command.pre_exec(|| {
