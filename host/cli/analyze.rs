@@ -14,7 +14,7 @@ use crate::baseline::PairFlags;
 use crate::built_ins::{COMPARE, DEFAULT_WRITER, OPERATORS, PC_SAMPLING};
 use crate::unit_flags::UnitFlags;
 use crate::workloads::{WorkloadFlags, log_notes};
-use crate::{Exit, console, listings};
+use crate::{Exit, console, listings, overwriting};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -112,13 +112,21 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
-    pub fn registry(&self, host: &Host, workloads: &[PathBuf]) -> Result<OutputRegistry, InputError> {
+    /// `others` are the files that the command reads beside its workloads and packs.
+    pub fn registry(
+        &self,
+        host: &Host,
+        workloads: &[PathBuf],
+        others: &[PathBuf],
+    ) -> Result<OutputRegistry, InputError> {
         let name = match &self.output_name {
             Some(name) if name == Path::new("-") => OutputName::Stdout,
             Some(name) => OutputName::Path(name.clone()),
             None => OutputName::Path(default_name(workloads)),
         };
-        let registry = OutputRegistry::new(&host.catalog, &self.output_format, &name)?;
+        let inputs = [workloads, others, &host.yaml_files()].concat();
+        let check = |path: &Path| overwriting::check(path, &inputs, "--output-name");
+        let registry = OutputRegistry::new(&host.catalog, &self.output_format, &name, check)?;
         let holds_current_folder = |workload: &&PathBuf| {
             workload
                 .canonicalize()
@@ -168,7 +176,7 @@ pub fn publish(session: &Arc<Session>, outputs: &OutputRegistry) -> Result<Exit,
     Ok(if failures.is_empty() { Exit::Success } else { Exit::Incomplete })
 }
 
-fn percentage(text: &str) -> Result<f64, &'static str> {
+pub fn percentage(text: &str) -> Result<f64, &'static str> {
     let percent = text.trim_end_matches('%').parse().ok();
     percent.filter(|percent: &f64| percent.is_finite() && *percent >= 0.0).ok_or("give a percentage, such as 5")
 }
@@ -208,7 +216,7 @@ impl Analyze {
             self.workloads.write_part(host, shard, &self.block, self.units.presentation(), &name)?;
             return Ok(Exit::Success);
         }
-        let outputs = self.output.registry(host, self.workloads.paths())?;
+        let outputs = self.output.registry(host, self.workloads.paths(), &[])?;
         let top_count = (!self.list_stats).then_some(self.max_stat_num as usize);
         let presentation = Presentation { top_count, compact: self.output.compact, ..self.units.presentation() };
         if self.report_diff.is_some() && self.workloads.paths().len() < 2 {

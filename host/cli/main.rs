@@ -11,6 +11,7 @@ mod doctor;
 mod explain;
 mod former_flags;
 mod listings;
+mod overwriting;
 mod pack;
 mod plugin_flags;
 mod plugins;
@@ -24,6 +25,12 @@ use std::process::ExitCode;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use rpc_model::InputError;
 
+/// Each rank of a job runs `rpc profile`, and all their threads count against the application's `ulimit -u`.
+const THREADS_BESIDE_AN_APPLICATION: usize = 4;
+
+#[global_allocator]
+static ALLOCATOR: rpc_os::Allocator = rpc_os::Allocator;
+
 /// How a command ended. Scripts rely on these numbers.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -31,7 +38,7 @@ pub enum Exit {
     /// A check failed.
     Drift = 1,
     BadInput = 2,
-    /// A plugin or an output failed; the others finished.
+    /// A plugin or an output failed, and the others finished; or the process reached a limit of the system.
     Incomplete = 3,
 }
 
@@ -132,8 +139,13 @@ fn run(cli: Cli) -> Result<ExitCode, InputError> {
 }
 
 fn main() -> ExitCode {
+    rpc_os::within_limits(parse_and_run)
+}
+
+fn parse_and_run() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     if arguments.get(1).is_some_and(|word| word == rpc_plugins::COMPILE_COMMAND) {
+        rpc_os::start_threads(usize::MAX);
         return rpc_plugins::serve_compiler(&arguments[2..]);
     }
     let cli = Cli::try_parse_from(&arguments).map_err(|error| {
@@ -142,6 +154,11 @@ fn main() -> ExitCode {
     });
     let (verbose, quiet) = cli.as_ref().map_or((0, false), |cli| (cli.verbose, cli.quiet));
     console::start_logging(verbose, quiet);
+    rpc_os::start_threads(match cli.as_ref().map(|cli| &cli.command) {
+        Ok(Some(Command::Profile(_))) => THREADS_BESIDE_AN_APPLICATION,
+        Ok(Some(Command::Probe { .. })) => 1,
+        _ => usize::MAX,
+    });
     cli.and_then(run).unwrap_or_else(|error| {
         tracing::error!("{error}");
         (Exit::BadInput as u8).into()

@@ -27,11 +27,11 @@ pub struct PluginFlags {
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u32).range(1..=4096))]
     plugin_memory: Option<u32>,
 
-    /// The time that one plugin may take [default: 30, and more for a large workload]
+    /// The CPU time that one plugin may take [default: 30, and more for a large workload]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     plugin_timeout: Option<Duration>,
 
-    /// The time that compiling one plugin may take
+    /// The CPU time that compiling one plugin may take
     #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
     plugin_compile_timeout: Duration,
 

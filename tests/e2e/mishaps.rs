@@ -25,7 +25,7 @@ fn after_earlier_output(format: &str) -> Scratch {
     scratch
 }
 
-fn files_under(path: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn files_under(path: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
         Err(_) => [(path.to_owned(), fs::read(path).unwrap())].into(),

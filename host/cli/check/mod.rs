@@ -54,7 +54,7 @@ impl Check {
         }
         let file = self.thresholds.as_deref().map(thresholds::read).transpose()?.unwrap_or_default();
         let workloads = self.workloads.after(self.baseline);
-        let outputs = self.output.registry(host, workloads.paths())?;
+        let outputs = self.output.registry(host, workloads.paths(), self.thresholds.as_slice())?;
         let presentation =
             Presentation { time_unit: self.time_unit, compact: self.output.compact, ..Presentation::default() };
         let reports = workloads.open_with(host, &presentation, |position, workload, filter| match position {

@@ -107,6 +107,8 @@ impl Build {
         // Formulas name their files. Named after the pack, the same text gives the same bytes wherever it lies.
         let source = rpc_pack::parse_folder(&self.path, Path::new(&source.pack.name))?;
         let file = self.output.unwrap_or_else(|| format!("{}.wasm", source.pack.name).into());
+        let inputs = [rpc_pack::files_of(&self.path), host.yaml_files()].concat();
+        crate::overwriting::check(&file, &inputs, "--output")?;
         let kibibytes = rpc_pack_kit::build(&source, &file)?.div_ceil(1024);
         let (name, version, file) = (&source.pack.name, &source.version, file.to_string_lossy());
         let next = shell_word(&file);

@@ -23,7 +23,7 @@ pub struct Preview {
 
 impl Preview {
     pub fn run(self, host: &Arc<Host>) -> Result<Exit, InputError> {
-        let outputs = self.output.registry(host, &[])?;
+        let outputs = self.output.registry(host, &[], &[])?;
         let definitions = host.definitions(&self.arch)?;
         let pack = definitions.pack();
         let fault = match &pack.memory_chart {

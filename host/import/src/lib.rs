@@ -14,6 +14,7 @@ mod notes;
 mod own;
 mod parallel;
 mod progress;
+mod recordings;
 mod registry;
 mod rocprof;
 mod run;
@@ -23,5 +24,6 @@ mod sqlite;
 mod text;
 mod totals;
 
+pub use recordings::is_recording;
 pub use registry::{Importer, Scope, Source, open};
 pub use share::{Share, open_share};

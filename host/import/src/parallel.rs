@@ -6,11 +6,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rpc_model::InputError;
 
-/// One thread for each 4 MiB of input, as far as there are cores. Past 16, reading the input is what takes the time.
+/// One thread for each 4 MiB of input, as far as cores and limits allow. Past 16, reading the input is what takes the time.
 pub fn threads_for(bytes: u64) -> usize {
     match (bytes >> 22) as usize {
         0 => 1,
-        wanted => std::thread::available_parallelism().map_or(1, usize::from).min(wanted + 1).min(16),
+        wanted => rpc_os::thread_count().min(wanted + 1).min(16),
     }
 }
 

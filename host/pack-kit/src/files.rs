@@ -1,9 +1,7 @@
 //! Writes a new pack's folder, and a finished pack's component.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::{fs, io};
 
 use rpc_model::{InputError, PackFault};
 use rpc_pack::{PackSource, SCHEMA, check_name};
@@ -43,26 +41,14 @@ impl Start<'_> {
                 .replace("@ARCHITECTURES@", &self.architectures.join(", "))
                 .replace("@FIRST@", self.architectures.first().map_or(self.name, String::as_str))
         };
-        let write = || {
-            fs::create_dir_all(folder)?;
-            TEMPLATES.iter().try_for_each(|(name, template)| fs::write(folder.join(name), filled(template)))?;
-            fs::write(folder.join("pack.schema.json"), SCHEMA)
-        };
-        write().map_err(|error| unwritable(folder, error))
+        let files = TEMPLATES.iter().map(|(name, template)| (folder.join(name), filled(template)));
+        let schema = (folder.join("pack.schema.json"), SCHEMA.to_owned());
+        rpc_os::create_files(files.chain([schema])).map_err(|error| unwritable(folder, error))
     }
 }
 
 /// Writes the component whole or not at all, and returns its size.
 pub fn build(source: &PackSource, file: &Path) -> Result<usize, InputError> {
     let component = rpc_pack::build_component(source);
-    let folder = file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let write = || -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        let permissions = Permissions::from_mode(0o666);
-        let mut staged = tempfile::Builder::new().prefix(".partial-").permissions(permissions).tempfile_in(folder)?;
-        staged.write_all(&component)?;
-        staged.persist(file)?;
-        Ok(())
-    };
-    write().map(|()| component.len()).map_err(|error| unwritable(file, error))
+    rpc_os::replace_file(file, &component).map(|()| component.len()).map_err(|error| unwritable(file, error))
 }

@@ -1,13 +1,13 @@
 //! Puts a plugin in a folder, whole and only if it works, and takes it out again.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Cursor, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rpc_metrics::Definitions;
 use rpc_model::{InputError, listed, printable};
+use rpc_os::{Draft, is_same_file};
 use rpc_pack::MANIFEST_SECTION;
 use rpc_plugin_api::packs::Pack;
 use wasm_encoder::{ComponentSection, CustomSection};
@@ -99,21 +99,17 @@ impl PluginFolder {
         let manifest = manifest.map_err(|error| error.in_file(manifest_file.unwrap_or(file)))?;
         manifest::unknown_fields(&yaml).iter().for_each(|sentence| tracing::warn!("{sentence}"));
         let (path, replaced) = self.place_for(&manifest)?;
+        let is_input = [file].into_iter().chain(manifest_file).any(|input| is_same_file(input, &path));
+        if is_input && !fs::read(&path).is_ok_and(|bytes| bytes == component) {
+            let remedy = "Move it out of the folder of plugins, and install it from there.";
+            return Err(InputError::new("the installed plugin would replace this input", remedy).in_file(path));
+        }
 
-        // No command loads it until the rename gives it the extension.
-        let stage = || {
-            fs::create_dir_all(&self.0)?;
-            let mut staged = tempfile::Builder::new()
-                .prefix(".partial-")
-                .permissions(Permissions::from_mode(0o644))
-                .tempfile_in(&self.0)?;
-            staged.write_all(&component)?;
-            staged.as_file().sync_all().map(|()| staged)
-        };
-        let staged = stage().map_err(|error| self.unwritable(error))?;
-        let candidate = Plugin { manifest: manifest.clone(), origin: Origin::File(staged.path().to_owned()) };
+        let staged = fs::create_dir_all(&self.0).and_then(|()| Draft::with_bytes(&path, &component, 0o644));
+        let staged = staged.map_err(|error| self.unwritable(error))?;
+        let candidate = Plugin { manifest: manifest.clone(), origin: Origin::File(staged.path()) };
         check(host, &Arc::new(candidate)).map_err(blame)?;
-        staged.persist(&path).map_err(|failure| self.unwritable(failure.error))?;
+        staged.publish().map_err(|error| self.unwritable(error))?;
         Ok(Installed { plugin: Plugin { manifest, origin: Origin::File(path) }, replaced })
     }
 

@@ -10,7 +10,7 @@ use rpc_plugin_api::sinks::Terminal;
 
 use crate::options;
 use crate::sinks::{Output, Target};
-use crate::{Catalog, Destination, Kind, Plugin, Session};
+use crate::{Catalog, Destination, Kind, Origin, Plugin, Session};
 
 const LARGE_OUTPUT_BYTES: u64 = 20_000_000;
 
@@ -41,12 +41,19 @@ pub fn terminal() -> Terminal {
 }
 
 impl OutputRegistry {
-    pub fn new(catalog: &Catalog, formats: &[String], name: &OutputName) -> Result<Self, InputError> {
+    /// `check` refuses the paths that the command must not replace.
+    pub fn new(
+        catalog: &Catalog,
+        formats: &[String],
+        name: &OutputName,
+        check: impl Fn(&Path) -> Result<(), InputError>,
+    ) -> Result<Self, InputError> {
         let mut outputs: Vec<(Arc<Plugin>, Target)> = Vec::new();
         for format in formats {
             let writer = catalog.require(Kind::Writer, format, "output format")?;
             let target = target_of(writer, name)?;
-            match outputs.iter().find(|(_, taken)| taken.path() == target.path()) {
+            target.path().map_or(Ok(()), &check).and_then(|()| target.check())?;
+            match outputs.iter().find(|(_, taken)| taken.is_same_as(&target)) {
                 Some((other, _)) if Arc::ptr_eq(other, writer) => {}
                 Some((other, _)) => {
                     let place = target.path().map_or("standard output".into(), Path::to_string_lossy);
@@ -102,6 +109,6 @@ fn target_of(writer: &Plugin, name: &OutputName) -> Result<Target, InputError> {
     {
         path.push(ending);
     }
-    let target = if output.to == Destination::Folder { Target::Folder(path.into()) } else { Target::File(path.into()) };
-    target.check().map(|()| target)
+    let (path, is_of_built_in) = (path.into(), matches!(writer.origin, Origin::BuiltIn(_)));
+    Ok(if output.to == Destination::Folder { Target::Folder { path, is_of_built_in } } else { Target::File(path) })
 }

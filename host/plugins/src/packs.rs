@@ -242,6 +242,11 @@ impl Host {
         self.packs.yaml.iter().flat_map(|(path, _)| ["--pack".to_owned(), path.display().to_string()]).collect()
     }
 
+    /// The files that `--pack` read.
+    pub fn yaml_files(&self) -> Vec<PathBuf> {
+        self.packs.yaml.iter().flat_map(|(path, _)| rpc_pack::files_of(path)).collect()
+    }
+
     /// The paths of `--pack` that had no effect on a command that used packs.
     pub fn idle_yaml_packs(&self) -> Vec<&PathBuf> {
         let used = self.packs.used();

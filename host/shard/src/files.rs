@@ -1,8 +1,7 @@
 //! A folder of parts. A file is a line that names the release, and then a part in postcard's encoding, gzipped.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
@@ -50,21 +49,24 @@ pub fn merge_files(files: &[PathBuf]) -> Result<Option<Part>, InputError> {
     groups.collect::<Vec<_>>().into_iter().try_fold(None, add)
 }
 
+impl Shard {
+    /// Where its part goes.
+    pub fn file_in(self, folder: &Path) -> PathBuf {
+        folder.join(format!("{:05}-of-{:05}.{EXTENSION}", self.index, self.count))
+    }
+}
+
 impl Part {
     /// The file appears whole or not at all.
     pub fn save(&self, folder: &Path, shard: Shard) -> Result<PathBuf, InputError> {
-        let path = folder.join(format!("{:05}-of-{:05}.{EXTENSION}", shard.index, shard.count));
+        let path = shard.file_in(folder);
         let write = || {
-            fs::create_dir_all(folder)?;
-            let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-            file.write_all(HEADER.as_bytes())?;
-            let mut zipped = GzEncoder::new(&file, Compression::fast());
+            let mut zipped = GzEncoder::new(Vec::from(HEADER), Compression::fast());
             zipped.write_all(&postcard::to_stdvec(self).map_err(io::Error::other)?)?;
-            zipped.finish()?.as_file().sync_all()?;
-            file.persist(&path).map_err(io::Error::from)
+            rpc_os::replace_file(&path, &zipped.finish()?)
         };
         match write() {
-            Ok(_) => Ok(path),
+            Ok(()) => Ok(path),
             Err(error) => {
                 Err(InputError::new(format!("cannot be written: {error}"), "Pass another --output-name.")
                     .in_file(&path))

@@ -1,7 +1,5 @@
 //! The folders that `rpc plugins new` writes: a working plugin, with its own copy of the contract.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use rpc_model::{InputError, printable};
@@ -88,17 +86,9 @@ impl Starter {
         if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
             return Err(InputError::new("it exists already", "Name a new folder.").in_file(taken));
         }
-        for (path, text) in self.files() {
-            let path = folder.join(path);
-            let create = || {
-                fs::create_dir_all(path.parent().ok_or(ErrorKind::InvalidInput)?)?;
-                File::create_new(&path)?.write_all(text.as_bytes())
-            };
-            create().map_err(|error: io::Error| {
-                InputError::new(format!("cannot be written: {error}"), "Name another folder.").in_file(&path)
-            })?;
-        }
-        Ok(())
+        rpc_os::create_files(self.files().map(|(path, text)| (folder.join(path), text))).map_err(|error| {
+            InputError::new(format!("cannot be written: {error}"), "Name another folder.").in_file(folder)
+        })
     }
 }
 

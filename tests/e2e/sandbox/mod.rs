@@ -131,7 +131,7 @@ fn a_failed_writer_keeps_the_earlier_output_and_prints_nothing() {
 fn a_folder_is_replaced_only_if_it_is_an_earlier_output() {
     let (scratch, finished) = run_writer("folder", "part/one", "(call $emit (i32.const 1))", "");
     finished.assert_ended(0, &[]);
-    scratch.write("r.out/stale", "").write("mine.out/thesis", "");
+    scratch.write("mine.out/thesis", "");
     let again =
         |name| scratch.rpc(&format!("analyze -p w -b 0 --plugin-dir plugins --output-format bad --output-name {name}"));
     again("r").assert_ended(0, &[]);

@@ -46,7 +46,10 @@ pub(crate) fn run(
     guard.pass_over(child.id());
     let done = AtomicBool::new(false);
     let status = std::thread::scope(|scope| {
-        let feeder = child.stdin.take().map(|pipe| scope.spawn(|| input.feed(pipe, &done)));
+        let feeder =
+            child.stdin.take().map(|pipe| std::thread::Builder::new().spawn_scoped(scope, || input.feed(pipe, &done)));
+        // Without its input, the application would do other work.
+        let feeder = feeder.transpose().inspect_err(|_| _ = child.kill())?;
         let status = supervise(&mut child, signals, &mut stopping, tick);
         done.store(true, Ordering::Relaxed);
         match feeder.map(|feeder| feeder.join()) {

@@ -1,14 +1,13 @@
 //! A `.tar.gz`, `.tar` or `.zip` archive of any other format. It is unpacked into a private temporary folder.
 
-use std::fs::{self, File, Permissions};
+use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::ops::Range;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use rpc_model::{ColumnId, CounterBatch, CounterColumn, CounterSource, InputError, RowsDone, Workload, printable};
+use rpc_os::Scratch;
 use tar::EntryType;
-use tempfile::TempDir;
 
 use crate::progress::Progress;
 use crate::registry::plain_name;
@@ -38,7 +37,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
             "Save it as CSV, or pass the profiler's file.",
         ));
     }
-    let folder = tempfile::Builder::new().prefix("rpc-").permissions(Permissions::from_mode(0o700)).tempdir();
+    let folder = Scratch::folder_in(&std::env::temp_dir(), "rpc-");
     let mut unpacked = Unpacked {
         archive: source.path.clone(),
         folder: folder.map_err(no_room)?,
@@ -67,7 +66,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
 
 struct Unpacked {
     archive: PathBuf,
-    folder: TempDir,
+    folder: Scratch,
     entries: usize,
     /// Otherwise bytes were lost or added, and a tar file has no checksum to say where.
     has_whole_blocks: bool,
@@ -168,8 +167,7 @@ impl Unpacked {
             return Err(InputError::new(cause, "Pack the workload again from the folder above it."));
         }
         let inside: PathBuf = name.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        let path = self.folder.path().join(inside);
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(&path)).map_err(no_room)
+        self.folder.open(&inside, File::options().write(true).create(true).truncate(true)).map_err(no_room)
     }
 
     /// An unpacked file's path as the user knows it.
@@ -203,6 +201,9 @@ fn damaged(error: io::Error) -> InputError {
 
 fn no_room(error: io::Error) -> InputError {
     let cause = format!("unpacking it in {} failed: {error}", std::env::temp_dir().display());
+    if error.kind() == ErrorKind::FileTooLarge {
+        return InputError::new(cause, "Raise ulimit -f.");
+    }
     InputError::new(cause, "Set TMPDIR to a folder with more room, or unpack it yourself and pass the folder.")
 }
 

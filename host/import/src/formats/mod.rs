@@ -3,7 +3,7 @@
 mod analysis_db;
 mod archive;
 mod compute_workload;
-mod rocpd;
+pub mod rocpd;
 pub mod rocprof_csv;
 mod rocprof_folder;
 pub mod rocprofv3_json;

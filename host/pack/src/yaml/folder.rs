@@ -11,6 +11,7 @@ use super::{LARGEST_PACK, read_files, too_large};
 use crate::PackSource;
 
 const MOST_FILES: usize = 500;
+const KERNELS: &str = "kernels";
 
 /// Reads the `*.yaml` files of a folder, or one file. Messages and formulas name them under `shown_as`.
 pub fn parse_folder(path: &Path, shown_as: &Path) -> Result<PackSource, InputError> {
@@ -22,8 +23,7 @@ pub fn read_folder(path: &Path, shown_as: &Path) -> Result<Result<PackSource, Pa
     let mut bytes_left = LARGEST_PACK;
     let mut texts = Vec::new();
     if path.is_dir() {
-        let is_yaml = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml");
-        for name in names_in(path)?.into_iter().filter(|name| name.extension().is_some_and(is_yaml)) {
+        for name in names_in(path)?.into_iter().filter(|name| is_yaml(name)) {
             texts.push((shown_as.join(&name).display().to_string(), text_of(&path.join(name), &mut bytes_left)?));
         }
     } else {
@@ -34,7 +34,7 @@ pub fn read_folder(path: &Path, shown_as: &Path) -> Result<Result<PackSource, Pa
             InputError::new("it holds no .yaml file", "Pass a pack's folder: `rpc pack new` makes one.").in_file(path)
         );
     }
-    let (folder, mut kernel_sources) = (path.join("kernels"), Vec::new());
+    let (folder, mut kernel_sources) = (path.join(KERNELS), Vec::new());
     for name in if folder.is_dir() { names_in(&folder)? } else { Vec::new() } {
         let text = text_of(&folder.join(&name), &mut bytes_left)?;
         kernel_sources.push(KernelSource { name: name.display().to_string(), text });
@@ -47,6 +47,19 @@ pub fn read_folder(path: &Path, shown_as: &Path) -> Result<Result<PackSource, Pa
         }
         Err(faults) => Err(faults.into_iter().map(|fault| fault.in_file(shown_as)).collect()),
     })
+}
+
+/// The files that [`read_folder`] reads.
+pub fn files_of(path: &Path) -> Vec<PathBuf> {
+    let within = |folder: PathBuf| names_in(&folder).into_iter().flatten().map(move |name| folder.join(name));
+    if !path.is_dir() {
+        return vec![path.to_owned()];
+    }
+    within(path.to_owned()).filter(|file| is_yaml(file)).chain(within(path.join(KERNELS))).collect()
+}
+
+fn is_yaml(file: &Path) -> bool {
+    file.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
 }
 
 fn unreadable(path: &Path, error: io::Error) -> InputError {

@@ -30,7 +30,7 @@ use serde::Deserialize;
 use crate::{PackSource, SourceFile, locate};
 pub use drift::{ThresholdEntry, ThresholdsFile};
 use entries::Entries;
-pub use folder::{decode, parse_folder, read_folder};
+pub use folder::{decode, files_of, parse_folder, read_folder};
 
 /// The newest `format` that is understood. It rises when keys or functions are added; older ones keep their meaning.
 pub const FORMAT: u32 = 2;

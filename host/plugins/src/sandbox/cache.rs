@@ -100,9 +100,8 @@ fn store(entry: &Path, code: &[u8]) -> io::Result<()> {
             fs::remove_file(old.path()).ok();
         }
     }
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let (mut file, draft) = rpc_os::Scratch::file_in(folder)?;
     file.write_all(code)?;
     file.write_all(&digest(entry, code))?;
-    file.persist(entry)?;
-    Ok(())
+    fs::rename(draft.path(), entry)
 }

@@ -2,22 +2,21 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::num::NonZero;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{self, Command, ExitCode, Stdio};
-use std::thread;
 use std::time::Duration;
 
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
-use super::{Compiled, Limits, new_engine};
+use super::engine::new_engine;
+use super::{Compiled, Limits};
 
 /// The first argument with which the binary must call [`serve_compiler`].
 pub const COMPILE_COMMAND: &str = "compile-plugin";
 /// Unlike its path, this is the same build even after an upgrade.
 const THIS_BINARY: &str = "/proc/self/exe";
 const REFUSED: u8 = 1;
-const OUT_OF_TIME: u8 = 2;
 /// The compiler's memory, as a multiple of what the plugin may use when it runs.
 const MEMORY_FACTOR: u64 = 4;
 /// Their stacks count as memory.
@@ -35,7 +34,7 @@ pub fn compile_here(engine: &Engine, component: &[u8]) -> wasmtime::Result<Compo
 pub fn compile_apart(engine: &Engine, component: &[u8], limits: &Limits) -> Compiled {
     let (time, mib) = (limits.compile_time, u64::from(limits.memory_mib(Default::default())) * MEMORY_FACTOR);
     let run = || {
-        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+        let threads = rpc_os::thread_count().min(MOST_THREADS);
         let mut child = Command::new(THIS_BINARY)
             .args([COMPILE_COMMAND, &(time.as_micros() as u64).to_string(), &(mib << 20).to_string()])
             .env("RAYON_NUM_THREADS", threads.to_string())
@@ -55,13 +54,14 @@ pub fn compile_apart(engine: &Engine, component: &[u8], limits: &Limits) -> Comp
         // SAFETY: this is what our own binary's compiler just wrote, with the same settings.
         Some(0) => unsafe { Component::deserialize(engine, &output.stdout) }.map_err(|error| format!("{error:#}")),
         Some(REFUSED) => Err(format!("it does not compile: {}", log.trim())),
-        Some(OUT_OF_TIME) => {
+        None if output.status.signal() == Some(rpc_os::OUT_OF_CPU_TIME) => {
             Err(format!("compiling it took more than {time:.1?} (--plugin-compile-timeout raises that)"))
         }
         _ => {
             tracing::debug!("{log}");
             Err(format!(
-                "the compiler ended with {}, as it does at its cap of {mib} MiB (--plugin-memory raises that)",
+                "the compiler ended with {}, as it does at a limit of ulimit or at its cap of {mib} MiB \
+                 (--plugin-memory raises that)",
                 output.status
             ))
         }
@@ -69,16 +69,13 @@ pub fn compile_apart(engine: &Engine, component: &[u8], limits: &Limits) -> Comp
 }
 
 /// The child's side: from a component on standard input to its code on standard output. The arguments are its caps, in
-/// microseconds and bytes. It keeps them itself, so that it ends even if its parent is killed.
+/// microseconds of each thread's CPU time, and bytes. It keeps them itself, so that it ends even if its parent is killed.
 pub fn serve_compiler(arguments: &[OsString]) -> ExitCode {
     let compile = || {
         let caps: Option<Vec<u64>> = arguments.iter().map(|text| text.to_str()?.parse().ok()).collect();
         let Some(&[microseconds, bytes]) = caps.as_deref() else { wasmtime::bail!("rpc runs this command itself") };
-        thread::spawn(move || {
-            thread::sleep(Duration::from_micros(microseconds));
-            process::exit(OUT_OF_TIME.into())
-        });
-        // A thread that cannot start panics, and the others would wait for it.
+        rpc_os::end_after_cpu_time(Duration::from_micros(microseconds) * rpc_os::thread_count() as u32);
+        // After a panic in one thread, the others would wait for it.
         std::panic::set_hook(Box::new(|_| process::abort()));
         cap_memory(bytes);
         let mut component = Vec::new();

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use rpc_os::cpu_time;
+
 use super::work::Work;
 
 const BASE_TIME: Duration = Duration::from_secs(30);
@@ -36,7 +38,8 @@ impl Limits {
 
     pub(super) fn deadline(&self, work: Work, excused: &ExcusedTime) -> Deadline {
         let allowed = self.time.unwrap_or(BASE_TIME + TIME_FOR_A_UNIT_OF_WORK.mul_f64(work.units));
-        Deadline { allowed, started: Instant::now(), excused: excused.clone(), excused_before: excused.total() }
+        let spent_before = cpu_time().saturating_sub(excused.total());
+        Deadline { allowed, started: Instant::now(), spent_before, excused: excused.clone() }
     }
 
     pub(super) fn allowance(&self, work: Work) -> Allowance {
@@ -59,6 +62,7 @@ pub struct Allowance {
 #[derive(Debug)]
 pub enum Exceeded {
     Memory { mib: u32 },
+    SystemMemory { used_mib: usize },
     Time(Duration),
 }
 
@@ -68,14 +72,19 @@ impl Display for Exceeded {
             Self::Memory { mib } => {
                 write!(f, "it needed more than its {mib} MiB of memory (--plugin-memory raises that)")
             }
-            Self::Time(time) => write!(f, "it ran past its time limit of {time:.1?} (--plugin-timeout raises that)"),
+            Self::SystemMemory { used_mib } => {
+                write!(f, "the system refused it {used_mib} MiB of memory (see ulimit -v and ulimit -d)")
+            }
+            Self::Time(time) => {
+                write!(f, "it ran past its time limit of {time:.1?} of CPU time (--plugin-timeout raises that)")
+            }
         }
     }
 }
 
 impl std::error::Error for Exceeded {}
 
-/// A running total of the time that counts against no plugin's deadline.
+/// A running total of the CPU time that counts against no plugin's deadline.
 #[derive(Clone, Default)]
 pub struct ExcusedTime(Arc<AtomicU64>);
 
@@ -89,26 +98,21 @@ impl ExcusedTime {
     }
 }
 
+/// A limit on CPU time, so that a stopped process or a pager that does not read costs a plugin nothing.
 #[derive(Clone)]
 pub struct Deadline {
     allowed: Duration,
     started: Instant,
+    spent_before: Duration,
     excused: ExcusedTime,
-    excused_before: Duration,
 }
 
 impl Deadline {
     pub fn check(&self) -> wasmtime::Result<()> {
-        let used = self.started.elapsed().saturating_sub(self.excused.total() - self.excused_before);
-        if used > self.allowed { Err(Exceeded::Time(self.allowed).into()) } else { Ok(()) }
-    }
-
-    /// Stops the clock for what is not the plugin's doing, such as a pager that does not read.
-    pub fn excusing<T>(&self, work: impl FnOnce() -> T) -> T {
-        let paused = Instant::now();
-        let result = work();
-        self.excused.add(paused.elapsed());
-        result
+        let used = || cpu_time().saturating_sub(self.excused.total() + self.spent_before);
+        // The wall clock is far cheaper to read, so it is asked first.
+        let is_over = self.started.elapsed() > self.allowed && used() > self.allowed;
+        if is_over { Err(Exceeded::Time(self.allowed).into()) } else { Ok(()) }
     }
 }
 
@@ -126,15 +130,20 @@ impl MemoryBudget {
 }
 
 impl wasmtime::ResourceLimiter for MemoryBudget {
-    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
-        self.spend(desired - current)
+    fn memory_growing(&mut self, current: usize, desired: usize, most: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend(desired - current).map(|_| most.is_none_or(|most| desired <= most))
+    }
+
+    /// Otherwise the plugin would crash, and the cause be lost.
+    fn memory_grow_failed(&mut self, _: wasmtime::Error) -> wasmtime::Result<()> {
+        Err(Exceeded::SystemMemory { used_mib: self.used.div_ceil(1 << 20) }.into())
     }
 
     fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         self.spend((desired - current).saturating_mul(TABLE_ELEMENT_BYTES))
     }
 
-    /// Each reserves gigabytes of address space, however small it is.
+    /// Each reserves address space, however small it is.
     fn memories(&self) -> usize {
         16
     }

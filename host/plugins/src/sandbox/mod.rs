@@ -4,6 +4,7 @@ mod bindings;
 mod cache;
 mod compiler;
 mod data_calls;
+mod engine;
 mod limits;
 mod log;
 mod range_calls;
@@ -12,13 +13,13 @@ mod sink_calls;
 mod wasi;
 mod work;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use rpc_os::cpu_time;
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::packs::Pack;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker, Resource, ResourceTable};
-use wasmtime::{Config, Engine, Store, Trap, UpdateDeadline};
+use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 
 use crate::sinks::Output;
 use crate::{Kind, Origin, Plugin, Session};
@@ -27,16 +28,12 @@ pub use compiler::{COMPILE_COMMAND, serve_compiler};
 pub use limits::{Allowance, Deadline, Limits};
 use work::Work;
 
-/// How often running code checks its deadline.
-const TICK: Duration = Duration::from_millis(50);
 const MOST_HANDLES: usize = 10_000;
 /// In characters, of the words in which a plugin fails.
 const LONGEST_CAUSE: usize = 2000;
 
 pub struct Sandbox {
     limits: Limits,
-    /// Started on first use, so that listing and help cost nothing.
-    engine: OnceLock<Result<Engine, String>>,
     compiled: Mutex<Vec<(Arc<Plugin>, Linked)>>,
     /// Spent on compiling and on calls that failed. A plugin that waits for another is not charged for that.
     lost_time: limits::ExcusedTime,
@@ -58,24 +55,9 @@ pub struct Guest {
     open_streams: usize,
 }
 
-fn new_engine() -> wasmtime::Result<Engine> {
-    Engine::new(Config::new().epoch_interruption(true))
-}
-
-fn start_engine() -> wasmtime::Result<Engine> {
-    let engine = new_engine()?;
-    let weak = engine.weak();
-    std::thread::Builder::new().name("plugin-clock".into()).spawn(move || {
-        while weak.upgrade().map(|engine| engine.increment_epoch()).is_some() {
-            std::thread::sleep(TICK);
-        }
-    })?;
-    Ok(engine)
-}
-
 impl Sandbox {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, engine: OnceLock::new(), compiled: Mutex::default(), lost_time: Default::default() }
+        Self { limits, compiled: Mutex::default(), lost_time: Default::default() }
     }
 
     /// What a writer may use for its output.
@@ -93,15 +75,14 @@ impl Sandbox {
     }
 
     fn linked(&self, plugin: &Arc<Plugin>) -> Linked {
-        let start = || start_engine().map_err(|error| format!("the WebAssembly engine did not start: {error:#}"));
-        let engine = self.engine.get_or_init(start).as_ref().map_err(String::clone)?;
+        let engine = engine::shared()?;
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, component)) = compiled.iter().find(|(known, _)| Arc::ptr_eq(known, plugin)) {
             return component.clone();
         }
-        let started = Instant::now();
+        let started = cpu_time();
         let component = self.compile(engine, &plugin.origin).and_then(|component| link(&component));
-        self.lost_time.add(started.elapsed());
+        self.lost_time.add(cpu_time().saturating_sub(started));
         compiled.push((plugin.clone(), component.clone()));
         component
     }
@@ -126,7 +107,7 @@ impl Sandbox {
         call: impl FnOnce(&mut Store<Guest>, InstancePre<Guest>) -> wasmtime::Result<Result<T, String>>,
     ) -> Result<(Result<T, String>, Option<Output>), String> {
         let (linked, work) = (self.linked(plugin)?, session.map(Work::of).unwrap_or_default());
-        let started = Instant::now();
+        let started = cpu_time();
         let mut handles = ResourceTable::new();
         handles.set_max_capacity(MOST_HANDLES);
         let (memory, deadline) = (self.limits.memory_budget(work), self.limits.deadline(work, &self.lost_time));
@@ -147,10 +128,11 @@ impl Sandbox {
         store.limiter(|guest| &mut guest.memory);
         store.set_epoch_deadline(1);
         store.epoch_deadline_callback(|store| store.data().deadline.check().map(|()| UpdateDeadline::Continue(1)));
+        let (_ticker, _runtime) = (engine::ticker(), wasi::enter_runtime());
         let result = call(&mut store, linked).unwrap_or_else(|error| Err(describe_error(&error)));
         let result = result.map_err(|cause| cause.chars().take(LONGEST_CAUSE).collect::<String>());
         if result.is_err() {
-            self.lost_time.add(started.elapsed());
+            self.lost_time.add(cpu_time().saturating_sub(started));
         }
         let mut guest = store.into_data();
         guest.log.add(&plugin.manifest.name, &guest.wasi.printed());
@@ -227,6 +209,9 @@ fn describe_error(error: &wasmtime::Error) -> String {
     match (error.downcast_ref::<limits::Exceeded>(), error.downcast_ref::<Trap>()) {
         (Some(exceeded), _) => exceeded.to_string(),
         (_, Some(trap)) => format!("it crashed ({trap})"),
+        _ if error.downcast_ref::<rustix::io::Errno>() == Some(&rustix::io::Errno::NOMEM) => {
+            "the system refused it memory (see ulimit -v and ulimit -d)".to_owned()
+        }
         _ if error.downcast_ref::<wasmtime::WasmBacktrace>().is_some() => error.root_cause().to_string(),
         _ => format!("{error:#}"),
     }

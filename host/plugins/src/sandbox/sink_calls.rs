@@ -54,7 +54,7 @@ impl sinks::HostOutput for Guest {
 
 impl sinks::HostByteSink for Guest {
     fn write(&mut self, sink: Resource<ByteSink>, bytes: Vec<u8>) -> Answer<()> {
-        self.with_output(|output, deadline| output.write(sink.rep(), &bytes, deadline))
+        self.with_output(|output, _| output.write(sink.rep(), &bytes))
     }
 
     fn drop(&mut self, sink: Resource<ByteSink>) -> Result<()> {

@@ -1,5 +1,8 @@
 //! WASI 0.2 with nothing granted, for toolchains that import it whether or not it is used.
 
+use std::sync::LazyLock;
+
+use tokio::runtime::{Builder, EnterGuard, Runtime};
 use wasmtime::component::{Linker, Resource};
 use wasmtime_wasi::p2::DynPollable;
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
@@ -36,6 +39,14 @@ impl WasiView for Guest {
         });
         WasiCtxView { ctx, table: &mut self.handles }
     }
+}
+
+/// Without a runtime, WASI would start one with a thread for each core, and panic if it cannot. Nothing that is granted
+/// ever waits, so this one needs no thread.
+pub fn enter_runtime() -> EnterGuard<'static> {
+    static RUNTIME: LazyLock<Runtime> =
+        LazyLock::new(|| Builder::new_current_thread().build().expect("it asks nothing of the system"));
+    RUNTIME.enter()
 }
 
 pub fn add_to_linker(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {

@@ -24,6 +24,7 @@ fn in_words(error: rusqlite::Error) -> String {
             "SQLite: the disk is full, or the output is at its cap (--plugin-output raises that)".into()
         }
         Some(ErrorCode::OutOfMemory) => "SQLite: it is at its cap on memory (--plugin-memory raises that)".into(),
+        Some(ErrorCode::SystemIoFailure) => format!("SQLite: {error}, as when a quota or ulimit -f is reached"),
         _ => format!("SQLite: {error}"),
     }
 }

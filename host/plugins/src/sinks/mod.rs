@@ -1,6 +1,7 @@
 //! A writer's output: the sinks that it opens, confined to one name and published whole or not at all.
 
 mod database;
+mod ownership;
 mod parquet_table;
 mod staging;
 mod stdout;
@@ -123,11 +124,11 @@ impl Output {
         result.inspect_err(|cause| _ = self.damage.get_or_insert_with(|| cause.clone()))
     }
 
-    pub fn write(&mut self, sink: u32, bytes: &[u8], deadline: &Deadline) -> Result<(), String> {
+    pub fn write(&mut self, sink: u32, bytes: &[u8]) -> Result<(), String> {
         self.charge(bytes.len() as u64)?;
         let written = match &mut self.sinks[sink as usize] {
             Sink::File(file) => file.write_all(bytes),
-            _ => deadline.excusing(|| self.stdout.write(bytes)),
+            _ => self.stdout.write(bytes),
         };
         self.note_damage(written.map_err(|error| format!("its output cannot be written: {error}")))
     }

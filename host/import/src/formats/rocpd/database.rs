@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rpc_model::InputError;
+use rpc_os::Scratch;
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Connection, ErrorCode, Params, Row};
-use tempfile::NamedTempFile;
 
 use super::pages::{Pages, page_bytes};
 use crate::progress::Progress;
@@ -22,7 +22,7 @@ const JOB_BYTES: u64 = 4 << 20;
 pub struct Database {
     path: PathBuf,
     /// Read in its place, if the file ends within a page.
-    whole_pages: Option<Arc<NamedTempFile>>,
+    whole_pages: Option<Arc<Scratch>>,
     bytes: u64,
     /// What the names of the recording's tables end in, ready to stand within double quotes.
     ending: String,
@@ -31,7 +31,7 @@ pub struct Database {
 }
 
 impl Database {
-    fn new(path: &Path, whole_pages: Option<Arc<NamedTempFile>>, ending: String) -> Self {
+    fn new(path: &Path, whole_pages: Option<Arc<Scratch>>, ending: String) -> Self {
         let (bytes, cut_off) = (path.metadata().map_or(0, |found| found.len()), AtomicBool::new(whole_pages.is_some()));
         Self { path: path.to_owned(), whole_pages, bytes, ending, cut_off }
     }
@@ -183,13 +183,13 @@ impl Database {
 }
 
 /// SQLite would fill a page that is cut short with zeros, and read those as values.
-fn copy_whole_pages(path: &Path) -> io::Result<Option<NamedTempFile>> {
+fn copy_whole_pages(path: &Path) -> io::Result<Option<Scratch>> {
     let file = File::open(path)?;
     let bytes = file.metadata()?.len();
     let Some(page_bytes) = page_bytes(&file).filter(|&page_bytes| !bytes.is_multiple_of(page_bytes)) else {
         return Ok(None);
     };
-    let mut copy = NamedTempFile::new()?;
+    let (mut copy, scratch) = Scratch::file_in(&std::env::temp_dir())?;
     io::copy(&mut file.take(bytes - bytes % page_bytes), &mut copy)?;
-    Ok(Some(copy))
+    Ok(Some(scratch))
 }
