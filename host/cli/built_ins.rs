@@ -2,6 +2,10 @@
 
 /// `rpc check`
 pub const CHECK: &str = "check";
+/// What it guards beside a kernel's time and the metrics of packs. `--total` stands for the first.
+pub const TOTAL_DURATION: &str = "total.duration";
+pub const TOTAL_LAUNCHES: &str = "total.launches";
+pub const KERNEL_LAUNCHES: &str = "kernel.launches";
 /// `--report-diff`
 pub const COMPARE: &str = "compare";
 /// `rpc pack preview`

@@ -38,13 +38,13 @@ fn the_recipe_in_the_manual_passes_an_unchanged_run_and_fails_a_worse_one() {
     assert!(shell(check).text().contains("Within bounds"));
     assert!(scratch.read("drift.xml").contains(r#"failures="0" errors="0""#));
 
-    // Each launch of `copy` misses every time, and the ignored `solve` is slower.
+    // Each launch of `copy` misses every time, and the ignored `solve` is slower, which only the total shows.
     let misses = [("50,50,100", "0,100,100"), ("100,100,200", "0,200,200"), ("150,150,300", "0,300,300"), SLOWER_SOLVE];
     scratch.write("workloads/pr/pmc_perf.csv", misses.iter().fold(counters, |text, (old, new)| text.replace(old, new)));
     shell(check).assert_ended(1, &[]);
     let (junit, markdown) = (scratch.read("drift.xml"), scratch.read("drift.md"));
-    assert!(junit.contains(r#"failures="2""#) && junit.contains("name=\"l2.hit_rate\">\n      <failure"), "{junit}");
-    assert!(markdown.contains("❌ **Drift: 1 of") && markdown.contains("fell by 100.0%"), "{markdown}");
+    assert!(junit.contains(r#"failures="3""#) && junit.contains("name=\"l2.hit_rate\">\n      <failure"), "{junit}");
+    assert!(markdown.contains("❌ **Drift: 2 of") && markdown.contains("fell by 100.0%"), "{markdown}");
     assert!(!junit.contains("<a|b>") && !markdown.contains("<a|b>"));
 }
 
@@ -155,4 +155,63 @@ fn thresholds_in_utf_16_apply() {
     scratch.write("t.yaml", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     scratch.rpc("check --baseline w -p new").exits(1);
     scratch.rpc("check --baseline w -p new --thresholds t.yaml").exits(0);
+}
+
+/// After `w`'s 20 us in four launches, `extra` takes 1 us.
+const NEW_KERNEL: (&str, &str) = ("4006009\n", "4006009\n4,extra(),0,640,64,10,1000,10,90,100,5000001,5001001\n");
+/// A second launch of `solve`, as long as the first.
+const SOLVE_AGAIN: (&str, &str) =
+    ("4006009\n", "4006009\n4,solve(float*),1,1280,64,20,11000,400,0,400,5000007,5011007\n");
+
+#[test]
+fn the_total_catches_a_new_kernel_and_more_launches() {
+    for (edit, percent, blamed) in [(NEW_KERNEL, 5.0, "extra (new)"), (SOLVE_AGAIN, 55.0, "solve (launched 2 times")] {
+        let scratch = edited(&[edit]);
+        scratch.rpc("analyze -p w --output-format json,db --output-name base").text();
+        for baseline in ["w", "base.json", "base.db"] {
+            let check = |flags: &str| scratch.rpc(&format!("check --baseline {baseline} -p new {flags}"));
+            check("").exits(0).prints(&format!("passed, but total GPU time grew by {percent:.1}% and is not guarded"));
+            assert!(!check(&format!("--total {percent}")).text().contains("grew"));
+            let failed = check(&format!("--total {}%", percent - 0.1)).exits(1);
+            failed.prints(&format!("All GPU time rose by {percent:.1}%")).prints(blamed);
+        }
+    }
+    assert!(!edited(&[]).rpc("check --baseline w -p new").text().contains("grew"));
+    edited(&[SLOWER_SOLVE]).rpc("check --baseline new -p w --total 0").exits(0);
+}
+
+#[test]
+fn thresholds_guard_totals_and_launch_counts() {
+    let scratch = edited(&[SOLVE_AGAIN]);
+    for (entry, code) in [
+        ("metric: total.duration, absolute: 11000", 0),
+        ("metric: total.duration, absolute: 10999", 1),
+        ("metric: total.duration, relative: 5, arch: gfx942", 0),
+        ("metric: total.duration, relative: 5}, {metric: total.duration, ignore: true", 0),
+        ("metric: total.duration, relative: 5}, {kernel: solve, ignore: true", 1),
+        ("metric: total.launches, relative: 25", 0),
+        ("metric: total.launches, absolute: 0", 1),
+        ("metric: kernel.launches, relative: 100", 0),
+        ("metric: kernel.launches, relative: 99", 1),
+        ("metric: kernel.launches, absolute: 0, kernel: copy", 0),
+        ("metric: kernel.launches, absolute: 0, direction: decrease", 0),
+        ("metric: total.duration, relative: 5, kernel: copy", 2),
+    ] {
+        let run = checked(&scratch, &format!("thresholds: [{{{entry}}}]"));
+        assert_eq!(run.code, Some(code), "{entry}: {}{}", run.stdout, run.stderr);
+    }
+    scratch.write("t.yaml", "thresholds: [{metric: total.duration, relative: 5}]");
+    scratch.rpc("check --baseline w -p new --thresholds t.yaml --total 60").exits(0);
+}
+
+#[test]
+fn filters_on_kernels_narrow_the_total_on_both_sides() {
+    let scratch = edited(&[NEW_KERNEL]);
+    let check = |flags: &str| scratch.rpc(&format!("check --baseline w -p new {flags}"));
+    for filter in ["-k 1", "--kernel-name copy"] {
+        assert!(!check(filter).text().contains("grew"));
+        check(&format!("{filter} --total 0")).exits(0);
+    }
+    // 1 us more than `copy`'s 9.
+    check("--kernel-name copy|extra --total 11").exits(1).prints("GPU time rose by 11.1%");
 }

@@ -14,20 +14,23 @@ use rpc_plugins::{Host, Request, Session, Subject};
 use rpc_report::{Filter, Presentation, TimeUnit};
 
 use crate::Exit;
-use crate::analyze::{OutputFlags, publish};
+use crate::analyze::{OutputFlags, percentage, publish};
 use crate::baseline::PairFlags;
 use crate::built_ins::CHECK;
 use crate::workloads::WorkloadFlags;
 
 #[derive(Args)]
-#[command(
-    after_help = "Exit codes: 0 within bounds; 1 drift, or something guarded is missing; 2 bad input; 3 a plugin failed."
-)]
+#[command(after_help = "Example: rpc check --baseline before -p after --total 5\n\n\
+                  Exit codes: 0 within bounds; 1 drift, or something guarded is missing; 2 bad input; 3 a plugin failed.")]
 #[command(mut_arg("path", |path| path.required(true).help("The new workload")), mut_arg("example", |flag| flag.hide(true)))]
 pub struct Check {
     /// A workload, a saved JSON result or an analysis database
     #[arg(long, value_name = "PATH")]
     baseline: PathBuf,
+
+    /// Also fail if all GPU time grew by more than this, as it does with a new kernel or more launches
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    total: Option<f64>,
 
     /// YAML limits by architecture, kernel and metric [default: those of the architecture's pack]
     #[arg(long, value_name = "FILE")]
@@ -67,9 +70,11 @@ impl Check {
             _ => Filter { kernel_ranks: Vec::new(), kernel_names: Vec::new(), ..filter },
         })?;
         self.pairs.apply(&reports)?;
-        let resolved = thresholds::resolve(host, &file, &reports[0], &reports[1])
+        let mut resolved = thresholds::resolve(host, &file, &reports[0], &reports[1])
             .map_err(|error| error.in_file(self.thresholds.unwrap_or_default()))?;
+        resolved.extend(self.total.map(|percent| thresholds::on_total(percent, &reports[0])).transpose()?);
         _ = reports[0].thresholds.set(resolved);
+        _ = reports[1].thresholds.set(vec![thresholds::selection_for_totals(&workloads.filter(0)?, &reports[1])]);
 
         let blocks = || Blocks { ids: vec![BlockId::of_panel(0)], ..Blocks::default() };
         let subjects = reports.into_iter().map(|report| Subject { report, blocks: blocks() }).collect();

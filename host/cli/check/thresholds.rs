@@ -13,15 +13,18 @@ use rpc_plugin_api::data::{GroupBy, Kernel, Query, Selection};
 use rpc_plugin_api::drift::{Limit, Threshold};
 use rpc_plugin_api::values::{Statistic, Value};
 use rpc_plugins::Host;
-use rpc_report::Report;
+use rpc_report::{Filter, Report};
 
 use crate::baseline::{is_named, known_kernels};
+use crate::built_ins::{KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES};
 
 const LARGEST_FILE: usize = 1 << 20;
 /// The YAML parser's time grows with the square of the nesting.
 const DEEPEST_NESTING: i64 = 100;
 /// For a trace whose GPU is unknown, and so has no pack.
 const TIME_PERCENT_WITHOUT_PACK: f64 = 5.0;
+/// A plain trace has these too.
+const WITHOUT_PACK: [&str; 4] = [KERNEL_DURATION, KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES];
 
 pub fn read(path: &Path) -> Result<ThresholdsFile, InputError> {
     let refuse = |cause: String| InputError::new(cause, "Pass a YAML file of thresholds.").in_file(path);
@@ -68,6 +71,31 @@ pub fn resolve(
     Ok(thresholds)
 }
 
+/// What `--total` stands for.
+pub fn on_total(percent: f64, baseline: &Report) -> Result<Threshold, InputError> {
+    if lack_of(TOTAL_DURATION, None, baseline)?.is_some() {
+        let error = InputError::new("it has no times for --total to guard", "Use a baseline that has them.");
+        return Err(error.in_file(&baseline.workload().path));
+    }
+    let limit = Limit { direction: None, relative: Some(percent), absolute: None, allow_noise: false };
+    Ok(Threshold { metric: Some(TOTAL_DURATION.to_owned()), kernels: None, limit: Some(limit) })
+}
+
+/// Which of the new run's kernels count in the totals even if the baseline lacks them: all, unless the baseline's
+/// `filter` chooses kernels. A name can match a new kernel, and a place in the baseline cannot.
+pub fn selection_for_totals(filter: &Filter, new: &Report) -> Threshold {
+    let is_chosen = |kernel: &&Kernel| {
+        filter.kernel_ranks.is_empty() && filter.kernel_names.iter().any(|regex| is_match(regex, kernel))
+    };
+    let chooses = !(filter.kernel_ranks.is_empty() && filter.kernel_names.is_empty());
+    let kernels = chooses.then(|| new.kernels().filter(is_chosen).map(|kernel| kernel.rank).collect());
+    Threshold { metric: Some(TOTAL_DURATION.to_owned()), kernels, limit: None }
+}
+
+fn is_match(regex: &Regex, kernel: &Kernel) -> bool {
+    regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name)
+}
+
 fn defaults(definitions: &Definitions) -> Vec<Threshold> {
     if !definitions.pack().thresholds.is_empty() {
         return definitions.pack().thresholds.clone();
@@ -77,17 +105,17 @@ fn defaults(definitions: &Definitions) -> Vec<Threshold> {
 }
 
 fn check_metric(definitions: &Definitions, threshold: &Threshold) -> Result<(), InputError> {
-    let Some(name) = threshold.metric.as_deref().filter(|name| *name != KERNEL_DURATION) else { return Ok(()) };
+    let Some(name) = threshold.metric.as_deref().filter(|name| !WITHOUT_PACK.contains(name)) else { return Ok(()) };
     match definitions.metric(name) {
         Some(metric) if metric.dimension.is_none() => Ok(()),
         Some(_) => {
             Err(InputError::new(format!("`{name}` has a value for each index"), "Name a metric with one value."))
         }
         None => {
-            let known = definitions.metrics().iter().map(|metric| metric.name.as_str()).chain([KERNEL_DURATION]);
+            let known = definitions.metrics().iter().map(|metric| metric.name.as_str()).chain(WITHOUT_PACK);
             let remedy = match closest(name, known) {
                 Some(near) => format!("Did you mean `{near}`?"),
-                None if definitions.is_empty() => format!("The baseline has only `{KERNEL_DURATION}`."),
+                None if definitions.is_empty() => format!("The baseline has only `{}`.", WITHOUT_PACK.join("`, `")),
                 None => "Use a stable name from `rpc --list-metrics ARCH`.".to_owned(),
             };
             Err(InputError::new(format!("there is no metric `{}`", printable(name)), remedy))
@@ -97,6 +125,10 @@ fn check_metric(definitions: &Definitions, threshold: &Threshold) -> Result<(), 
 
 fn on_baseline(entry: &ThresholdEntry, mut threshold: Threshold, baseline: &Report) -> Result<Threshold, InputError> {
     check_metric(baseline.definitions(), &threshold)?;
+    if entry.kernel.is_some() && matches!(threshold.metric.as_deref(), Some(TOTAL_DURATION | TOTAL_LAUNCHES)) {
+        let remedy = "Remove `kernel`. To narrow the whole check, pass --kernel-name.";
+        return Err(InputError::new("a total is of all kernels, so it takes no `kernel`", remedy));
+    }
     threshold.kernels = entry.kernel.as_deref().map(|pattern| matching(baseline, pattern)).transpose()?;
     let Some(metric) = threshold.metric.as_ref().filter(|_| threshold.limit.is_some()) else { return Ok(threshold) };
     match lack_of(metric, threshold.kernels.as_deref(), baseline)? {
@@ -113,7 +145,7 @@ fn matching(baseline: &Report, pattern: &str) -> Result<Vec<u32>, InputError> {
     let ranks = |test: &dyn Fn(&Kernel) -> bool| baseline.kernels().filter(|it| test(it)).map(|it| it.rank).collect();
     let mut found: Vec<u32> = ranks(&|kernel| is_named(kernel, pattern));
     if let (true, Ok(regex)) = (found.is_empty(), Regex::new(pattern)) {
-        found = ranks(&|kernel| regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name));
+        found = ranks(&|kernel| is_match(&regex, kernel));
     }
     if found.is_empty() {
         let cause = format!("`{}` matches no kernel of the baseline", printable(pattern));
@@ -124,7 +156,10 @@ fn matching(baseline: &Report, pattern: &str) -> Result<Vec<u32>, InputError> {
 
 /// Why none of the kernels has a value, if none has.
 fn lack_of(metric: &str, ranks: Option<&[u32]>, baseline: &Report) -> Result<Option<String>, InputError> {
-    if metric == KERNEL_DURATION {
+    if [KERNEL_LAUNCHES, TOTAL_LAUNCHES].contains(&metric) {
+        return Ok(None);
+    }
+    if [KERNEL_DURATION, TOTAL_DURATION].contains(&metric) {
         let mut kernels = baseline.kernels().filter(|kernel| ranks.is_none_or(|ranks| ranks.contains(&kernel.rank)));
         return Ok(kernels.all(|kernel| kernel.durations.is_none()).then(|| "the duration is unknown".to_owned()));
     }

@@ -61,6 +61,11 @@ impl WorkloadFlags {
         self
     }
 
+    /// The filter of the workload at a position.
+    pub fn filter(&self, position: usize) -> Result<Filter, InputError> {
+        self.filters.for_path(position, self.path.len())
+    }
+
     fn corrections(&self) -> Machine {
         let mut corrections = Machine::default();
         self.specs_correction.iter().for_each(|(fact, value)| corrections.set(fact, value));

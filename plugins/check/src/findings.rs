@@ -1,14 +1,16 @@
 //! The checks as findings: the verdict on all of them, then failures, warnings and passes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rpc_changes::{Change, Display, Pair, Run, explain, finding};
 use rpc_plugin_api::data::{Kernel, MetricInfo, Settings};
+use rpc_plugin_api::drift::Limit;
 use rpc_plugin_api::text::counted;
 use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
 use rpc_plugin_api::{KERNEL_DURATION, Result};
 
 use crate::judge::{Checked, Verdict};
+use crate::totals::{KERNEL_LAUNCHES, Total};
 
 const NAMES_LISTED: usize = 5;
 
@@ -16,6 +18,8 @@ pub struct Results<'a> {
     pub old: &'a Run<'a>,
     pub new: &'a Run<'a>,
     pub checks: Vec<Checked<'a>>,
+    /// All GPU time, then all launches.
+    pub totals: [Total<'a>; 2],
     /// Guarded kernels that the new run lacks.
     pub vanished: Vec<&'a Kernel>,
     pub appeared: &'a [&'a Kernel],
@@ -50,6 +54,8 @@ impl Results<'_> {
         let explanations: BTreeMap<_, _> = ranks.zip(explain(self.old, self.new, &slowed)?).collect();
 
         let mut views = vec![View { summary: true, ..self.overall() }];
+        let display = Display(settings);
+        views.extend(self.totals.iter().filter_map(|total| one_total(total, &display)));
         views.extend(self.vanished.iter().map(|kernel| {
             let detail = format!("The baseline launched it {}.", counted(kernel.count, "time"));
             let advice =
@@ -59,9 +65,10 @@ impl Results<'_> {
         }));
         views.extend(self.other_counts());
         let (failed, passed): (Vec<_>, Vec<_>) = self.checks.iter().partition(|check| check.verdict.fails());
-        let display = Display(settings);
         for check in failed.into_iter().chain(passed) {
-            let (title, mut found) = one_check(check, &display);
+            let (title, mut found) =
+                one_check(check.metric, check.limit, &check.verdict, Some(check.pair.new), &display);
+            let title = format!("{}: {title}", check.pair.label());
             if let Some(explanation) = explanations.get(&check.pair.old.rank).filter(|_| found.rule == KERNEL_DURATION)
             {
                 found.detail += &format!(" {}", explanation.sentence());
@@ -83,20 +90,31 @@ impl Results<'_> {
 
     fn other_counts(&self) -> Vec<View> {
         let pairs: BTreeMap<_, _> = self.checks.iter().map(|check| (check.pair.old.rank, check.pair)).collect();
+        let counted_checks = self.checks.iter().filter(|check| check.metric.name == KERNEL_LAUNCHES);
+        let guarded: BTreeSet<_> = counted_checks.map(|check| check.pair.old.rank).collect();
         let warn = |pair: Pair| {
-            let detail = "Its limits are on the mean dispatch, so its total time is not guarded.".to_owned();
+            let detail = match self.totals[0].limit {
+                Some(_) => "Its limits are on the mean dispatch, so only the limit on all GPU time guards the rest.",
+                None => "Its limits are on the mean dispatch, so its total time is not guarded.",
+            };
             let (now, was) = (counted(pair.new.count, "time"), pair.old.count);
             let title = format!("{} was launched {now}, and in the baseline {was}", pair.label());
-            view(title, finding("launch-count", FindingKind::DataWarning, Some(pair.new), detail))
+            view(title, finding("launch-count", FindingKind::DataWarning, Some(pair.new), detail.to_owned()))
         };
-        pairs.into_values().filter(|pair| pair.new.count > pair.old.count).map(warn).collect()
+        pairs
+            .into_values()
+            .filter(|pair| pair.new.count > pair.old.count && !guarded.contains(&pair.old.rank))
+            .map(warn)
+            .collect()
     }
 
     fn overall(&self) -> View {
-        let total = self.checks.len() + self.vanished.len();
-        let failed = self.checks.iter().filter(|check| check.verdict.fails()).count() + self.vanished.len();
+        let of_totals: Vec<_> = self.totals.iter().filter_map(Total::verdict).collect();
+        let verdicts = || self.checks.iter().map(|check| &check.verdict).chain(&of_totals);
+        let total = verdicts().count() + self.vanished.len();
+        let failed = verdicts().filter(|verdict| verdict.fails()).count() + self.vanished.len();
         let noisy = self.checks.iter().filter(|check| matches!(check.verdict, Verdict::Noisy(_))).count();
-        let (kind, title) = match (total, failed) {
+        let (kind, mut title) = match (total, failed) {
             (0, _) => (FindingKind::FailedCheck, "Nothing could be compared, which is no pass".to_owned()),
             (_, 0) => (FindingKind::PassedCheck, format!("Within bounds: {} passed", counted(total, "check"))),
             _ => (FindingKind::FailedCheck, format!("Drift: {failed} of {} failed", counted(total, "check"))),
@@ -105,7 +123,15 @@ impl Results<'_> {
         if noisy > 0 {
             detail += &format!(" {} passed only because of noise.", counted(noisy, "check"));
         }
-        let mut overall = view(title, finding("drift", kind, None, detail));
+        let (gpu_time, mut found) = (&self.totals[0], finding("drift", kind, None, detail));
+        if let Some(percent) = gpu_time.unguarded_growth() {
+            title += &format!(
+                ", {} total GPU time grew by {percent:.1}% and is not guarded",
+                if failed == 0 { "but" } else { "and" }
+            );
+            found.advice = Some("Pass --total PERCENT to guard it.".into());
+        }
+        let mut overall = view(title, found);
         if let Some((first, reason)) = self.unguarded.first_key_value() {
             let names = self.unguarded.keys().copied().collect::<Vec<_>>().join(", ");
             overall.notes.push(format!("Not guarded where the baseline has no value: {names} ({first}: {reason})."));
@@ -114,8 +140,9 @@ impl Results<'_> {
             let names: Vec<_> = self.appeared.iter().take(NAMES_LISTED).map(|it| it.short_name.as_str()).collect();
             let (count, more) =
                 (counted(self.appeared.len(), "kernel"), if self.appeared.len() > names.len() { ", …" } else { "" });
+            let standing = if of_totals.is_empty() { "Not guarded" } else { "Without limits of their own" };
             overall.notes.push(format!(
-                "Not guarded, as the selected baseline lacks them: {count} ({}{more}).",
+                "{standing}, as the selected baseline lacks them: {count} ({}{more}).",
                 names.join(", ")
             ));
         }
@@ -123,29 +150,46 @@ impl Results<'_> {
     }
 }
 
-fn one_check(check: &Checked, display: &Display) -> (String, Finding) {
-    let Checked { pair, metric, limit, verdict } = check;
+/// None if it is not guarded.
+fn one_total(total: &Total, display: &Display) -> Option<View> {
+    let verdict = total.verdict()?;
+    let (title, mut found) = one_check(&total.metric, total.limit?, &verdict, None, display);
+    if matches!(verdict, Verdict::Drift(change) if change.absolute() > 0.0) {
+        found.evidence.extend(total.largest_increases(display));
+    }
+    if total.left_out > 0 {
+        found.detail += &format!(" It leaves out {} without times in the baseline.", counted(total.left_out, "kernel"));
+    }
+    Some(view(title, found))
+}
+
+fn one_check(
+    metric: &MetricInfo,
+    limit: Limit,
+    verdict: &Verdict,
+    kernel: Option<&Kernel>,
+    display: &Display,
+) -> (String, Finding) {
     let kind = if verdict.fails() { FindingKind::FailedCheck } else { FindingKind::PassedCheck };
     let (change, standing) = match verdict {
         Verdict::Missing(reason) => {
             let detail = format!("The baseline has it, and the new run does not: {reason}.");
-            let title = format!("{}: {} is missing", pair.label(), metric.title);
-            return (title, finding(&metric.name, kind, Some(pair.new), detail));
+            return (format!("{} is missing", metric.title), finding(&metric.name, kind, kernel, detail));
         }
         Verdict::Within(change) => (*change, "within its limit"),
         Verdict::Noisy(change) => (*change, "over its limit but within the noise"),
         Verdict::Drift(change) | Verdict::MedianDrift(change) => (*change, "over its limit"),
     };
     let title = if let Verdict::MedianDrift(_) = verdict { "Median time".into() } else { metric.title.clone() };
-    let metric = &MetricInfo { title, ..(*metric).clone() };
+    let metric = &MetricInfo { title, ..metric.clone() };
     let bounds = [
         limit.relative.map(|percent| format!("{percent}%")),
         limit.absolute.map(|amount| format!("{amount} {}", metric.unit.label).trim_end().to_owned()),
     ];
     let detail =
         format!("The limit is a change of {}.", bounds.into_iter().flatten().collect::<Vec<_>>().join(" and "));
-    let mut found = finding(&metric.name, kind, Some(pair.new), detail);
+    let mut found = finding(&metric.name, kind, kernel, detail);
     found.evidence.extend(display.before_and_after(metric, change));
     found.evidence.extend(change.noise.map(|noise| display.evidence(metric, "noise".into(), noise)));
-    (format!("{}: {} {}, {standing}", pair.label(), metric.title, moved(change)), found)
+    (format!("{} {}, {standing}", metric.title, moved(change)), found)
 }

@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use rpc_plugin_api::drift::{Limit, Threshold};
 
+use crate::totals::is_total;
+
 pub struct Guards(Vec<Threshold>);
 
 impl Guards {
     pub fn new(mut thresholds: Vec<Threshold>) -> Self {
+        thresholds.retain(|threshold| !threshold.metric.as_deref().is_some_and(is_total));
         thresholds.iter_mut().flat_map(|threshold| &mut threshold.kernels).for_each(|ranks| ranks.sort_unstable());
         Self(thresholds)
     }

@@ -202,3 +202,33 @@ fn launches_that_all_differ_in_size_tell_nothing_of_the_noise() {
     assert_eq!(found[1].kind, FindingKind::FailedCheck);
     assert!(found[1].evidence.iter().all(|it| it.reading.label != "noise"));
 }
+
+/// What a limit of 5% on all GPU time, and no other, finds.
+fn total_of(mut old: Workload, new: Workload) -> Finding {
+    old.thresholds[0].metric = Some(totals::TOTAL_DURATION.into());
+    findings(old, new).into_iter().find(|it| it.rule == totals::TOTAL_DURATION).unwrap()
+}
+
+#[test]
+fn a_slow_first_launch_does_not_excuse_a_larger_total() {
+    let [old, new] = [10, 20].map(|more| workload(&[[vec![100.0], vec![10.0; more]].concat()], 5.0, |_| 64));
+    assert_eq!(total_of(old, new).kind, FindingKind::FailedCheck);
+}
+
+#[test]
+fn launches_without_times_do_not_shrink_the_total() {
+    let run = |kernels: usize| workload(&vec![vec![5.0; 4]; kernels], 5.0, |_| 64);
+    let mut half_timed = run(1);
+    half_timed.kernels[0].count = 8;
+    assert_eq!(total_of(run(1), half_timed).kind, FindingKind::FailedCheck);
+
+    let with_untimed = || {
+        let mut both = run(2);
+        both.kernels[1].durations = None;
+        both
+    };
+    let unknown = total_of(run(1), with_untimed());
+    assert!(unknown.kind == FindingKind::FailedCheck && unknown.detail.contains("k1 has no time"));
+    let left_out = total_of(with_untimed(), run(2));
+    assert!(left_out.kind == FindingKind::PassedCheck && left_out.detail.contains("leaves out 1 kernel"));
+}
