@@ -29,7 +29,8 @@ pub fn has_its_length(path: &Path) -> bool {
     let page_bytes = if word(16) >> 16 == 1 { 1 << 16 } else { word(16) >> 16 };
     // Writers before 2010 did not keep the number of pages up to date.
     let is_stale = word(24) != word(92);
-    header.starts_with(b"SQLite format 3\0") && read.is_ok_and(|file| is_stale || file.len() == page_bytes * word(28))
+    let fits = |bytes: u64| if is_stale { bytes.is_multiple_of(page_bytes) } else { bytes == page_bytes * word(28) };
+    header.starts_with(b"SQLite format 3\0") && read.is_ok_and(|file| fits(file.len()))
 }
 
 /// What went wrong, without the text of our query.

@@ -91,6 +91,9 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
         numbered.push(id, launch, timing, counted.dispatches.counted(row));
     }
     let agents = Agents::from_csv(sibling(source, file, "agents_")?)?;
+    let unlisted = traced.gpus().into_iter().find(|&node| agents.index_of_node(node.into()).is_none());
+    let unlisted =
+        unlisted.map(|node| warning(format!("The agents beside {} lack GPU {node}, which ran kernels.", traced.name)));
     let (symbols, symbols_warning) = read_symbols(sibling(source, file, "kernel_symbols_")?)?;
     let process = |pid| ProcessKey { pid: Some(pid), ..ProcessKey::default() };
     let mut run = numbered.into_run(file, &symbols, |node| agents.index_of_node(node), process);
@@ -101,7 +104,9 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
             "{untraced} dispatches of {name} are not in {traced}, so their kernels and times are unknown."
         ))];
     }
-    run.notes.extend(counted.notes.into_iter().chain(traced.notes).chain(agents.warning).chain(symbols_warning));
+    run.notes.extend(
+        counted.notes.into_iter().chain(traced.notes).chain(agents.warning).chain(unlisted).chain(symbols_warning),
+    );
     let uncounted = rows.len() + untraced - run.dispatches.len();
     Ok((run, uncounted))
 }

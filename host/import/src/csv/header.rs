@@ -33,6 +33,10 @@ impl Header {
     }
 
     fn split(line: &[u8]) -> Option<Self> {
+        // A header that has lost its end can run on into a record's quoted name.
+        if memchr::memchr_iter(b'"', line).count() % 2 == 1 {
+            return None;
+        }
         let separator = SEPARATORS.into_iter().max_by_key(|&byte| memchr::memchr_iter(byte, line).count())?;
         let mut records = Records::new(line, separator);
         let record = records.advance()?;

@@ -146,11 +146,14 @@ fn has_only_frames_of(whole: &[u8], damaged: &[u8]) -> bool {
         && left.into_iter().all(|frame| known.iter().any(|it| whole[it.clone()] == damaged[frame.clone()]))
 }
 
-/// A last line that lacks only its line end is whole too.
+/// A last line that lacks only its line end is whole too. One word alone is a remark, as people add them.
 fn has_only_lines_of(whole: &[u8], damaged: &[u8]) -> bool {
     let lines = |text: &[u8]| text.split(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect::<Vec<_>>();
+    let is_remark = |line: &[u8]| {
+        damaged.ends_with(b"\n") && line.first().is_some_and(u8::is_ascii_alphabetic) && !line.contains(&b',')
+    };
     let known = lines(whole);
-    lines(damaged).iter().all(|line| known.contains(line))
+    lines(damaged).iter().all(|line| known.contains(line) || is_remark(line))
 }
 
 /// It ends with a line end, and each record has as many fields as the first.

@@ -18,6 +18,7 @@ use rpc_model::{ColumnId, CounterBatch, NoteLevel, Workload};
 use self::edits::{Edit, Visibility};
 use self::inputs::Input;
 use crate::reading::{folder, rows};
+use crate::recording::PASSES;
 
 /// All that was read, by what it is.
 type Contents = BTreeMap<String, String>;
@@ -33,7 +34,11 @@ fn contents(workload: &Workload) -> Contents {
         // Ids can be made up, and so can move.
         let Some(start) = timing.start_ns else { continue };
         row.duration.iter().for_each(|duration| add(format!("{MEASURED} duration at {start}"), duration));
-        row.counters.iter().for_each(|(name, value)| add(format!("{MEASURED} {name} at {start}"), value));
+        for (name, value) in &row.counters {
+            // Later passes are joined by the order of launches, which lost records can shift.
+            let kind = if PASSES[0].contains(&name.as_str()) { MEASURED } else { "joined" };
+            add(format!("{kind} {name} at {start}"), value);
+        }
     }
     for totals in &workload.kernel_totals {
         let name = workload.kernels.name(totals.kernel);
@@ -48,8 +53,11 @@ fn contents(workload: &Workload) -> Contents {
     workload.ranges.launches.iter().for_each(|it| add(format!("range of row {}", it.row), &it.range));
     workload.samples.iter().for_each(|it| add("samples".into(), &(it.len(), it.dropped)));
     for row in workload.stored.iter().flat_map(|stored| &stored.rows) {
-        let what = format!("stored {:?} of {:?}", row.metric, row.kernel.map(|it| workload.kernels.name(it)));
-        all.entry(what).or_insert_with(|| format!("{:?}", row.cells));
+        let kernel = row.kernel.map(|it| workload.kernels.name(it));
+        for (statistic, cell) in &row.cells {
+            all.entry(format!("{statistic:?} of {:?} of {kernel:?}", row.metric))
+                .or_insert_with(|| format!("{cell:?}"));
+        }
     }
     all
 }
