@@ -18,7 +18,8 @@ metrics:
     unit: percent
     about: The instruction cache's bandwidth as a share of its peak.
   l1i.hit_rate:
-    value: 100 * l1i.hits / (l1i.hits + l1i.misses + l1i.duplicate_misses)
+    # The three add up to the requests. rocprof-compute's profile of panel 2 alone lacks the duplicates.
+    value: 100 * l1i.hits / either(l1i.hits + l1i.misses + l1i.duplicate_misses, l1i.requests)
   l1i.requests:
     value: SQC_ICACHE_REQ
   l1i.hits:

@@ -12,7 +12,8 @@ metrics:
     unit: percent
     about: The scalar cache's bandwidth as a share of its peak.
   sl1d.hit_rate:
-    value: 100 * sl1d.hits / (sl1d.hits + sl1d.misses + sl1d.duplicate_misses)
+    # The three add up to the requests. rocprof-compute's profile of panel 2 alone lacks the duplicates.
+    value: 100 * sl1d.hits / either(sl1d.hits + sl1d.misses + sl1d.duplicate_misses, sl1d.requests)
   sl1d.requests:
     value: SQC_DCACHE_REQ
   sl1d.hits:

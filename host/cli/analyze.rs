@@ -13,15 +13,18 @@ use rpc_report::{Presentation, Report};
 use crate::baseline::PairFlags;
 use crate::built_ins::{COMPARE, DEFAULT_WRITER, OPERATORS, PC_SAMPLING};
 use crate::unit_flags::UnitFlags;
+use crate::workloads::selections::OPERATOR_FLAGS;
 use crate::workloads::{WorkloadFlags, log_notes};
 use crate::{Exit, console, listings, overwriting};
 
+// Other commands take one word, since what follows it may be their own argument.
 #[derive(Args)]
+#[command(mut_arg("specs_correction", |flag| flag.num_args(1..)))]
 pub struct Analyze {
     #[command(flatten)]
-    workloads: WorkloadFlags,
+    pub workloads: WorkloadFlags,
 
-    /// Panels, tables or metrics: 17, 17.1, 17.1.2, l2 or l2.hit_rate [default: those that were profiled]
+    /// Panels, tables or metrics: 17, 17.1, 17.1.2, l2 or l2.hit_rate; `counters` for the raw counters [default: those that were profiled]
     #[arg(short, long, value_name = "BLOCK", num_args = 1.., value_delimiter = ',', help_heading = "What to show")]
     block: Vec<String>,
 
@@ -56,6 +59,11 @@ pub struct Analyze {
     /// List the metrics of the workload's architecture
     #[arg(long, conflicts_with_all = ["block", "list_stats"], help_heading = "Listings")]
     list_available_metrics: bool,
+
+    /// List the tree of operators and ranges, with their kernels [alone: of all kinds]
+    #[arg(long, value_name = "KIND", num_args = 0.., value_parser = OPERATOR_FLAGS.map(|flag| flag.kind), help_heading = "Listings")]
+    #[arg(conflicts_with_all = ["block", "summary", "per_kernel", "list_stats", "list_torch_operators", "list_triton_operators"])]
+    list_operators: Option<Vec<String>>,
 
     /// List the tree of PyTorch operators, with their kernels
     #[arg(long, conflicts_with_all = ["block", "summary", "per_kernel", "list_stats", "list_triton_operators"], help_heading = "Listings")]
@@ -196,8 +204,13 @@ impl Analyze {
         flags.into_iter().filter_map(setting).collect()
     }
 
-    fn listed_operators(&self) -> Option<&'static str> {
-        self.list_torch_operators.then_some("torch").or(self.list_triton_operators.then_some("triton"))
+    /// The tree follows one kind of range, or all.
+    fn listed_operators(&self) -> Option<&str> {
+        match self.list_operators.as_deref() {
+            Some([kind]) => Some(kind),
+            Some(_) => Some("all"),
+            None => self.list_torch_operators.then_some("torch").or(self.list_triton_operators.then_some("triton")),
+        }
     }
 
     /// Prints only the summary of some analyses, as at the end of a profile.
@@ -210,7 +223,8 @@ impl Analyze {
     }
 
     pub fn run(mut self, host: &Arc<Host>) -> Result<Exit, InputError> {
-        self.plugin.extend(self.listed_operators().map(|_| OPERATORS.to_owned()));
+        let lists_operators = self.listed_operators().is_some();
+        self.plugin.extend(lists_operators.then(|| OPERATORS.to_owned()));
         if let Some(shard) = self.shard {
             let name = self.output.output_name.unwrap_or_else(|| default_name(self.workloads.paths()));
             self.workloads.write_part(host, shard, &self.block, self.units.presentation(), &name)?;
@@ -230,7 +244,7 @@ impl Analyze {
         let subject = |report: Arc<Report>| Ok(Subject { blocks: self.blocks(host, &report)?, report });
         let subjects = reports.into_iter().map(subject).collect::<Result<_, InputError>>()?;
         let mut settings = Settings { per_kernel: self.per_kernel, ..self.output.settings(&presentation) };
-        if self.listed_operators().is_some() {
+        if lists_operators {
             settings.top_count = u32::MAX;
         }
         let request = Request {
@@ -262,6 +276,6 @@ impl Analyze {
         if !blocks.is_everything() {
             blocks.ids.extend(host.catalog.panels_with_input(report.workload()));
         }
-        Ok(blocks)
+        Ok(Blocks { as_profiled: true, ..blocks })
     }
 }

@@ -17,7 +17,8 @@ const REPLACEMENTS: &[(&[&str], &[&str], &str)] = &[
     (PROFILE, &["--subpath"], "Pass -d DIR, which takes %hostname% and %gpumodel%."),
     (PROFILE, &["--target"], "The GPU is detected. To plan for another, pass --dry-run --arch ARCH."),
     (PROFILE, &["-1"], "--device takes one GPU. Leave it out for the one that ran the most kernels."),
-    (PROFILE, &["--list-metrics <ARCH>"], "Name an architecture, or pass --list-available-metrics for this GPU."),
+    (PROFILE, &["--roofline-device"], "Pass --device."),
+    (BOTH, &["--speed-of-light", "--memory-chart", "--roofline"], "Pass -b sol, -b memchart or -b roof."),
     (PROFILE, &["--ipblocks"], "Pass -b with panels. `rpc --list-blocks ARCH` lists them."),
     (PROFILE, &["--membw-analysis"], "Pass --plugin membw."),
     (PROFILE, &["--hip-trace"], "API calls are not traced. Use `rocprofv3 --hip-trace` for those."),
@@ -77,7 +78,7 @@ const REPLACEMENTS: &[(&[&str], &[&str], &str)] = &[
 /// The error for a word that only rocprof-compute knew.
 pub fn replacement(error: &clap::Error, mut arguments: impl Iterator<Item = OsString>) -> Option<InputError> {
     let word = match error.kind() {
-        ErrorKind::UnknownArgument | ErrorKind::InvalidValue => error.get(ContextKind::InvalidArg),
+        ErrorKind::UnknownArgument => error.get(ContextKind::InvalidArg),
         ErrorKind::InvalidSubcommand => error.get(ContextKind::InvalidSubcommand),
         _ => None,
     };
@@ -86,6 +87,5 @@ pub fn replacement(error: &clap::Error, mut arguments: impl Iterator<Item = OsSt
     let (.., remedy) = REPLACEMENTS.iter().find(|(commands, words, _)| {
         words.contains(&word.as_str()) && (commands.is_empty() || command.is_some_and(|it| commands.contains(&it)))
     })?;
-    let used = word.replace(" <ARCH>", " without a value");
-    Some(InputError::new(format!("{used} is rocprof-compute's, and rpc does it another way"), *remedy))
+    Some(InputError::new(format!("{word} is rocprof-compute's, and rpc does it another way"), *remedy))
 }

@@ -1,6 +1,6 @@
 //! `--list-metrics` and `--list-blocks`.
 
-use rpc_metrics::{Definitions, TableRows};
+use rpc_metrics::{BlockId, Blocks, Definitions, RAW_COUNTERS, TableRows};
 use rpc_model::printable;
 use rpc_plugins::{Catalog, Kind};
 
@@ -16,9 +16,13 @@ pub fn heeding_caveat(definitions: &Definitions) -> &Definitions {
 }
 
 pub fn metrics(definitions: &Definitions) -> String {
+    metrics_of(definitions, &Blocks::default())
+}
+
+pub fn metrics_of(definitions: &Definitions, blocks: &Blocks) -> String {
     let mut rows = Vec::new();
     let mut last_panel = None;
-    for table in definitions.tables() {
+    for table in definitions.tables().iter().filter(|table| blocks.touches(&table.id)) {
         if last_panel.replace(table.panel.id) != Some(table.panel.id) {
             rows.push(vec![
                 table.panel.id.to_string(),
@@ -31,6 +35,7 @@ pub fn metrics(definitions: &Definitions) -> String {
         names.dedup_by(|a, b| a == b && matches!(table.rows, TableRows::Each(_)));
         for (position, metric) in names.into_iter().filter_map(|name| definitions.metric(name)).enumerate() {
             let (id, title) = match &table.rows {
+                TableRows::Listed(_) if !blocks.touches(&table.id.child(position)) => continue,
                 TableRows::Listed(rows) => (table.id.child(position).to_string(), rows[position].name.as_ref()),
                 TableRows::Each(_) => (format!("{}.N", table.id), None),
             };
@@ -44,6 +49,7 @@ pub fn metrics(definitions: &Definitions) -> String {
     rows.extend(
         definitions
             .in_no_table()
+            .filter(|metric| blocks.is_everything() || blocks.loose_metrics.contains(&metric.name))
             .map(|metric| vec!["-".into(), metric.name.clone(), format!("{} [{}]", metric.title, metric.unit.label)]),
     );
     aligned(&rows)
@@ -61,5 +67,7 @@ pub fn blocks(catalog: &Catalog, definitions: &Definitions) -> String {
     let row = |(id, alias, title): (u32, Option<&str>, &str)| {
         vec![id.to_string(), alias.unwrap_or_default().into(), title.into()]
     };
-    aligned(&panels.into_iter().map(row).collect::<Vec<_>>())
+    let mut rows: Vec<_> = panels.into_iter().map(row).collect();
+    rows.insert(1, vec![BlockId::of_raw_counters().to_string(), RAW_COUNTERS.into(), "Recorded Counters".into()]);
+    aligned(&rows)
 }

@@ -11,6 +11,7 @@ mod doctor;
 mod explain;
 mod former_flags;
 mod listings;
+mod metric_listing;
 mod overwriting;
 mod pack;
 mod plugin_flags;
@@ -54,9 +55,8 @@ struct Cli {
     #[arg(short = 'v', long, action = ArgAction::Version)]
     version: Option<bool>,
 
-    /// List an architecture's metrics, with their ids and stable names
-    #[arg(long, global = true, value_name = "ARCH", help_heading = "Listings")]
-    list_metrics: Option<String>,
+    #[command(flatten)]
+    metrics: metric_listing::MetricListing,
 
     /// List an architecture's panels, with their aliases
     #[arg(long, global = true, value_name = "ARCH", help_heading = "Listings", conflicts_with = "list_metrics")]
@@ -113,10 +113,14 @@ fn run(cli: Cli) -> Result<ExitCode, InputError> {
         if let Some(Command::Analyze(analyze)) = &cli.command { analyze.plugin_options() } else { Vec::new() };
     let host = cli.plugins.host(implied)?;
     let _idle_packs = pack::IdleWarning(&host);
-    let exit = match (cli.list_metrics, cli.list_blocks, cli.command) {
+    let exit = match (cli.list_blocks, cli.command) {
         _ if cli.specs => console::print(&profile::specs(&host)?),
-        (Some(arch), ..) => console::print(&listings::metrics(listings::heeding_caveat(&host.definitions(&arch)?))),
-        (_, Some(arch), _) => {
+        (_, command) if cli.metrics.is_asked_for() => console::print(&match &command {
+            Some(Command::Analyze(analyze)) => cli.metrics.text(&host, Some(&analyze.workloads), None)?,
+            Some(Command::Profile(profile)) => cli.metrics.text(&host, None, profile.arch.as_deref())?,
+            _ => cli.metrics.text(&host, None, None)?,
+        }),
+        (Some(arch), _) => {
             console::print(&listings::blocks(&host.catalog, listings::heeding_caveat(&host.definitions(&arch)?)))
         }
         (.., Some(Command::Profile(profile))) => return profile.run(&host),

@@ -20,8 +20,11 @@ fn the_same_dispatches_give_identical_tables_in_every_format() {
         let hit_rate = row(&workload, "l2.hit_rate")["values"]["avg"].as_f64().unwrap();
         assert!((hit_rate - 100.0 * 4110.0 / 8222.0).abs() < 1e-9, "{format}: {hit_rate}");
         // The formats list their counters in other orders, and record different facts of the machine.
-        let tables =
-            workload["tables"].as_array().unwrap().iter().filter(|table| table["id"] != "0.3" && table["id"] != "1.1");
+        let tables = workload["tables"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|table| !["0.3", "0.4", "1.1"].contains(&table["id"].as_str().unwrap()));
         all.push((format, workload["kernels"].clone(), tables.cloned().collect::<Vec<_>>()));
     }
     for (format, kernels, tables) in &all {

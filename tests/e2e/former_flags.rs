@@ -1,10 +1,14 @@
 //! A script that was written for rocprof-compute works, or is told what to change.
 
-use crate::harness::Scratch;
+use crate::harness::{Scratch, row};
+use crate::two_kernels::two_kernels;
 
 /// Every flag of rocprof-compute 1.0 to 3.11, by mode.
 const FLAGS: [(&str, &str); 3] = [
-    ("", "-v --version -V --verbose -q --quiet -s --specs --list-metrics --list-blocks --config-dir --experimental"),
+    (
+        "",
+        "-v --version -V --verbose -q --quiet -s --specs --list-metrics --list-metrics-gfx-id --list-blocks --config-dir --experimental",
+    ),
     (
         "profile",
         "-n --name -d --output-directory -p --path --subpath --overwrite -k --kernel --kernel-iteration-range \
@@ -14,7 +18,7 @@ const FLAGS: [(&str, &str); 3] = [
          --pc-sampling-method --pc-sampling-interval --torch-trace --triton-trace --ml-api-trace --membw-analysis \
          --hip-trace --spatial-multiplexing --format-rocprof-output --join-type --target --kokkos-trace \
          --kernel-names --kernelVerbose --use-rocscope --kernel-summaries --sort -m --mem-level -R \
-         --roofline-data-type --config-dir --experimental -s",
+         --roofline-data-type --trace-ml-api --config-dir --experimental -s",
     ),
     (
         "analyze",
@@ -25,7 +29,7 @@ const FLAGS: [(&str, &str); 3] = [
          --triton-operator --debug --debug-single-metric --debug-table-view --debug-verify-deps -g --view \
          --verify-deps --gui --tui --random-port --dependency --report-diff --sort -m --mem-level -R \
          --roofline-data-type --kernel-verbose --nodes --list-nodes --spatial-multiplexing --membw-analysis \
-         --config-dir --experimental",
+         --list-operators --operator --config-dir --experimental",
     ),
 ];
 
@@ -47,9 +51,45 @@ fn a_replacement_is_named() {
     scratch.rpc("analyze --example --gui 8050").assert_refused(&["--gui is rocprof-compute's", "--output-format html"]);
     scratch.rpc("-V analyze --example --save-dfs=out").assert_refused(&["--output-format csv"]);
     scratch.rpc("profile -n a --device -1 -- true").assert_refused(&["--device takes one GPU"]);
-    scratch.rpc("profile --list-metrics").assert_refused(&["--list-available-metrics"]);
     scratch.rpc("database --import").assert_refused(&["--output-format db"]);
     scratch.rpc("analyze --example --experimental -b 0").text();
+}
+
+#[test]
+fn metrics_are_listed_for_an_architecture_or_a_workload_and_by_block() {
+    let scratch = two_kernels();
+    let list = |words: &str| scratch.rpc(words).text().to_owned();
+    let all = list("--list-metrics gfx90a");
+    for words in [
+        "--list-metrics-gfx-id gfx90a",
+        "analyze -p w --list-metrics",
+        "analyze --list-metrics all -p w",
+        "profile --arch gfx90a --list-metrics",
+    ] {
+        assert_eq!(list(words), all, "{words}");
+    }
+    let some = list("analyze -p w --list-metrics lds 17.1.2");
+    let ids: Vec<_> = some.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(ids.iter().filter(|id| !id.starts_with("12")).collect::<Vec<_>>(), [&"17", &"17.1", &"17.1.2"]);
+    assert_eq!(list("--list-metrics-gfx-id gfx90a --list-metrics lds 17.1.2"), some);
+}
+
+#[test]
+fn corrections_may_be_separated_by_spaces() {
+    let scratch = two_kernels();
+    let facts = &scratch.analyze("-p w --specs-correction max_sclk:1234 cu_per_gpu:64 -b 0")["facts"];
+    assert_eq!([&facts["max_sclk"], &facts["cu_per_gpu"]], [1234, 64]);
+    scratch.rpc("explain -p w --specs-correction max_sclk:1234 l2.hit_rate").text();
+}
+
+#[test]
+fn a_speed_of_light_profile_gives_hit_rates_without_the_duplicate_misses() {
+    let scratch = two_kernels();
+    let counters = "SQC_DCACHE_HITS,SQC_DCACHE_MISSES,SQC_DCACHE_REQ,SQC_ICACHE_HITS,SQC_ICACHE_MISSES,SQC_ICACHE_REQ";
+    let workload =
+        scratch.write("w/pmc_perf.csv", format!("Kernel_Name,{counters}\nk,90,1,100,160,5,200\n")).analyze("-p w -b 2");
+    let rates = ["sl1d.hit_rate", "l1i.hit_rate"].map(|metric| row(&workload, metric)["values"]["avg"].as_f64());
+    assert_eq!(rates, [Some(90.0), Some(80.0)]);
 }
 
 #[test]

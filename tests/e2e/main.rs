@@ -24,6 +24,7 @@ mod pack_kit;
 mod pack_values;
 mod pc_sampling;
 mod profile;
+mod raw_counters;
 mod refusals;
 mod released;
 mod sandbox;

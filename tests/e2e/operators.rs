@@ -41,6 +41,8 @@ fn each_listing_follows_its_own_kind_and_accounts_for_every_dispatch() {
     assert!(line("(outside any PyTorch operator)").contains("60.00") && !listed.text().contains("JITFunction"));
     let listed = scratch.rpc("analyze -p w --list-triton-operators");
     assert!(listed.text().contains("triton.JITFunction.norm") && !listed.text().contains("aten::mm"));
+    assert_eq!(scratch.rpc("analyze -p w --list-operators triton").text(), listed.text());
+    scratch.rpc("analyze -p w --list-operators").exits(0).prints("JITFunction").prints("aten::mm");
 }
 
 #[test]
@@ -61,6 +63,11 @@ fn metrics_are_those_of_the_selected_operators_dispatches() {
         ("--torch-operator *Linear* *backward", 55.0),
         ("--torch-operator aten::mm --dispatch 0,1", 90.0),
         ("--triton-operator", 50.0),
+        ("--operator torch:*Linear* *backward", 55.0),
+        ("--operator *norm torch:*Linear*", 70.0),
+        ("--operator aten::mm", 55.0),
+        ("--operator user:step", 160.0 / 3.0),
+        ("--operator", 160.0 / 3.0),
         ("--range step", 160.0 / 3.0),
         ("--select operators:*Linear*", 90.0),
     ] {
@@ -80,6 +87,7 @@ fn metrics_are_those_of_the_selected_operators_dispatches() {
 fn a_selection_of_nothing_is_refused_with_what_there_is() {
     let scratch = traced();
     scratch.rpc("analyze -p w --torch-operator mm").assert_refused(&["matches `mm`", "such as aten::mm"]);
+    scratch.rpc("analyze -p w --operator torch:aten::mm *norm").assert_refused(&["no PyTorch operator", "`*norm`"]);
     scratch.rpc("analyze -p w --torch-operator --triton-operator").assert_refused(&["no dispatch passes"]);
     scratch.rpc("analyze -p w --select imbalance:x").assert_refused(&["imbalance has no selection `x`"]);
     scratch.rpc("analyze --example --range x").assert_refused(&["no marker ranges", "--torch-trace"]);

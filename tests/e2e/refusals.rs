@@ -14,12 +14,10 @@ fn a_missing_or_empty_workload_is_refused() {
 }
 
 #[test]
-fn an_unknown_architecture_is_refused_with_the_known_ones() {
+fn an_unknown_architecture_in_a_flag_is_refused_with_the_known_ones() {
     let scratch = two_kernels();
     scratch.write("w/sysinfo.csv", SYSINFO.replace("gfx90a", "gfx777"));
-    scratch
-        .rpc("analyze -p w")
-        .assert_refused(&["w/sysinfo.csv: unknown architecture `gfx777`", "gfx908, gfx90a, gfx940"]);
+    scratch.rpc("analyze -p w --specs-correction gpu_arch:gfx778").assert_refused(&["`gfx778`", "gfx908, gfx90a"]);
     scratch.rpc("--list-metrics gfx777").assert_refused(&["gfx950"]);
     assert_eq!(scratch.analyze("-p w -b 0 --specs-correction gpu_arch:gfx90a")["arch"], "gfx90a");
 }
@@ -65,6 +63,17 @@ fn a_counter_that_is_not_a_number_is_refused_with_its_place() {
         "4oo",
     ]);
     assert_eq!(scratch.list(""), ["w"]);
+}
+
+#[test]
+fn yaml_that_nests_too_deeply_is_refused_wherever_it_is_read() {
+    let scratch = two_kernels();
+    scratch.write("deep.simulation.yaml", format!("kernels: {}", "[']', ".repeat(100_000)));
+    for command in ["analyze -p", "analyze -p w --pack", "check --baseline w -p w --thresholds"] {
+        scratch
+            .rpc(&format!("{command} deep.simulation.yaml"))
+            .assert_refused(&["deep.simulation.yaml", "200 brackets"]);
+    }
 }
 
 #[test]

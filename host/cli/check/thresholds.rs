@@ -19,8 +19,6 @@ use crate::baseline::{is_named, known_kernels};
 use crate::built_ins::{KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES};
 
 const LARGEST_FILE: usize = 1 << 20;
-/// The YAML parser's time grows with the square of the nesting.
-const DEEPEST_NESTING: i64 = 100;
 /// For a trace whose GPU is unknown, and so has no pack.
 const TIME_PERCENT_WITHOUT_PACK: f64 = 5.0;
 /// A plain trace has these too.
@@ -32,15 +30,10 @@ pub fn read(path: &Path) -> Result<ThresholdsFile, InputError> {
     File::open(path)
         .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| refuse(format!("cannot be read: {error}")))?;
-    let mut depth = 0;
-    let too_deep = bytes.iter().any(|byte| {
-        depth = (depth + i64::from(b"[{".contains(byte)) - i64::from(b"]}".contains(byte))).max(0);
-        depth > DEEPEST_NESTING
-    });
-    if bytes.len() > LARGEST_FILE || too_deep {
-        return Err(refuse(format!("it is larger than 1 MiB, or nests deeper than {DEEPEST_NESTING} levels")));
+    if bytes.len() > LARGEST_FILE {
+        return Err(refuse("it is larger than 1 MiB".to_owned()));
     }
-    rpc_pack::decode(bytes).and_then(|text| ThresholdsFile::parse(&text)).map_err(|error| error.in_file(path))
+    ThresholdsFile::parse(&rpc_text::decode_file(path, &bytes)).map_err(|error| error.in_file(path))
 }
 
 /// In order: a later one replaces an earlier one on the same kernel and metric.
@@ -58,7 +51,7 @@ pub fn resolve(
                 "it names an architecture, and the workloads record none",
                 "Remove `arch`, or pass --specs-correction gpu_arch:ARCH.",
             )),
-            (Some(other), Some(arch)) if other != arch => {
+            (Some(other), Some(arch)) if !rpc_model::names_architecture(other, arch) => {
                 check_metric(&host.definitions(other)?, &threshold).map(|()| None)
             }
             _ => on_baseline(entry, threshold, baseline).map(Some),

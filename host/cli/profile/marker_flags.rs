@@ -18,6 +18,9 @@ pub struct MarkerFlags {
     /// Both of those
     #[arg(long, conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     ml_api_trace: bool,
+    /// The same for the frameworks that are named [alone: both]
+    #[arg(long, value_name = "FRAMEWORK", num_args = 0.., value_parser = ["torch", "triton"], conflicts_with_all = NEED_A_START, help_heading = HEADING)]
+    trace_ml_api: Option<Vec<String>>,
     /// Record the application's ROCTX ranges even if it links the older libroctx64, as PyTorch does
     #[arg(long, conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     marker_trace: bool,
@@ -29,7 +32,13 @@ pub struct MarkerFlags {
 impl MarkerFlags {
     /// None if neither a flag nor an analysis asks for ranges.
     pub fn markers(&self, analysis_asks: bool) -> Option<Markers> {
-        let flags = [(Framework::Torch, self.torch_trace), (Framework::Triton, self.triton_trace)];
+        let is_named = |name: &str| {
+            self.trace_ml_api.as_ref().is_some_and(|all| all.is_empty() || all.iter().any(|it| it == name))
+        };
+        let flags = [
+            (Framework::Torch, self.torch_trace || is_named("torch")),
+            (Framework::Triton, self.triton_trace || is_named("triton")),
+        ];
         let frameworks = flags.into_iter().filter(|(_, is_set)| *is_set || self.ml_api_trace).map(|(it, _)| it);
         let globs = self.ranges.iter().map(|glob| if glob == "all" { "*".to_owned() } else { glob.clone() });
         let markers = Markers { frameworks: frameworks.collect(), range_patterns: globs.collect() };

@@ -31,7 +31,7 @@ use ceilings::Benchmarks;
 use flags::Target;
 pub use flags::{PlaceFlags, Profile};
 use goal::Goal;
-pub use specs::specs;
+pub use specs::{architecture, specs};
 
 /// The machine, and the GPU on it whose counters are collected.
 struct Setting {

@@ -4,13 +4,21 @@ use clap::{Args, Command, FromArgMatches};
 use rpc_model::InputError;
 use rpc_plugins::Host;
 
-use super::Profile;
+use super::{Profile, Setting};
 use crate::console;
 
-pub fn specs(host: &Host) -> Result<String, InputError> {
+fn this_machine(host: &Host) -> Result<Setting, InputError> {
     // A trace needs no pack, so every GPU can be described.
     let matches = Profile::augment_args(Command::new("rpc")).get_matches_from(["rpc", "--trace-only"]);
-    let setting = Profile::from_arg_matches(&matches).expect("the flag is known").setting(host)?;
+    Profile::from_arg_matches(&matches).expect("the flag is known").setting(host)
+}
+
+pub fn architecture(host: &Host) -> Result<String, InputError> {
+    Ok(this_machine(host)?.gpu.agent.architecture)
+}
+
+pub fn specs(host: &Host) -> Result<String, InputError> {
+    let setting = this_machine(host)?;
     let row = |(name, text): (&str, Option<&str>)| vec![name.to_owned(), text.unwrap_or("N/A").to_owned()];
     let rows: Vec<_> = setting.facts.machine().iter().map(row).collect();
     let gpu = &setting.gpu.agent;

@@ -38,6 +38,7 @@ pub struct FilterFlags {
     gpu_id: PerPath<u32>,
     rank: PerPath<u32>,
     operators: [PerPath<String>; OPERATOR_FLAGS.len()],
+    operator: PerPath<String>,
     select: PerPath<(String, String)>,
 }
 
@@ -47,6 +48,7 @@ impl FilterFlags {
         for (flag, globs) in OPERATOR_FLAGS.iter().zip(&self.operators) {
             selectors.extend(flag.selector(&globs.for_path(position, paths)?));
         }
+        selectors.extend(selections::selector_of_any_kind(&self.operator.for_path(position, paths)?));
         Ok(Filter {
             selectors,
             within: None,
@@ -80,7 +82,9 @@ impl Args for FilterFlags {
             list("rank", "N", "Ranks of a parallel job [default: all]").value_parser(value_parser!(u32)),
             list("gpu-id", "N", "GPUs, as the dispatch list numbers them").value_parser(value_parser!(u32)),
         ]);
-        command.args(OPERATOR_FLAGS.map(globs)).arg(
+        let of_any_kind =
+            list("operator", "[KIND:]GLOB", "The same for any of these: 'torch:*conv*' 'user:step' '*gemm*'");
+        command.args(OPERATOR_FLAGS.map(globs)).arg(of_any_kind.num_args(0..).default_missing_value("all")).arg(
             flag("select", "ANALYSIS:NAME", "The dispatches that an analysis selects under this name")
                 .value_parser(selections::selection),
         )
@@ -100,6 +104,7 @@ impl FromArgMatches for FilterFlags {
             rank: PerPath::read(matches, "rank"),
             gpu_id: PerPath::read(matches, "gpu-id"),
             operators: OPERATOR_FLAGS.map(|flag| PerPath::read(matches, flag.name)),
+            operator: PerPath::read(matches, "operator"),
             select: PerPath::read(matches, "select"),
         })
     }

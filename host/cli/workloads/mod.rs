@@ -113,6 +113,9 @@ impl WorkloadFlags {
                 Some(selections::resolve(host, whole, &mut filter)?)
             };
             let mut report = report_under(&filter)?;
+            if workload.samples.as_ref().is_some_and(|samples| samples.of_other_method.is_some()) {
+                report.second_sampling = Some(report_under(&filter)?.of_other_sampling_method().into());
+            }
             (report.arguments, report.remark) = (self.arguments(path, &filter), remark);
             report.arguments.opening.extend(host.yaml_flags());
             reports.push(Arc::new(match merged {
@@ -137,48 +140,46 @@ impl WorkloadFlags {
     }
 }
 
-/// Times need no pack, so only counters make an unknown architecture an error.
+/// Times and raw counters need no pack, so an architecture without one costs only the metrics.
 fn definitions_for(host: &Host, workload: &mut Workload, corrections: &Machine) -> Result<Definitions, InputError> {
     let has_counters = workload.has_counters();
-    let source = workload.machine.source.as_ref().unwrap_or(&workload.path);
     let mut definitions_of = |arch| {
         workload.notes.extend(host.yaml_notes(arch)?.into_iter().map(Note::info));
         host.definitions(arch)
     };
-    match (corrections.arch(), workload.machine.arch()) {
+    let lack = match (corrections.arch(), workload.machine.arch()) {
         (Some(corrected), _) => return definitions_of(corrected),
         (None, Some(recorded)) => match host.catalog.pack_for(recorded) {
             Ok(_) => return definitions_of(recorded),
-            Err(error) if has_counters => {
-                let remedy = format!(
+            Err(error) => InputError::new(
+                format!("{}, so there are times and raw counters, but no metrics", error.cause),
+                format!(
                     "{} Add a pack for it with `rpc plugins install` or --pack, or pass --specs-correction {}:ARCH.",
                     error.remedy,
                     Machine::ARCH
-                );
-                return Err(InputError { remedy, ..error }.in_file(source));
-            }
-            Err(_) => {}
+                ),
+            ),
         },
-        (None, None) if has_counters => {
-            let remedy = format!("Pass --specs-correction {}:ARCH.", Machine::ARCH);
-            let warning = InputError::new("the architecture is not recorded, so counters give no metrics", remedy)
-                .in_file(source);
-            workload.notes.push(Note::warning(warning.to_string()));
-        }
-        (None, None) => {}
+        (None, None) => InputError::new(
+            "the architecture is not recorded, so counters give no metrics",
+            format!("Pass --specs-correction {}:ARCH.", Machine::ARCH),
+        ),
+    };
+    if has_counters {
+        let source = workload.machine.source.as_ref().unwrap_or(&workload.path);
+        workload.notes.push(Note::warning(lack.in_file(source).to_string()));
     }
     Definitions::new(rpc_pack::empty(""))
 }
 
 /// Logs repairs and warnings. Call it after evaluating, since only then is it known which facts were missed.
 pub fn log_notes<'a>(reports: impl IntoIterator<Item = &'a Arc<Report>>) {
-    let mut logged = Vec::new();
+    let mut logged = std::collections::HashSet::new();
     for note in reports.into_iter().flat_map(|report| report.info().notes) {
         match note.level {
-            _ if logged.contains(&note) => continue,
+            _ if !logged.insert(note.text.clone()) => {}
             NoteLevel::Info => tracing::info!("note: {}", note.text),
             NoteLevel::Warning => tracing::warn!("{}", note.text),
         }
-        logged.push(note);
     }
 }

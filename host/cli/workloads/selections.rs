@@ -13,7 +13,7 @@ use crate::built_ins::OPERATORS;
 /// A flag that stands for `--select operators:KIND=GLOB`.
 pub struct OperatorFlag {
     pub name: &'static str,
-    kind: &'static str,
+    pub kind: &'static str,
     pub help: &'static str,
 }
 
@@ -35,6 +35,22 @@ impl OperatorFlag {
             words: globs.iter().flat_map(|glob| words(self.name, glob)).collect(),
         })
     }
+}
+
+/// The selector of `--operator`. A glob without `KIND:` has the kind of the one before it, and at first any kind.
+pub fn selector_of_any_kind(globs: &[String]) -> Option<Selector> {
+    // `torch::autograd::…` is a name.
+    let is_prefix =
+        |(kind, glob): &(&str, &str)| OPERATOR_FLAGS.iter().any(|it| it.kind == *kind) && !glob.starts_with(':');
+    let mut last_kind = "all";
+    let mut names = Vec::new();
+    for text in globs {
+        let (kind, glob) = text.split_once(':').filter(is_prefix).unwrap_or((last_kind, text.as_str()));
+        last_kind = kind;
+        names.push(format!("{kind}={}", if glob.is_empty() { "all" } else { glob }));
+    }
+    let words = globs.iter().flat_map(|glob| words("operator", glob)).collect();
+    (!globs.is_empty()).then(|| Selector { analysis: OPERATORS.to_owned(), names, words })
 }
 
 /// A value that starts with a hyphen would pass for a flag.

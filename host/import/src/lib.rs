@@ -20,9 +20,11 @@ mod rocprof;
 mod run;
 mod samples;
 mod share;
+mod skipped;
 mod sqlite;
 mod text;
 mod totals;
+mod unread;
 
 pub use recordings::is_recording;
 pub use registry::{Importer, Scope, Source, open};

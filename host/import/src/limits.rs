@@ -8,7 +8,6 @@ pub const TITLE_LINES: usize = 30;
 
 /// Bytes in a file of settings.
 pub const SETTINGS_BYTES: usize = 1 << 20;
-pub const SETTINGS_BRACKETS: usize = 2000;
 
 /// Passes in a workload. Real ones have about 20.
 pub const PASSES: usize = 1000;

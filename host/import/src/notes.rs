@@ -28,3 +28,7 @@ pub fn of_another_length(path: &Path) -> Note {
         file_name(path)
     ))
 }
+
+pub fn invalid_text(path: &Path) -> Note {
+    warning(rpc_text::warning(path))
+}

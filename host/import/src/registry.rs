@@ -2,10 +2,12 @@
 
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rpc_model::{InputError, Workload, listed};
+use rustc_hash::FxHashMap;
 
-use crate::limits;
+use crate::{limits, unread};
 
 /// A format's reader. A file in `formats/` registers one with `inventory::submit!`.
 pub struct Importer {
@@ -40,6 +42,8 @@ pub struct Source {
     /// A file's first bytes. A folder has none.
     pub head: Vec<u8>,
     pub is_folder: bool,
+    /// For each plain name, its first place in `files`.
+    places: OnceLock<FxHashMap<String, usize>>,
 }
 
 impl Source {
@@ -57,8 +61,8 @@ impl Source {
 
     fn look(path: &Path) -> io::Result<Self> {
         let kind = path.metadata()?.file_type();
-        let (files, folders, head) = Default::default();
-        let mut source = Self { path: path.to_owned(), files, folders, head, is_folder: kind.is_dir() };
+        let (files, folders, head, places) = Default::default();
+        let mut source = Self { path: path.to_owned(), files, folders, head, places, is_folder: kind.is_dir() };
         if kind.is_file() {
             std::fs::File::open(path)?.take(512).read_to_end(&mut source.head)?;
             return Ok(source);
@@ -85,7 +89,8 @@ impl Source {
 
     /// The folder's file of this lower-case name, in any letter case, plain or gzipped.
     pub fn file(&self, name: &str) -> Option<&Path> {
-        self.files.iter().find(|file| plain_name(file) == name).map(PathBuf::as_path)
+        let index = || self.files.iter().enumerate().rev().map(|(place, file)| (plain_name(file), place)).collect();
+        self.places.get_or_init(index).get(name).map(|&place| self.files[place].as_path())
     }
 
     /// The folder's files whose lower-case name, without `.gz`, passes `test`. A plain file hides its gzipped copy.
@@ -165,7 +170,9 @@ fn unrecognized(source: &Source) -> InputError {
         (false, false) => "this is not a workload or trace in a known format",
     };
     let known: Vec<_> = importers().iter().map(|importer| importer.name).collect();
-    InputError::new(cause, format!("Pass one of these: {}.", known.join("; "))).in_file(&source.path)
+    let error = InputError::new(cause, format!("Pass one of these: {}.", known.join("; "))).in_file(&source.path);
+    let files = source.files.iter().chain([&source.path]).map(PathBuf::as_path);
+    unread::in_refusal(error, unread::among(files).as_ref())
 }
 
 fn missing_path_remedy(path: &Path) -> String {

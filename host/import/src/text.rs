@@ -1,13 +1,11 @@
-//! A file's text as a stream: unzipped, without a byte-order mark, and turned from UTF-16 to UTF-8.
+//! A file's text as a stream: unzipped, and in UTF-8. Its bytes are not checked here, since that is work for all cores.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::bufread::MultiGzDecoder;
 use rpc_model::InputError;
 
@@ -23,8 +21,10 @@ pub struct Text {
     pub path: PathBuf,
     /// About how long the text is.
     pub likely_bytes: u64,
-    /// Where the text starts in the file, if the file holds it as it is.
-    pub offset_in_file: Option<u64>,
+    /// The file holds the text as it is, so a place in the one is the same place in the other.
+    pub is_verbatim: bool,
+    /// Its reader met bytes that are not valid text.
+    pub was_invalid: bool,
     /// The compressed stream broke off.
     pub cut_off: bool,
     /// A read has asked for more than there is.
@@ -48,34 +48,24 @@ impl Text {
             bytes_read: file_bytes_read.clone(),
             progress: Progress::new(path, bytes, bytes),
         });
-        let (path, offset_in_file) = (path.to_owned(), Some(0));
         let mut text = Self {
-            path,
+            path: path.to_owned(),
             likely_bytes: bytes,
-            offset_in_file,
+            is_verbatim: false,
+            was_invalid: false,
             cut_off: false,
             ran_out: false,
             stream,
             file_bytes_read,
             bytes_given: 0,
         };
-        let mut first = text.peek()?;
-        if first.starts_with(GZIP_MARK) {
+        let in_file = text.peek()?;
+        if in_file.starts_with(GZIP_MARK) {
             text.wrap(|packed| Box::new(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, packed))));
-            (text.likely_bytes, text.offset_in_file) = (bytes * 20, None);
-            first = text.peek()?;
+            text.likely_bytes = bytes * 20;
         }
-        let (encoding, mark_bytes) = Encoding::for_bom(&first).unwrap_or(match first[..] {
-            [1..=127, 0, 1..=127, 0] => (UTF_16LE, 0),
-            [0, 1..=127, 0, 1..=127] => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        });
-        text.stream.read_exact(&mut first[..mark_bytes])?;
-        text.offset_in_file = text.offset_in_file.map(|_| mark_bytes as u64).filter(|_| encoding == UTF_8);
-        if encoding != UTF_8 {
-            let decoder = encoding.new_decoder_without_bom_handling();
-            text.wrap(|stream| Box::new(Transcoded { stream, decoder, ready: Cursor::default() }));
-        }
+        text.wrap(|stream| Box::new(rpc_text::unchecked(stream)));
+        text.is_verbatim = text.peek()? == in_file;
         // What was peeked at will be given again.
         text.bytes_given = 0;
         Ok(text)
@@ -135,11 +125,6 @@ pub fn too_compressed() -> InputError {
     InputError::new(cause, "If you trust it, unpack it yourself and pass the result.")
 }
 
-/// UTF-8, or else what Excel writes in western countries.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
-}
-
 struct Watched {
     file: File,
     bytes_read: Arc<AtomicU64>,
@@ -152,28 +137,6 @@ impl Read for Watched {
         self.bytes_read.fetch_add(count as u64, Ordering::Relaxed);
         self.progress.advance(count as u64);
         Ok(count)
-    }
-}
-
-struct Transcoded {
-    stream: Stream,
-    decoder: Decoder,
-    ready: Cursor<String>,
-}
-
-impl Read for Transcoded {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.ready.position() as usize == self.ready.get_ref().len() {
-            let mut raw = [0; 8192];
-            let count = self.stream.read(&mut raw)?;
-            if count == 0 {
-                return Ok(0);
-            }
-            let mut decoded = String::with_capacity(3 * raw.len());
-            let _ = self.decoder.decode_to_string(&raw[..count], &mut decoded, false);
-            self.ready = Cursor::new(decoded);
-        }
-        self.ready.read(buffer)
     }
 }
 

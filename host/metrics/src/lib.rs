@@ -10,8 +10,8 @@ mod facts;
 pub mod formula;
 
 pub use definitions::{
-    BlockId, Blocks, Definitions, ExtraPanel, Metric, PER_KERNEL, Table, TableRows, key_of_fact_rule, keys_of_formula,
-    parse_formula, require_counter,
+    BlockId, Blocks, Definitions, ExtraPanel, Metric, PER_KERNEL, RAW_COUNTERS, Table, TableRows, key_of_fact_rule,
+    keys_of_formula, parse_formula, require_counter,
 };
 pub use evaluate::{
     Bound, Detail, EXACT_QUARTILES_UP_TO, Evaluator, FailedCheck, Input, Outcome, Population, Quantity, Quartiles,

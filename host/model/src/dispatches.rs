@@ -188,6 +188,10 @@ impl Dispatches {
         self.duration.set(row, duration_word(timing.duration));
     }
 
+    pub fn set_id(&mut self, row: usize, id: DispatchId) {
+        self.id.set(row, id.0);
+    }
+
     pub fn set_counted(&mut self, row: usize, counted: bool) {
         self.counted[row] = counted;
     }

@@ -29,7 +29,7 @@ pub use dispatches::{
     Shape, Timing,
 };
 pub use error::{InputError, closest, listed, printable};
-pub use machine::{Machine, MeasuredCeiling};
+pub use machine::{Machine, MeasuredCeiling, base_architecture, names_architecture};
 pub use pack_fault::{Focus, PackFault, PackFaults, TextPosition, rules_section};
 pub use ranges::{Lane, MarkerRange, MessageId, Messages, RangeId, RangeKind, RangeLaunch, Ranges};
 pub use registers::RegisterCensus;

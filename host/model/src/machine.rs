@@ -45,6 +45,16 @@ impl Machine {
     }
 }
 
+/// An agent's name without its mode or features: `gfx1250` for `gfx1250-strict`, and `gfx942` for `gfx942:xnack-`.
+pub fn base_architecture(name: &str) -> &str {
+    name.split(['-', ':']).next().unwrap_or(name)
+}
+
+/// Whether a user who writes `written` means this agent, whose name may have a suffix.
+pub fn names_architecture(written: &str, agent: &str) -> bool {
+    written.eq_ignore_ascii_case(agent) || written.eq_ignore_ascii_case(base_architecture(agent))
+}
+
 /// A peak rate that a benchmark measured, in GB/s or in billions of operations a second.
 /// Saved JSON results hold it under these fields' names.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -71,6 +71,8 @@ pub struct Samples {
     pub lanes_known: bool,
     pub code: Code,
     pub origins: Vec<Origin>,
+    /// Where both methods were used, these are the stochastic samples, and this holds those of the host trap.
+    pub of_other_method: Option<Box<Samples>>,
     origin_ids: FxHashMap<u64, OriginId>,
     states: Vec<WaveState>,
     blocks: Vec<Vec<Sample>>,
@@ -78,10 +80,22 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(method: SamplingMethod) -> Self {
-        let (code, origins, origin_ids, blocks) = Default::default();
+        let (code, origins, of_other_method, origin_ids, blocks) = Default::default();
         let states = vec![WaveState::default()];
         let (interval, dropped, invalid) = (None, None, None);
-        Self { method, interval, dropped, invalid, lanes_known: true, code, origins, origin_ids, states, blocks }
+        Self {
+            method,
+            interval,
+            dropped,
+            invalid,
+            lanes_known: true,
+            code,
+            origins,
+            of_other_method,
+            origin_ids,
+            states,
+            blocks,
+        }
     }
 
     /// For the samples of one process. The SDK gives 0 for a dispatch that it does not know.
@@ -127,8 +141,35 @@ impl Samples {
         self.blocks.iter_mut().flatten().for_each(|sample| sample.instruction = ids[sample.instruction.0 as usize]);
     }
 
+    pub fn of_each_method(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.of_other_method.as_deref())
+    }
+
+    pub fn origins_of_each_method(&mut self) -> impl Iterator<Item = &mut Origin> {
+        self.origins.iter_mut().chain(self.of_other_method.iter_mut().flat_map(|other| &mut other.origins))
+    }
+
     /// Takes in the samples of another process, whose origins' rows are of the same dispatches as these.
-    pub fn append(&mut self, mut other: Samples) {
+    /// Counts that were taken by different methods cannot be added, and are kept apart.
+    pub fn append(&mut self, mut more: Samples) {
+        if let Some(other) = more.of_other_method.take() {
+            self.append(*other);
+        }
+        match &mut self.of_other_method {
+            _ if more.method == self.method => self.add(more),
+            _ if more.is_empty() => {}
+            Some(other) => other.add(more),
+            None if self.blocks.is_empty() => *self = more,
+            None => {
+                if more.method == SamplingMethod::Stochastic {
+                    std::mem::swap(self, &mut more);
+                }
+                self.of_other_method = Some(more.into());
+            }
+        }
+    }
+
+    fn add(&mut self, mut other: Samples) {
         let instructions = self.code.append(other.code);
         let states = other.states.into_iter().map(|state| self.intern(state).unwrap_or(StateId::UNKNOWN));
         let states: Vec<_> = states.collect();

@@ -53,6 +53,8 @@ pub struct Workload {
     pub ceilings: Vec<MeasuredCeiling>,
     /// The blocks that were asked for when it was profiled; empty if all were.
     pub profiled_blocks: Vec<String>,
+    /// The counters that the user asked for by name, without `_sum` or an index.
+    pub named_counters: Vec<String>,
     pub kernels: KernelNames,
     /// Never empty.
     pub processes: Vec<Process>,
@@ -83,6 +85,7 @@ impl Workload {
             sdk_version: None,
             ceilings: Vec::new(),
             profiled_blocks: Vec::new(),
+            named_counters: Vec::new(),
             kernels,
             processes: vec![Process { label: "0".to_owned(), rank: None }],
             counters: Box::new(CounterTable::new(dispatches.len())),

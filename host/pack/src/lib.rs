@@ -25,8 +25,8 @@ pub use memory::check_chart;
 use rpc_model::PackFault;
 use rpc_plugin_api::packs::Pack;
 pub use yaml::{
-    FORMAT, SCHEMA, ThresholdEntry, ThresholdsFile, check_name, decode, files_of, parse_files, parse_folder,
-    read_files, read_folder,
+    FORMAT, SCHEMA, ThresholdEntry, ThresholdsFile, check_name, files_of, parse_files, parse_folder, read_files,
+    read_folder,
 };
 
 /// A pack as its author wrote it, before inheritance.

@@ -200,7 +200,8 @@ impl Catalog {
     pub fn pack_for(&self, arch: &str) -> Result<&Arc<Plugin>, InputError> {
         // A similar name is another GPU, so none is suggested.
         let unknown = || self.unknown("architecture", arch, self.architectures());
-        let pack = self.of_kind(Kind::Pack).find(|pack| pack.manifest.serves(arch)).ok_or_else(unknown)?;
+        let serving = |name: &str| self.of_kind(Kind::Pack).find(|pack| pack.manifest.serves(name));
+        let pack = serving(arch).or_else(|| serving(rpc_model::base_architecture(arch))).ok_or_else(unknown)?;
         pack.check_api().map(|()| pack)
     }
 

@@ -91,7 +91,8 @@ impl PluginFolder {
 
     /// `file` is a component, or a module that `wit-bindgen` has described. `manifest_file` takes its manifest's place.
     pub fn install(&self, host: &Host, file: &Path, manifest_file: Option<&Path>) -> Result<Installed, InputError> {
-        let given = manifest_file.map(|path| read_file(path, manifest::LARGEST as u64)).transpose()?;
+        let read = |path| read_file(path, manifest::LARGEST as u64).map(|bytes| rpc_text::decode_file(path, &bytes));
+        let given = manifest_file.map(read).transpose()?.map(String::into_bytes);
         let blame = |error: InputError| error.in_file(file);
         let component = package(read_file(file, LARGEST_COMPONENT)?, given.as_deref()).map_err(blame)?;
         let yaml = manifest::section_of(Cursor::new(&component), component.len() as u64).map_err(blame)?;

@@ -181,10 +181,6 @@ struct Identity {
     api: VersionReq,
 }
 
-fn without_byte_order_mark(yaml: &[u8]) -> &[u8] {
-    yaml.strip_prefix("\u{feff}".as_bytes()).unwrap_or(yaml)
-}
-
 fn one_line(text: &str) -> String {
     escape_controls(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
@@ -214,7 +210,7 @@ pub(crate) fn section_of(mut component: impl Read + Seek, length: u64) -> Result
 
 /// A sentence for each field that this `rpc` does not know, and so ignores.
 pub(crate) fn unknown_fields(yaml: &[u8]) -> Vec<String> {
-    let manifest: Value = serde_yaml::from_slice(without_byte_order_mark(yaml)).unwrap_or_default();
+    let manifest: Value = serde_yaml::from_str(&rpc_text::decode(yaml)).unwrap_or_default();
     let mut records = vec![(&manifest, FIELDS)];
     for (field, known) in INNER_FIELDS {
         match &manifest[field] {
@@ -243,14 +239,12 @@ impl Manifest {
         if yaml.len() > LARGEST {
             return Err(refuse(format!("it is larger than {} KiB", LARGEST >> 10)));
         }
-        if std::str::from_utf8(yaml).is_err() {
-            return Err(InputError::new("its manifest is not UTF-8", "Save plugin.yaml as UTF-8."));
-        }
-        let yaml = without_byte_order_mark(yaml);
-        let parsed = serde_yaml::from_slice(yaml).map_err(|error| error.to_string()).and_then(Self::checked);
+        let yaml = &rpc_text::decode(yaml);
+        rpc_text::check_yaml_nesting(yaml).map_err(|error| refuse(error.to_string()))?;
+        let parsed = serde_yaml::from_str(yaml).map_err(|error| error.to_string()).and_then(Self::checked);
         parsed.or_else(|cause| {
             // Another version of the API may have kinds and types that this one lacks.
-            if let Ok(Identity { name, api }) = serde_yaml::from_slice(yaml) {
+            if let Ok(Identity { name, api }) = serde_yaml::from_str(yaml) {
                 check_api(&printable(&name), &api)?;
             }
             Err(refuse(cause))

@@ -12,8 +12,12 @@ use rpc_plugin_api::views::{Body, View};
 use rpc_report::Report;
 
 use crate::host::version_of;
+use crate::manifest::Input;
 use crate::selection::Wanted;
 use crate::{Catalog, Failure, Host, Kind, Plugin, ScopeKind, options};
+
+/// Table 21.1 of a second sampling method is 21.11.
+const TABLES_FOR_EACH_SAMPLING: u32 = 10;
 
 pub type ViewStream = Box<dyn Iterator<Item = View> + Send>;
 
@@ -24,6 +28,7 @@ pub struct Subject {
 }
 
 /// What to show, beside the blocks.
+#[derive(Clone)]
 pub struct Request {
     pub settings: Settings,
     /// The analyses that were asked for by name.
@@ -230,6 +235,7 @@ impl Session {
         for (workload, Subject { report, blocks }) in self.subjects.iter().enumerate() {
             if (report.has_counters() || !blocks.is_everything()) && !self.request.summary_only {
                 report.show(blocks)?;
+                report.counter_tables(blocks, None)?;
             }
             if report.has_counters() {
                 report.expect(&expected)?;
@@ -316,9 +322,38 @@ impl Session {
                 (Some(id), Some(subject)) if serves_selected_panel(plugin, subject) => subject.blocks.touches(&id),
                 _ => true,
             };
-            views.extend(outcome.views.iter().filter(selected).cloned());
+            let second = subject.map(|subject| self.views_of_second_sampling(plugin, subject, scope));
+            views.extend(outcome.views.iter().chain(second.iter().flatten()).filter(selected).cloned());
         }
         views
+    }
+
+    /// A plugin knows of one sampling method, so an analysis of PC samples runs again for a workload's second.
+    fn views_of_second_sampling(&self, plugin: &Arc<Plugin>, subject: &Subject, scope: Scope) -> Vec<View> {
+        let reads_samples = plugin.manifest.input == Some(Input::PcSamples) && !self.request.summary_only;
+        let Some(report) = subject.report.second_sampling.clone().filter(|_| reads_samples) else { return Vec::new() };
+        let method = report.sampling_method().unwrap_or_default();
+        let again = Arc::new(Self {
+            host: self.host.clone(),
+            subjects: vec![Subject { report, blocks: subject.blocks.clone() }],
+            request: self.request.clone(),
+            wanted: None,
+            shown: vec![plugin.clone()],
+            starved: vec![OnceLock::new()],
+            progress: Mutex::default(),
+        });
+        let kernel = if let Scope::Kernel(scope) = scope { Some(scope.kernel) } else { None };
+        let outcome = again.outcome(plugin, scope_of(0, kernel));
+        self.progress().failures.extend(again.failures());
+        let renumbered = |view: &View| match *BlockId::parse(&view.id)?.parts() {
+            [panel, table] => Some(View {
+                id: format!("{panel}.{}", table.saturating_add(TABLES_FOR_EACH_SAMPLING)),
+                title: format!("{} ({method} samples)", view.title),
+                ..view.clone()
+            }),
+            _ => None,
+        };
+        outcome.iter().flat_map(|outcome| &outcome.views).filter_map(renumbered).collect()
     }
 
     /// All that is shown of a workload, or of one of its kernels: numbered views in order, then others, then the summary.
@@ -331,6 +366,9 @@ impl Session {
         let Subject { report, blocks } = &self.subjects[workload as usize];
         let mut views =
             if kernel.is_none() && self.request.settings.per_kernel { Vec::new() } else { report.tables(kernel)? };
+        if kernel.is_some() && !self.request.summary_only {
+            views.extend(report.counter_tables(blocks, kernel)?);
+        }
         let skipped = if in_compact_form && kernel.is_some() { self.starved(workload) } else { &[] };
         views.extend(self.analysis_views_without(scope_of(workload, kernel), skipped));
         views.sort_by_cached_key(|view| {

@@ -5,6 +5,7 @@
 
 mod cells;
 mod compact;
+mod counters;
 mod doubts;
 mod explain;
 mod extent;

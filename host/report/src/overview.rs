@@ -1,21 +1,19 @@
-//! The panels that need no pack: top kernels, the dispatch list, recorded counters and system info.
+//! The panels that need no pack: top kernels, the dispatch list and system info.
 
 use std::sync::Arc;
 
-use rpc_metrics::{BlockId, Blocks, Detail, ExtraPanel, Input};
-use rpc_model::{ColumnId, InputError};
+use rpc_metrics::{BlockId, Blocks, ExtraPanel};
+use rpc_model::InputError;
 use rpc_plugin_api::data::{Durations, Kernel};
 use rpc_plugin_api::text::shell_word;
-use rpc_plugin_api::values::{Cell, MissingKind, Unit, UnitKind, Value};
+use rpc_plugin_api::values::{Cell, MissingKind, Unit, UnitKind};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Row, Table, View};
 
 use crate::Report;
 
-const TOP_STATS: &str = "Top Stats";
+pub(crate) const TOP_STATS: &str = "Top Stats";
 const SYSTEM_INFO: &str = "System Info";
-const PAGE_ROWS: usize = 2048;
-/// A recording of no more counters than this lists them, since few metrics can be had from it.
-const FEW_COUNTERS: usize = 16;
+pub(crate) const PAGE_ROWS: usize = 2048;
 
 /// Each with its id, alias and title.
 pub const HOST_PANELS: [(u32, &str, &str); 2] = [(0, "topstats", TOP_STATS), (1, "sysinfo", SYSTEM_INFO)];
@@ -24,11 +22,11 @@ pub fn host_panels() -> Vec<ExtraPanel> {
     HOST_PANELS.map(|(id, alias, _)| ExtraPanel { id, alias: Some(alias.to_owned()) }).into()
 }
 
-fn table(name_title: &str, columns: Vec<Column>, rows: Vec<Row>, continued: bool) -> Body {
+pub(crate) fn table(name_title: &str, columns: Vec<Column>, rows: Vec<Row>, continued: bool) -> Body {
     Body::Table(Table { name_title: name_title.to_owned(), columns, rows, continued })
 }
 
-fn value_column(title: &str, unit: Option<Unit>) -> Column {
+pub(crate) fn value_column(title: &str, unit: Option<Unit>) -> Column {
     Column::new(title, ColumnRole::Value, unit)
 }
 
@@ -42,7 +40,7 @@ impl Report {
             let (report, shown) = (self.clone(), self.presentation.top_count.map_or(length, |top| top.min(length)));
             (0..shown).step_by(PAGE_ROWS).map(move |start| page(&report, start..shown.min(start + PAGE_ROWS), shown))
         };
-        let counters = if blocks.is_everything() { self.recorded_counters()? } else { None };
+        let counters = self.counter_tables(blocks, None)?;
         let system = blocks.touches(&BlockId::of_panel(1)).then(|| self.system_info()).flatten();
         Ok(pages(self.ranks.len(), Self::top_kernels)
             .chain(pages(self.rows.len(), Self::dispatch_list))
@@ -126,39 +124,6 @@ impl Report {
         let mut view = View::new("0.2", "Dispatch List", TOP_STATS, table("Kernel", columns, rows, page.start > 0));
         view.notes.extend(left_out(shown, self.rows.len(), "dispatches").filter(|_| page.end == shown));
         view
-    }
-
-    pub(crate) fn lists_counters(&self) -> bool {
-        self.workload.counters.columns().len() <= FEW_COUNTERS || self.definitions.is_empty()
-    }
-
-    fn recorded_counters(&self) -> Result<Option<View>, InputError> {
-        let columns = self.workload.counters.columns();
-        if columns.is_empty() || !self.lists_counters() {
-            return Ok(None);
-        }
-        let summaries = self.with_population(|evaluator, population| {
-            let bounds: Vec<_> =
-                (0..columns.len() as u32).map(|id| evaluator.bind_input(Input::Column(ColumnId(id)))).collect();
-            let wanted: Vec<_> =
-                bounds.iter().map(|bound| (bound, Detail { extremes: true, ..Detail::default() })).collect();
-            evaluator.summarize(population, std::slice::from_ref(&self.ranks), &wanted)
-        })?;
-        let rows =
-            columns.iter().zip(summaries.into_iter().flatten()).enumerate().map(|(position, (column, summary))| {
-                let cells = match (summary.average, summary.spread) {
-                    (Ok(average), Some(spread)) => [average.value, spread.min, spread.max].map(Cell::number).into(),
-                    (average, _) => vec![average.err().map_or(Value::Blank, Value::Missing).into(); 3],
-                };
-                Row::new(format!("0.3.{position}"), column.counter.to_string(), cells)
-            });
-        let body = table(
-            "Counter",
-            ["Avg", "Min", "Max"].map(|title| value_column(title, None)).into(),
-            rows.collect(),
-            false,
-        );
-        Ok(Some(View::new("0.3", "Recorded Counters", TOP_STATS, body)))
     }
 
     fn system_info(&self) -> Option<View> {

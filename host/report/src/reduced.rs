@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rpc_metrics::{Blocks, Detail, Input, Reduction, SpreadAccumulator};
-use rpc_model::{ColumnId, InputError, KernelNames, KernelTotals, Nanoseconds};
+use rpc_model::{InputError, KernelNames, KernelTotals, Nanoseconds};
 use rpc_plugin_api::data::GpuLoad;
 use rpc_plugin_api::values::Statistic;
 use rustc_hash::FxHashMap;
@@ -99,8 +99,9 @@ impl Report {
             for presentation in [&self.presentation, &Presentation::default()] {
                 prepared.extend(cells::prepare(evaluator, definitions, presentation, shown().chain(others()))?);
             }
-            let columns = (0..self.workload.counters.columns().len() as u32).filter(|_| self.lists_counters());
-            let columns: Vec<_> = columns.map(|id| evaluator.bind_input(Input::Column(ColumnId(id)))).collect();
+            // The merge may be run without `-b`, and then shows the default counters.
+            let columns = [self.shown_counters(blocks), self.shown_counters(&Blocks::default())].concat();
+            let columns: Vec<_> = columns.into_iter().map(|id| evaluator.bind_input(Input::Column(id))).collect();
             let spread_out = prepared.iter().filter(|item| item.detail().is_any());
             let wanted = spread_out.filter_map(|item| Some((item.bound()?, item.detail().quartiles)));
             evaluator

@@ -54,6 +54,10 @@ pub struct Report {
     /// Those of [`crate::Extent`].
     pub(crate) name_bytes: OnceLock<(u64, u64)>,
     pub(crate) tallies: OnceLock<crate::samples::Tallies>,
+    /// Where PCs were sampled by two methods: the same selection, with the samples of the second.
+    pub second_sampling: Option<Arc<Report>>,
+    pub(crate) shows_other_samples: bool,
+    pub(crate) counter_summaries: Mutex<crate::counters::CounterSummaries>,
     /// Set where the workload is the merge of parts, and so has no dispatches to add up.
     pub(crate) loads_of_parts: Option<Vec<GpuLoad>>,
     state: Mutex<State>,
@@ -123,6 +127,9 @@ impl Report {
             notes_on_kernels: OnceLock::new(),
             name_bytes: OnceLock::new(),
             tallies: OnceLock::new(),
+            second_sampling: None,
+            shows_other_samples: false,
+            counter_summaries: Mutex::default(),
             loads_of_parts: None,
             state,
         })
@@ -163,9 +170,10 @@ impl Report {
         }));
         // Without counters, no fact would bring a metric back.
         notes.extend(self.facts.warning_about(self.state().evaluator.unknown_facts()).filter(|_| self.has_counters()));
+        // These grow as counters are read, so they are not kept.
+        notes.extend(self.warnings_about_dispatches());
         notes.extend_from_slice(self.notes_on_kernels.get_or_init(|| {
-            let mut notes = Vec::from_iter(self.warnings_about_dispatches());
-            notes.extend(self.warning_about_durations());
+            let mut notes = Vec::from_iter(self.warning_about_durations());
             notes.extend(self.note_about_uncounted());
             notes.extend(self.stored.notes(&self.workload));
             notes

@@ -133,8 +133,26 @@ impl Tallies {
 }
 
 impl Report {
+    /// This report, of the samples that the workload's other method took.
+    pub fn of_other_sampling_method(mut self) -> Self {
+        self.shows_other_samples = true;
+        self
+    }
+
+    fn samples(&self) -> Option<&Samples> {
+        self.workload.samples.as_ref()?.of_each_method().nth(self.shows_other_samples.into())
+    }
+
+    /// The name of the method whose samples it answers with.
+    pub fn sampling_method(&self) -> Option<&'static str> {
+        self.samples().map(|samples| match samples.method {
+            SamplingMethod::HostTrap => "host-trap",
+            SamplingMethod::Stochastic => "stochastic",
+        })
+    }
+
     fn tallies(&self) -> Option<(&Samples, &Tallies)> {
-        let samples = self.workload.samples.as_ref()?;
+        let samples = self.samples()?;
         Some((samples, self.tallies.get_or_init(|| Tallies::new(samples, &self.owners(samples)))))
     }
 
@@ -213,6 +231,6 @@ impl Report {
     }
 
     pub fn source(&self, source: u32) -> Option<&SourceFile> {
-        self.workload.samples.as_ref()?.code.sources().get(source as usize)
+        self.samples()?.code.sources().get(source as usize)
     }
 }

@@ -37,6 +37,7 @@ struct Recording {
     facts: Vec<(String, String)>,
     ceilings: Vec<MeasuredCeiling>,
     blocks: Vec<String>,
+    named_counters: Vec<String>,
     /// Each pass's name and counters.
     passes: Vec<(String, BTreeSet<String>)>,
     warnings: Vec<String>,
@@ -60,6 +61,7 @@ impl Recording {
             facts: workload.machine.iter().map(|(name, text)| (name.into(), text.unwrap_or_default().into())).collect(),
             ceilings: workload.ceilings.clone(),
             blocks: workload.profiled_blocks.clone(),
+            named_counters: workload.named_counters.clone(),
             passes,
             warnings: warnings.map(|note| note.text.clone()).collect(),
         }
@@ -68,7 +70,7 @@ impl Recording {
     fn merge(&mut self, other: Self) {
         self.simulated |= other.simulated;
         if self.facts.is_empty() {
-            (self.facts, self.blocks) = (other.facts, other.blocks);
+            (self.facts, self.blocks, self.named_counters) = (other.facts, other.blocks, other.named_counters);
         }
         if self.ceilings.is_empty() {
             self.ceilings = other.ceilings;
@@ -99,6 +101,7 @@ impl Recording {
             simulated: self.simulated,
             ceilings: self.ceilings,
             profiled_blocks: self.blocks,
+            named_counters: self.named_counters,
             counters: Box::new(counters),
             notes: self.warnings.into_iter().map(Note::warning).collect(),
             ..workload

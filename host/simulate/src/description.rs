@@ -94,7 +94,7 @@ struct ShapeEntry {
 
 impl Description {
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        let text = text.trim_start_matches('\u{feff}');
+        rpc_text::check_yaml_nesting(text).map_err(|error| InputError::new(error.to_string(), "Close them."))?;
         // Only the untyped form notices a repeated key.
         read::<serde_yaml::Value>(text)?;
         let (model, own) = (read::<File>(MODEL)?, read::<File>(text)?);

@@ -38,18 +38,18 @@ inventory::submit! {
     Importer {
         name: "a description of simulated kernels (*.simulation.yaml)",
         scope: Scope::Marked,
-        recognizes: |source| !source.is_folder && source.path.to_string_lossy().ends_with(SUFFIX),
+        recognizes: |source| !source.is_folder && source.path.to_string_lossy().to_lowercase().ends_with(SUFFIX),
         read: |source| load(&source.path),
     }
 }
 
 fn load(path: &Path) -> Result<Workload, InputError> {
-    let mut text = String::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_string(&mut text));
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
     let error = match read {
-        Ok(length) if length as u64 <= LARGEST_FILE => return simulate(path, &text),
+        Ok(length) if length as u64 <= LARGEST_FILE => return simulate(path, &rpc_text::decode_file(path, &bytes)),
         Ok(_) => InputError::new("it is larger than 1 MiB", "Describe fewer kernels."),
-        Err(error) => InputError::new(format!("cannot read it: {error}"), "Name a readable file of UTF-8 text."),
+        Err(error) => InputError::new(format!("cannot read it: {error}"), "Name a readable file."),
     };
     Err(error.in_file(path))
 }

@@ -77,7 +77,7 @@ fn parts_add_up_to_their_whole_in_every_launch_of_the_example() {
 
 #[test]
 fn the_seed_alone_decides_the_noise() {
-    assert_eq!(described(COPY), described(&format!("\u{feff}{COPY}\r\n")));
+    assert_eq!(described(COPY), described(&format!("{COPY}\r\n")));
     assert_ne!(described(COPY), described(&format!("seed: 1\n{COPY}")));
 }
 

@@ -1,9 +1,11 @@
 //! Why a file of the protocol could not be read.
 
 use crate::FORMAT_VERSION;
+use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, de::DeserializeOwned};
-use std::fmt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ReadError {
@@ -41,10 +43,10 @@ pub(crate) fn read_versioned_json<T: DeserializeOwned>(path: &Path) -> Result<T,
     struct Versioned {
         version: u32,
     }
-    let text = std::fs::read(path).map_err(|error| ReadError::new(path, error))?;
     // An editor on Windows may have saved it.
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
-    let versioned: Versioned = serde_json::from_slice(text).map_err(|error| ReadError::new(path, error))?;
+    let read = File::open(path).and_then(|file| io::read_to_string(DecodeReaderBytes::new(file)));
+    let text = &read.map_err(|error| ReadError::new(path, error))?;
+    let versioned: Versioned = serde_json::from_str(text).map_err(|error| ReadError::new(path, error))?;
     ReadError::check_version(path, versioned.version)?;
-    serde_json::from_slice(text).map_err(|error| ReadError::new(path, error))
+    serde_json::from_str(text).map_err(|error| ReadError::new(path, error))
 }

@@ -130,3 +130,20 @@ fn source_is_read_only_from_the_copies_in_the_workload() {
     scratch.write("w/src/77_source_map.json", map).write("w/src/real/square.h", "return v * v;");
     assert_eq!(rows(&scratch.analyze("-p w"), "21.3")[1]["values"]["source_line"], "return v * v;");
 }
+
+#[test]
+fn the_samples_of_two_methods_are_shown_apart() {
+    let mut trapped = results("host_trap", 3);
+    trapped["rocprofiler-sdk-tool"][0]["metadata"]["pid"] = 6.into();
+    let scratch = Scratch::new();
+    scratch
+        .write("two/6_results.json", trapped.to_string())
+        .write("two/77_results.json", results("stochastic", 1).to_string());
+    scratch.write("one/7_pc_sampling_stochastic.csv", samples_csv()).write("one/7_results.json", trapped.to_string());
+    for folder in ["two", "one"] {
+        let results = scratch.analyze(&format!("-p {folder} -b 21"));
+        assert_eq!(by_kernel(&results), expected(1), "{folder}");
+        assert_eq!(table(&results, "21.11", "count"), json!([["solve(float*)", 30], ["copy(double*)", 6]]));
+    }
+    scratch.rpc("analyze -p two -b 21.14").exits(0).prints("Hottest Instructions (host-trap samples)");
+}

@@ -59,3 +59,16 @@ fn a_name_that_is_no_counter_is_refused_before_the_application_runs() {
     scene.run("rpc profile --dry-run --arch gfx942 --pmc SQ_WAVES").exits(0).prints("in 1 pass");
     assert_eq!(scene.runs(), 0);
 }
+
+#[test]
+fn analysis_shows_the_named_counters_beside_the_panels_and_no_others() {
+    let scene = Scene::new();
+    scene.profile("-b l2 --pmc SQ_WAVES TCC_MISS_sum -- APP saxpy");
+    let document = scene.run("rpc analyze -p w --output-format json --output-name -").json();
+    let table = |id: &str| document["workloads"][0]["tables"].as_array().unwrap().iter().find(|it| it["id"] == id);
+    let rows = table("0.3").unwrap()["rows"].as_array().unwrap();
+    let is_named = |name: &str| name.starts_with("SQ_WAVES") || name.starts_with("TCC_MISS");
+    assert!(rows.iter().all(|row| is_named(row["name"].as_str().unwrap())) && table("17.1").is_some());
+    let average = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap()["values"]["avg"].as_f64();
+    assert_eq!([average("SQ_WAVES"), average("TCC_MISS")], [Some(WAVES), Some(8.0 * WAVES)]);
+}

@@ -188,6 +188,14 @@ fn the_shim_goes_before_the_users_python_path_and_its_silence_is_reported() {
 }
 
 #[test]
+fn trace_ml_api_traces_the_frameworks_that_it_names_or_both() {
+    for (named, traced) in [("", "torch or triton"), ("triton", "triton")] {
+        let command = format!("rpc profile -d w --trace-only --trace-ml-api {named} -- APP saxpy");
+        Scene::new().run(&command).exits(0).says(&format!("No call of {traced} was traced"));
+    }
+}
+
+#[test]
 fn a_range_that_is_started_within_a_pushed_one_holds_its_kernels() {
     let scene = Scene::new();
     scene.profile("--trace-only --range all -- APP push=step gemm range-start=prefetch saxpy range-stop pop");

@@ -38,9 +38,9 @@ fn a_compilers_module_is_made_a_component_and_can_be_given_its_manifest() {
     scratch.write("bare.wasm", module("", "bare", EMIT)).write("plugin.yaml", manifest);
     scratch.rpc("plugins install bare.wasm").assert_refused(&["bare.wasm: it has no manifest", "--manifest"]);
     scratch.write("wide.yaml", manifest.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    scratch
-        .rpc("plugins install bare.wasm --manifest wide.yaml")
-        .assert_refused(&["wide.yaml: its manifest is not UTF-8"]);
+    scratch.rpc("plugins install bare.wasm --manifest wide.yaml").assert_ended(0, &["`abuot` is ignored"]);
+    scratch.write("deep.yaml", "[".repeat(16_000));
+    scratch.rpc("plugins install bare.wasm --manifest deep.yaml").assert_refused(&["deep.yaml", "200 brackets"]);
     let installed = scratch.rpc("plugins install bare.wasm --manifest plugin.yaml");
     installed.assert_ended(0, &["`abuot` is ignored. Did you mean `about`?"]);
     assert_eq!(output_of(&scratch, "mine"), "bare");

@@ -48,7 +48,7 @@ impl Sources {
             self.unread.push(escape_controls(&tidy).to_string());
         }
         self.checksums.push(bytes.as_ref().map(|bytes| md5::Md5::digest(bytes).into()));
-        let text = bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned());
+        let text = bytes.map(|bytes| rpc_text::decode_file(path, &bytes));
         self.copies.push(Source { path: tidy, text });
         self.positions.insert(path.to_owned(), position);
         position

@@ -6,20 +6,23 @@ use crate::Source;
 use crate::formats::{rocprof_csv, rocprofv3_json};
 use crate::rocprof::Traced;
 use crate::run::Run;
+use crate::skipped::Skipped;
 
 /// The CSV files that older releases leave beside the JSON have no offsets, and are read only without it.
 pub fn read(source: &Source) -> Result<Option<Run>, InputError> {
-    let mut traces = Vec::new();
+    let (mut traces, mut skipped) = (Vec::new(), Skipped::default());
     for file in source.files_named(|name| name.ends_with("ps_file_results.json")) {
-        traces.extend(rocprofv3_json::traces(file)?);
+        traces.extend(skipped.unless_broken(rocprofv3_json::traces(file)).into_iter().flatten());
     }
     if traces.is_empty() {
         for file in source.files_named(|name| name.contains("ps_file_pc_sampling_") && name.ends_with(".csv")) {
-            traces.push(rocprof_csv::sampled(file, source)?);
+            traces.extend(skipped.unless_broken(rocprof_csv::sampled(file, source)));
         }
     }
-    Ok(traces.into_iter().map(|Traced { run, .. }| run).reduce(|mut all, process| {
+    let mut all = traces.into_iter().map(|Traced { run, .. }| run).reduce(|mut all, process| {
         all.append(process);
         all
-    }))
+    });
+    skipped.warn_in(all.as_mut_slice(), "The PC samples of one process are left out.")?;
+    Ok(all)
 }

@@ -2,29 +2,38 @@
 
 use std::path::Path;
 
-use rpc_model::{InputError, Note, Timing};
+use rpc_model::{DispatchId, InputError, Note, Timing};
 use rustc_hash::FxHashMap;
 
 use crate::Source;
 use crate::csv::{Record, Table};
 use crate::dispatch_csv::{Reading, read_table};
-use crate::notes::{cut_off, info, warning};
+use crate::notes::{info, warning};
 use crate::registry::{file_name, plain_name};
 use crate::rocprof::Agents;
 use crate::run::{NumberedDispatches, NumberedLaunch, ProcessKey, Repeats, Run, Symbol};
+use crate::skipped::{LOST_PROCESS, Skipped};
 
 const COUNTERS: &str = "counters_";
+const DISPATCHES: &str = "dispatch_";
 const READING: Reading = Reading { repeats: Repeats::Add, lazily: false };
 
-/// The pass and the pid in `counters_<pass>_<pid>.csv`.
-fn pass_and_pid(name: &str) -> Option<(&str, u64)> {
-    let (pass, pid) = name.strip_prefix(COUNTERS)?.strip_suffix(".csv")?.rsplit_once('_')?;
+/// The pass and the pid in `<kind><pass>_<pid>.csv`.
+fn pass_and_pid<'a>(name: &'a str, kind: &str) -> Option<(&'a str, u64)> {
+    let (pass, pid) = name.strip_prefix(kind)?.strip_suffix(".csv")?.rsplit_once('_')?;
     Some((pass, pid.parse().ok()?))
 }
 
+fn files_of<'a>(source: &'a Source, kind: &str) -> Vec<&'a Path> {
+    source.files_named(|name| pass_and_pid(name, kind).is_some())
+}
+
 pub fn is_present(source: &Source) -> bool {
-    let files = source.files_named(|name| pass_and_pid(name).is_some());
-    files.iter().any(|file| sibling(source, file, "dispatch_").is_ok())
+    files_of(source, COUNTERS).iter().any(|file| sibling(source, file, DISPATCHES).is_ok())
+}
+
+fn process_key(pid: u64) -> ProcessKey {
+    ProcessKey { pid: Some(pid), ..ProcessKey::default() }
 }
 
 fn sibling<'a>(source: &'a Source, counters: &Path, kind: &str) -> Result<&'a Path, InputError> {
@@ -32,20 +41,25 @@ fn sibling<'a>(source: &'a Source, counters: &Path, kind: &str) -> Result<&'a Pa
     source.file(&name).ok_or_else(|| {
         let cause = format!("{name}.gz, which belongs to {}, is missing", file_name(counters));
         InputError::new(cause, "Copy it again from its source, or remove that process's other files.")
+            .in_file(&source.path)
     })
 }
 
 /// A run for each pass.
 pub fn read(source: &Source) -> Result<Vec<Run>, InputError> {
-    let (mut passes, mut first_pass_uncounted) = (Vec::<Run>::new(), 0);
-    for file in source.files_named(|name| pass_and_pid(name).is_some()) {
+    let (mut passes, mut skipped, mut first_pass_uncounted) = (Vec::<Run>::new(), Skipped::default(), 0);
+    for file in files_of(source, COUNTERS) {
         let name = plain_name(file);
-        let Some((pass, pid)) = pass_and_pid(&name) else { continue };
-        let (mut run, uncounted) = read_process(source, file, pid)?;
-        run.name = pass.to_owned();
-        run.add_to(&mut passes);
+        let Some((pass, pid)) = pass_and_pid(&name, COUNTERS) else { continue };
+        let read = skipped.unless_broken(read_process(source, file, pid));
+        let (run, uncounted) = read.unwrap_or_else(|| (Run { lost: vec![process_key(pid)], ..Run::new(file) }, 0));
+        Run { name: pass.to_owned(), ..run }.add_to(&mut passes);
         first_pass_uncounted += if passes[0].name == pass { uncounted } else { 0 };
     }
+    skipped.warn_in(&mut passes, LOST_PROCESS)?;
+    let uncounted = add_uncounted_processes(source, &mut passes);
+    passes[0].notes.extend(uncounted);
+    passes.iter_mut().for_each(number_dispatches);
     if first_pass_uncounted > 0 {
         let text = format!("{first_pass_uncounted} dispatches were timed but not counted, and are left out.");
         passes[0].notes.push(info(text));
@@ -53,16 +67,35 @@ pub fn read(source: &Source) -> Result<Vec<Run>, InputError> {
     Ok(passes)
 }
 
+/// A process writes no file of counters if it counted nothing, or was killed first.
+fn add_uncounted_processes(source: &Source, passes: &mut [Run]) -> Option<Note> {
+    let mut files = files_of(source, DISPATCHES);
+    files.retain(|file| source.file(&plain_name(file).replacen(DISPATCHES, COUNTERS, 1)).is_none());
+    for name in files.iter().map(|file| plain_name(file)) {
+        let Some((pass, pid)) = pass_and_pid(&name, DISPATCHES) else { continue };
+        passes.iter_mut().filter(|run| run.name == pass).for_each(|run| run.lost.push(process_key(pid)));
+    }
+    let names = rpc_model::listed(files.iter().map(|file| file_name(file)), 5);
+    (!files.is_empty()).then(|| info(format!("These processes left no counters, and are left out: {names}.")))
+}
+
+/// From 1, by pid and then by the SDK's id, as that release does. It drops those without a record, so they come last.
+fn number_dispatches(pass: &mut Run) {
+    let mut rows: Vec<usize> = (0..pass.dispatches.len()).collect();
+    rows.sort_by_key(|&row| {
+        let dispatch = pass.dispatches.get(row);
+        (dispatch.start_ns.is_none(), pass.names.processes()[dispatch.launch.process.0 as usize].pid, dispatch.id)
+    });
+    rows.into_iter().zip(1..).for_each(|(row, id)| pass.dispatches.set_id(row, DispatchId(id)));
+}
+
 /// The process's counted dispatches, and how many others it had.
 fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), InputError> {
-    if crate::text::first_bytes(file, 1)?.is_empty() {
-        return Ok((Run { notes: vec![cut_off(file)], ..Run::new(file) }, 0));
-    }
     let counted = read_table(Table::with_column(file, "counter_name", &["countername"])?, READING)?.swap_remove(0);
     if counted.dispatches.is_empty() {
         return Ok((counted, 0));
     }
-    let dispatch_file = sibling(source, file, "dispatch_")?;
+    let dispatch_file = sibling(source, file, DISPATCHES)?;
     let traced = read_table(Table::with_column(dispatch_file, "kernel_id", &["kernelid"])?, READING)?.swap_remove(0);
     let rows: FxHashMap<_, _> = (0..traced.dispatches.len()).map(|row| (traced.dispatches.id(row), row)).collect();
 
@@ -94,9 +127,9 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
     let unlisted = traced.gpus().into_iter().find(|&node| agents.index_of_node(node.into()).is_none());
     let unlisted =
         unlisted.map(|node| warning(format!("The agents beside {} lack GPU {node}, which ran kernels.", traced.name)));
-    let (symbols, symbols_warning) = read_symbols(sibling(source, file, "kernel_symbols_")?)?;
-    let process = |pid| ProcessKey { pid: Some(pid), ..ProcessKey::default() };
-    let mut run = numbered.into_run(file, &symbols, |node| agents.index_of_node(node), process);
+    let mut notes = [counted.notes, traced.notes].concat();
+    let symbols = read_symbols(sibling(source, file, "kernel_symbols_")?, &mut notes)?;
+    let mut run = numbered.into_run(file, &symbols, |node| agents.index_of_node(node), process_key);
     (run.columns, run.values) = (counted.columns, counted.values);
     if untraced > 0 {
         let (name, traced) = (&run.name, &traced.name);
@@ -104,14 +137,12 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
             "{untraced} dispatches of {name} are not in {traced}, so their kernels and times are unknown."
         ))];
     }
-    run.notes.extend(
-        counted.notes.into_iter().chain(traced.notes).chain(agents.warning).chain(unlisted).chain(symbols_warning),
-    );
+    run.notes.extend(notes.into_iter().chain(agents.notes).chain(unlisted));
     let uncounted = rows.len() + untraced - run.dispatches.len();
     Ok((run, uncounted))
 }
 
-fn read_symbols(path: &Path) -> Result<(FxHashMap<u64, Symbol>, Option<Note>), InputError> {
+fn read_symbols(path: &Path, notes: &mut Vec<Note>) -> Result<FxHashMap<u64, Symbol>, InputError> {
     let mut table = Table::with_column(path, "kernel_id", &["kernelid"])?;
     let [id, name, arch_vgprs, accum_vgprs, sgprs] =
         ["kernelid", "kernelname", "archvgpr", "accumvgpr", "sgpr"].map(|key| table.header.position(&[key]));
@@ -124,5 +155,7 @@ fn read_symbols(path: &Path) -> Result<(FxHashMap<u64, Symbol>, Option<Note>), I
             Symbol { name, arch_vgprs: count(arch_vgprs)?, accum_vgprs: count(accum_vgprs)?, sgprs: count(sgprs)? };
         Ok(whole(id)?.map(|id| (id, symbol)))
     };
-    Ok((table.rows(parse)?.into_iter().flatten().collect(), table.warning_about_end()))
+    let symbols = table.rows(parse)?;
+    notes.extend(table.warnings());
+    Ok(symbols.into_iter().flatten().collect())
 }

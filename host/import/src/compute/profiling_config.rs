@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_yaml::Value;
 
 use crate::limits;
-use crate::text::{Text, decode};
+use crate::text::Text;
 
 #[derive(Default, Deserialize)]
 struct Config {
@@ -30,11 +30,9 @@ pub fn read(path: &Path, into: &mut Workload) -> Result<(), InputError> {
     if !Text::open(path)?.fill(&mut bytes, limits::SETTINGS_BYTES)? {
         return Err(refuse(format!("it is larger than {} MiB, which is the limit", limits::SETTINGS_BYTES >> 20)));
     }
-    // The YAML parser's time grows with the square of the nesting.
-    if bytes.iter().filter(|byte| b"[{".contains(byte)).count() > limits::SETTINGS_BRACKETS {
-        return Err(refuse(format!("it has more than {} brackets, which is the limit", limits::SETTINGS_BRACKETS)));
-    }
-    let text = decode(&bytes).replace('\u{a0}', " ").replace("```yaml", "").replace("```", "");
+    into.notes.extend((!rpc_text::is_valid(&bytes)).then(|| crate::notes::invalid_text(path)));
+    let text = rpc_text::decode(&bytes).replace('\u{a0}', " ").replace("```yaml", "").replace("```", "");
+    rpc_text::check_yaml_nesting(&text).map_err(|error| refuse(error.to_string()))?;
     let config: Option<Config> = serde_yaml::from_str(&text).map_err(|error| refuse(error.to_string()))?;
     let config = config.unwrap_or_default();
     into.multiplexed_by_shape = config.iteration_multiplexing == "kernel_launch_params";

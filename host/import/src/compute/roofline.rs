@@ -39,7 +39,7 @@ fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<MeasuredCeiling>, Inpu
         Ok(ceilings)
     };
     let rows = table.rows(parse)?;
-    notes.extend(table.warning_about_end());
+    notes.extend(table.warnings());
     let mut seen = FxHashSet::default();
     Ok(rows.concat().into_iter().filter(|it| seen.insert((it.device, it.name.clone(), it.best.to_bits()))).collect())
 }

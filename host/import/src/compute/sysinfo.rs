@@ -59,7 +59,7 @@ pub fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Machine, InputError> {
         InputError::new("there is no whole row of values below the header", "Copy the file again from its source.")
             .in_file(path)
     })?;
-    notes.extend(table.warning_about_end());
+    notes.extend(table.warnings());
     let mut machine = Machine::default();
     machine.source = Some(path.to_owned());
     for (name, text) in names.iter().zip(facts).filter(|(name, _)| !name.is_empty()) {

@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use wide::u8x16;
 
-use crate::text::decode;
-
 const BLOCK: usize = 64;
 
 /// One line of a table, or several where a quoted field holds line breaks.
@@ -74,7 +72,7 @@ pub fn unquote(raw: &[u8]) -> Cow<'_, str> {
             None => Cow::Borrowed(trim(text)),
         }
     }
-    match decode(raw) {
+    match String::from_utf8_lossy(raw) {
         Cow::Borrowed(text) => strip(text),
         Cow::Owned(text) => Cow::Owned(strip(&text).into_owned()),
     }

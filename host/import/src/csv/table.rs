@@ -2,6 +2,7 @@
 
 use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rpc_model::{InputError, Note, printable};
 
@@ -77,6 +78,7 @@ impl Table {
         }
         let Some((header, end)) = Header::find(&waiting, accepts) else { return Ok(None) };
         text.cut_off |= ended && end >= waiting.len() && !waiting.ends_with(b"\n") && !waiting.ends_with(b"\r");
+        text.was_invalid = !rpc_text::is_valid(&waiting[..end]);
         waiting.drain(..end);
         let numbers = Numbers::of(&waiting, header.separator);
         Ok(Some(Self {
@@ -125,15 +127,16 @@ impl Table {
 
     /// Calls `visit` on each record, with the offset of its chunk in the whole text, to gather a `Part` for each
     /// chunk. `take` gets the parts in order. A `visit` that fails must leave its part as it was.
-    /// Afterwards `self.text.cut_off` says whether a last record was incomplete.
+    /// Afterwards `self.text` says whether a last record was incomplete, and whether any was not valid text.
     pub fn scan<State: Default, Part: Default + Send>(
         &mut self,
         visit: impl Fn(&mut State, &mut Part, &Record, u64) -> Result<(), Fault> + Sync,
         take: impl FnMut(Part) -> Result<(), InputError> + Send,
     ) -> Result<(), InputError> {
         let (path, header, sample) = (self.text.path.clone(), self.header.clone(), self.sample());
-        let needed = std::mem::take(&mut self.needed);
+        let (needed, was_invalid) = (std::mem::take(&mut self.needed), AtomicBool::new(self.text.was_invalid));
         let work = |(chunk, state): &mut (Vec<u8>, State), offset: u64| {
+            was_invalid.fetch_or(!rpc_text::is_valid(chunk), Ordering::Relaxed);
             let (mut part, mut records) = (Part::default(), Records::new(chunk, header.separator).needing(&needed));
             while let Some(record) = records.advance() {
                 let visited = check_width(&record, &header).and_then(|()| visit(state, &mut part, &record, offset));
@@ -145,11 +148,18 @@ impl Table {
             Ok(part)
         };
         let threads = parallel::threads_for(self.text.likely_bytes);
-        parallel::in_order(threads, |(chunk, _): &mut (Vec<u8>, State)| self.next_chunk(chunk, &sample), work, take)
+        parallel::in_order(threads, |(chunk, _): &mut (Vec<u8>, State)| self.next_chunk(chunk, &sample), work, take)?;
+        self.text.was_invalid = was_invalid.into_inner();
+        Ok(())
     }
 
-    /// After [`Self::scan`]: that the file is cut off, or may be.
-    pub fn warning_about_end(&self) -> Option<Note> {
+    /// After [`Self::scan`]: that the file is cut off or may be, and that it is not all valid text.
+    pub fn warnings(&self) -> Vec<Note> {
+        let invalid = self.text.was_invalid.then(|| crate::notes::invalid_text(&self.text.path));
+        self.warning_about_end().into_iter().chain(invalid).collect()
+    }
+
+    fn warning_about_end(&self) -> Option<Note> {
         if self.text.cut_off {
             return Some(crate::notes::cut_off(&self.text.path));
         }

@@ -171,7 +171,7 @@ impl Passes {
         let known = self.pass_of_counters.get(self.row.keys.as_slice()).copied();
         let process = dispatch.launch.process;
         let has_guid = |key: &ProcessKey| key.pid.is_none() && !key.tag.is_empty();
-        let is_new_run = self.seen_processes.insert(process) && has_guid(&self.names.processes[process.0 as usize]);
+        let is_new_run = self.seen_processes.insert(process) && has_guid(&self.names.processes()[process.0 as usize]);
         let likely = known.unwrap_or(if is_new_run { self.passes.len() } else { self.current });
         let same =
             |(number, pass): (usize, &Pass)| Some((number, Some(pass.find(dispatch).filter(|found| found.1)?.0)));

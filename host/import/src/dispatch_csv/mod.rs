@@ -45,7 +45,7 @@ pub fn read_table(mut table: Table, reading: Reading) -> Result<Vec<Run>, InputE
         Some(counter) => long::read(&mut table, &columns, counter, reading.repeats)?,
         None => vec![wide::read(&mut table, &columns, reading.lazily)?],
     };
-    runs[0].notes.extend(table.warning_about_end());
+    runs[0].notes.extend(table.warnings());
     let rounding = spreadsheet_rounding(&runs[0].dispatches).map(|unit| {
         let name = file_name(&path);
         warning(format!("The timestamps in {name} have only the 15 digits that a spreadsheet keeps, so each duration may be off by {unit} ns."))

@@ -26,11 +26,11 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
     let path = table.text.path.clone();
     let mut run = Run { columns: wide_counters(table), ..Run::new(&path) };
     let keys: Vec<u32> = run.columns.iter().map(|column| column.key).collect();
-    let text_offset =
-        table.text.offset_in_file.filter(|_| lazily && !keys.is_empty() && table.text.likely_bytes >= LAZY_FROM_BYTES);
+    let stays_in_file =
+        lazily && table.text.is_verbatim && !keys.is_empty() && table.text.likely_bytes >= LAZY_FROM_BYTES;
     let (numbers, stamps) = (table.numbers, StampReader::new(columns, table.numbers));
     let (remarks, separator) = (remark_fields(table, columns, &keys), table.header.separator);
-    if text_offset.is_some() {
+    if stays_in_file {
         let fields = columns.dispatch_spans().into_iter().flatten().chain([keys[0] as usize]).chain(remarks.clone());
         table.needed = Needed::only(fields, table.header.names.len());
     }
@@ -40,7 +40,7 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
         let stamp = stamps.read(record, cache)?;
         let holds_any = |record: &Record| keys.iter().any(|&key| holds(record, key));
         let counted = keys.first().is_some_and(|&first| holds(record, first) || record.with_all_fields(holds_any));
-        if text_offset.is_some() {
+        if stays_in_file {
             let extent = record.extent();
             part.extents.push(Extent { start: offset + extent.start as u64, end: offset + extent.end as u64 });
         } else if !keys.is_empty() {
@@ -81,19 +81,12 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
         Ok(())
     })?;
     stored.finish()?;
-    run.values = match text_offset {
-        Some(text_offset) => {
+    run.values = match stays_in_file {
+        true => {
             let file = File::open(&path).map_err(|error| unreadable(&path, &error))?;
-            Values::InFile(Box::new(WideFile {
-                path,
-                file,
-                text_offset,
-                header: table.header.clone(),
-                numbers,
-                extents,
-            }))
+            Values::InFile(Box::new(WideFile { path, file, header: table.header.clone(), numbers, extents }))
         }
-        None => Values::Stored(stored),
+        false => Values::Stored(stored),
     };
     Ok(run)
 }

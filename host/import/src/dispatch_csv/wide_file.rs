@@ -23,7 +23,6 @@ pub(super) struct Extent {
 pub struct WideFile {
     pub(super) path: PathBuf,
     pub(super) file: File,
-    pub(super) text_offset: u64,
     pub(super) header: Header,
     pub(super) numbers: Numbers,
     pub(super) extents: Vec<Extent>,
@@ -43,7 +42,7 @@ impl WideFile {
             let near;
             (near, rest) = rest.split_at(rest.partition_point(|(extent, _)| extent.start < first.start + READ_BYTES));
             buffer.resize((near[near.len() - 1].0.end - first.start) as usize, 0);
-            self.file.read_exact_at(&mut buffer, self.text_offset + first.start).map_err(|_| self.changed())?;
+            self.file.read_exact_at(&mut buffer, first.start).map_err(|_| self.changed())?;
             let mut records = Records::new(&buffer, self.header.separator).needing(&fields);
             for (extent, target) in near {
                 loop {

@@ -8,10 +8,11 @@ use super::rocpd;
 use crate::compute::{accumulators, pc_sampling, per_process, profiling_config, roofline, sysinfo, timestamps};
 use crate::dispatch_csv::{self, Reading};
 use crate::notes::warning;
-use crate::registry::plain_name;
+use crate::registry::{file_name, plain_name};
 use crate::rocprof::Traced;
-use crate::run::{Durations, Repeats, Run, join};
-use crate::{Importer, Scope, Source, parallel};
+use crate::run::{Durations, ProcessKey, Repeats, Run, join};
+use crate::skipped::{LOST_PROCESS, Skipped};
+use crate::{Importer, Scope, Source, parallel, unread};
 
 inventory::submit! {
     Importer { name: "a workload folder of ROCm Compute Profiler or Omniperf", scope: Scope::Folder, recognizes, read }
@@ -55,6 +56,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
             .notes
             .push(warning(format!("{SYSINFO} is missing, so the GPU is unknown. Copy it here from the workload."))),
     }
+    workload.notes.extend(unread::among(source.files_named(|_| true)));
     roofline::add_to(&mut workload, source.file("roofline.csv"));
     if let Some(Err(error)) =
         source.file("profiling_config.yaml").map(|file| profiling_config::read(file, &mut workload))
@@ -120,44 +122,49 @@ fn is_pass_table(name: &str) -> bool {
         && !["_trace.csv", "stats.csv", "_agent_info.csv"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// A pass that was killed before it wrote anything costs only its own counters.
+/// A pass that is damaged, or was killed before it wrote anything, costs only its own counters. A joined file is all
+/// passes, so it must be whole.
 fn read_passes(files: &[&Path]) -> Result<Vec<Run>, InputError> {
     let sizes: Vec<_> = files.iter().map(|file| file.metadata().map_or(0, |found| found.len())).collect();
     // A large file keeps all cores busy by itself, and has a progress bar of its own.
     let is_rest_small = sizes.iter().skip(1).all(|&bytes| parallel::threads_for(bytes) == 1);
     let threads = if is_rest_small { parallel::threads_for(sizes.iter().sum()).min(files.len()) } else { 1 };
-    let read = |(): &mut (), file: &&Path| match crate::text::first_bytes(file, 1)?.is_empty() {
+    let read = |file: &Path| match crate::text::first_bytes(file, 1)?.is_empty() {
         true => Ok(vec![Run::new(file)]),
         false => dispatch_csv::read(file, READING),
     };
-    let (mut runs, mut files) = (Vec::new(), files.iter());
-    parallel::in_order(
-        threads,
-        |()| Ok(files.next()),
-        read,
-        |more| {
-            runs.extend(more);
-            Ok(())
-        },
-    )?;
+    let (mut runs, mut skipped, mut files) = (Vec::new(), Skipped::default(), files.iter().copied());
+    let take = |(file, read): (&Path, Result<Vec<Run>, InputError>)| {
+        let read = if plain_name(file) == JOINED { Some(read?) } else { skipped.unless_broken(read) };
+        runs.extend(read.unwrap_or_else(|| vec![Run::new(file)]));
+        Ok(())
+    };
+    parallel::in_order(threads, |()| Ok(files.next()), |(), file| Ok((file, read(file))), take)?;
+    skipped.warn_in(&mut runs, "One pass is left out.")?;
     Ok(runs)
 }
 
 /// A database is named for its pass, and for its process where the pass had several.
 fn read_databases(files: &[&Path]) -> Result<Vec<Run>, InputError> {
-    let mut passes: Vec<Run> = Vec::new();
-    for file in files {
-        if !rocpd::is_rocpd(file) {
-            // A whole database is some other program's, but one that is damaged may have been a pass.
-            passes.extend((!crate::sqlite::has_its_length(file)).then(|| Run::new(file)));
+    let (mut passes, mut skipped, mut broken) = (Vec::<Run>::new(), Skipped::default(), Vec::new());
+    // A whole database of another kind is some other program's, but one that is damaged may have been a pass.
+    for file in files.iter().filter(|file| rocpd::is_rocpd(file) || !crate::sqlite::has_its_length(file)) {
+        let Some(traces) = skipped.unless_broken(rocpd::traces(file)) else {
+            broken.push(file_name(file));
             continue;
-        }
-        for Traced { mut run, .. } in rocpd::traces(file)? {
-            let pid = run.names.processes.first().and_then(|process| process.pid);
+        };
+        for Traced { mut run, .. } in traces {
+            let pid = run.names.processes().first().and_then(|process| process.pid);
             run.name = run.name.replace(&format!("_{}.", pid.unwrap_or(u64::MAX)), ".");
             run.add_to(&mut passes);
         }
     }
+    for (pass, pid) in broken.iter().filter_map(|name| name.strip_suffix(".db")?.rsplit_once('_')) {
+        if let Some(pass) = passes.iter_mut().find(|run| run.name.strip_suffix(".db") == Some(pass)) {
+            pass.lost.push(ProcessKey { pid: pid.parse().ok(), ..ProcessKey::default() });
+        }
+    }
+    skipped.warn_in(&mut passes, LOST_PROCESS)?;
     Ok(passes)
 }
 

@@ -43,6 +43,7 @@ impl Content {
     pub fn of(path: &Path) -> Result<Option<Self>, InputError> {
         let table = Table::open(path, |header| Self::of_header(header).is_some())?;
         Ok(table.and_then(|table| match Self::of_header(&table.header)? {
+            _ if crate::unread::content_of(path).is_some() => Some(Self::OtherRecords),
             Self::Statistics if !stats::is_of_kernels(path) => Some(Self::OtherRecords),
             content => Some(content),
         }))
@@ -81,11 +82,11 @@ fn read(source: &Source) -> Result<Workload, InputError> {
 pub fn traces(path: &Path, folder: &Source, lazily: bool) -> Result<Vec<Traced>, InputError> {
     let runs = dispatch_csv::read(path, Reading { repeats: Repeats::Add, lazily })?;
     let traced = runs.into_iter().map(|mut run| {
-        let agents = agents_beside(path, folder)?;
+        let agents = agents_beside(path, folder);
         agents.index_gpus(&mut run);
-        Ok(Traced { run, agents })
+        Traced { run, agents }
     });
-    traced.collect()
+    Ok(traced.collect())
 }
 
 /// Adds the marker ranges that lie beside the `files` from which one process's traces were read.
@@ -99,7 +100,7 @@ pub fn sampled(path: &Path, folder: &Source) -> Result<Traced, InputError> {
     let trace = beside(path, folder, "kernel_trace").map(|trace| traces(trace, folder, false)).transpose()?;
     let mut traced = match trace.and_then(|traces| traces.into_iter().next()) {
         Some(traced) => traced,
-        None => Traced { run: Run::new(path), agents: agents_beside(path, folder)? },
+        None => Traced { run: Run::new(path), agents: agents_beside(path, folder) },
     };
     samples::csv::read(path, &mut traced.run)?;
     Ok(traced)
@@ -110,15 +111,16 @@ fn beside<'a>(path: &Path, folder: &'a Source, kind: &str) -> Option<&'a Path> {
     folder.file(format!("{}_{kind}.csv", prefix(path)).trim_start_matches('_'))
 }
 
-fn agents_beside(path: &Path, folder: &Source) -> Result<Agents, InputError> {
-    Ok(beside(path, folder, "agent_info").map(Agents::from_csv).transpose()?.unwrap_or_default())
+fn agents_beside(path: &Path, folder: &Source) -> Agents {
+    beside(path, folder, "agent_info").map(Agents::from_csv_or_none).unwrap_or_default()
 }
 
 /// What the names of one process's files start with: its pid, or what the user chose.
 pub fn prefix(path: &Path) -> String {
     let name = plain_name(path);
     let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-    let domains = ["kernel_trace", "counter_collection_trace", "counter_collection", "_results"];
+    let domains =
+        ["kernel_trace", "counter_collection_trace", "counter_collection", "_results", "kernel_stats", ".stats"];
     let mut domains = domains.into_iter().chain(["pc_sampling_host_trap", "pc_sampling_stochastic"]);
     domains.find_map(|domain| stem.strip_suffix(domain)).unwrap_or(stem).trim_end_matches('_').to_owned()
 }

@@ -10,7 +10,9 @@ use super::{rocpd, rocprofv3_json};
 use crate::notes::{info, warning};
 use crate::registry::{file_name, plain_name};
 use crate::rocprof::{Traced, Traces, stats};
-use crate::{Importer, Scope, Source};
+use crate::run::ProcessKey;
+use crate::skipped::{LOST_PROCESS, Skipped};
+use crate::{Importer, Scope, Source, unread};
 
 inventory::submit! {
     Importer { name: "a folder of rocprof's or rocprofv3's files", scope: Scope::LooseFiles, recognizes, read }
@@ -25,32 +27,46 @@ enum Kind {
     Samples,
     Statistics,
     WithoutKernels,
+    /// A table that cannot be opened, and whose name says nothing.
+    Unreadable,
 }
 
 impl Kind {
-    fn of(file: &Path) -> Result<Option<Self>, InputError> {
-        Ok(match plain_name(file).rsplit('.').next() {
-            Some("db") => rocpd::is_rocpd(file).then_some(Self::Database),
-            Some("json") => rocprofv3_json::is_rocprofv3(file).then_some(Self::Json),
-            Some("csv") => match Content::of(file)? {
-                Some(Content::Dispatches) => Some(Self::Csv),
-                Some(Content::Samples) => Some(Self::Samples),
-                Some(Content::Statistics) => Some(Self::Statistics),
-                Some(Content::OtherRecords) => Some(Self::WithoutKernels),
-                // A damaged file must not be passed over in silence: reading it says what is wrong.
-                None if is_named_for(file, ["kernel_trace.csv", "counter_collection.csv"]) => Some(Self::Csv),
-                None if is_named_for(file, ["pc_sampling_host_trap.csv", "pc_sampling_stochastic.csv"]) => {
-                    Some(Self::Samples)
-                }
-                None => None,
-            },
-            _ => None,
-        })
+    /// A damaged file is known by its name, so that reading it says what is wrong.
+    fn of(file: &Path) -> Option<Self> {
+        Self::by_content(file).or_else(|| Self::by_name(file))
     }
-}
 
-fn is_named_for(file: &Path, endings: [&str; 2]) -> bool {
-    endings.iter().any(|ending| plain_name(file).ends_with(ending))
+    fn by_content(file: &Path) -> Option<Self> {
+        match plain_name(file).rsplit('.').next()? {
+            "db" => rocpd::is_rocpd(file).then_some(Self::Database),
+            "json" => rocprofv3_json::is_rocprofv3(file).then_some(Self::Json),
+            "csv" => Some(match Content::of(file) {
+                Ok(content) => match content? {
+                    Content::Dispatches => Self::Csv,
+                    Content::Samples => Self::Samples,
+                    Content::Statistics => Self::Statistics,
+                    Content::OtherRecords => Self::WithoutKernels,
+                },
+                Err(_) => Self::by_name(file).unwrap_or(Self::Unreadable),
+            }),
+            _ => None,
+        }
+    }
+
+    fn by_name(file: &Path) -> Option<Self> {
+        const ENDINGS: [(&str, Kind); 6] = [
+            ("kernel_trace.csv", Kind::Csv),
+            ("counter_collection.csv", Kind::Csv),
+            ("counter_collection_trace.csv", Kind::Csv),
+            ("pc_sampling_host_trap.csv", Kind::Samples),
+            ("pc_sampling_stochastic.csv", Kind::Samples),
+            ("kernel_stats.csv", Kind::Statistics),
+        ];
+        let name = plain_name(file);
+        let known = ENDINGS.into_iter().find(|(ending, _)| name.ends_with(ending));
+        known.map(|(_, kind)| kind).filter(|_| unread::content_of(file).is_none())
+    }
 }
 
 /// The files that one process wrote.
@@ -70,59 +86,91 @@ fn folders(source: &Source) -> Result<Vec<Source>, InputError> {
 }
 
 fn recognizes(source: &Source) -> bool {
-    let holds_output = |folder: &Source| folder.files.iter().any(|file| Kind::of(file) != Ok(None));
+    let holds_output = |folder: &Source| folder.files.iter().any(|file| Kind::of(file).is_some());
     source.is_folder && folders(source).is_ok_and(|folders| folders.iter().any(holds_output))
 }
 
-fn read(source: &Source) -> Result<Workload, InputError> {
+/// The files of each process. One that has only a database or JSON of no known kind has none.
+fn processes_in(folders: &[Source], doubtful: &mut Vec<String>) -> Vec<ProcessFiles> {
     let mut processes: Vec<ProcessFiles> = Vec::new();
-    let (folders, mut unread) = (folders(source)?, Vec::new());
     for (place, folder) in folders.iter().enumerate() {
         let mut positions = FxHashMap::default();
         for file in folder.files_named(|_| true) {
-            let Some(kind) = Kind::of(file)? else {
-                unread.extend(is_named_for(file, ["_results.json", "_results.db"]).then(|| file_name(file)));
+            let (kind, name) = (Kind::of(file), plain_name(file));
+            if kind.is_none() && !name.ends_with("_results.json") && !name.ends_with("_results.db") {
                 continue;
-            };
+            }
             let position = *positions.entry(rocprof_csv::prefix(file)).or_insert_with_key(|prefix| {
                 processes.push(ProcessFiles { place, prefix: prefix.clone(), files: Vec::new() });
                 processes.len() - 1
             });
-            processes[position].files.push((kind, file.to_owned()));
+            match kind {
+                None | Some(Kind::Unreadable) => doubtful.push(file_name(file)),
+                _ => {}
+            }
+            processes[position].files.extend(kind.map(|kind| (kind, file.to_owned())));
         }
     }
     // Databases come first, so that what was converted from them is known for a copy.
     processes.sort_by_key(|process| process.files.iter().all(|(kind, _)| *kind != Kind::Database));
+    processes
+}
+
+fn read(source: &Source) -> Result<Workload, InputError> {
+    let (folders, mut doubtful) = (folders(source)?, Vec::new());
+    let processes = processes_in(&folders, &mut doubtful);
     let (mut traces, mut seen, mut copies) = (Traces::default(), FxHashSet::default(), Vec::new());
+    let (mut skipped, mut lost, mut only_summarised) = (Skipped::default(), Vec::new(), Vec::new());
     for process in &processes {
-        let pass = process.files[0].1.strip_prefix(&source.path).ok().and_then(pass_folder);
-        for mut traced in process.read(&folders[process.place])? {
+        let folder = &folders[process.place];
+        let pass = folder.path.strip_prefix(&source.path).ok().and_then(pass_folder);
+        let Some(read) = skipped.unless_broken(process.read(folder)).filter(|_| !process.files.is_empty()) else {
+            lost.push((process.placed(&ProcessKey::default()), pass));
+            continue;
+        };
+        if read.is_empty() {
+            only_summarised.extend(process.of_kind(Kind::Statistics));
+        }
+        for mut traced in read {
             let marks = marks(&traced);
             if marks.iter().any(|mark| seen.contains(mark)) {
                 copies.push(traced.run.name);
                 continue;
             }
             seen.extend(marks);
-            for key in &mut traced.run.names.processes {
-                (key.place, key.pid) = (process.place, key.pid.or(process.prefix.parse().ok()));
-                key.tag.push_str(&process.prefix);
-            }
+            let names = &mut traced.run.names;
+            names.set_processes(names.processes().iter().map(|key| process.placed(key)).collect());
             traces.add(traced, pass.as_deref());
         }
     }
+    lost.into_iter().for_each(|(process, pass)| traces.add_lost(process, pass));
+
     let statistics: Vec<_> = processes.iter().flat_map(|process| process.of_kind(Kind::Statistics)).collect();
-    if traces.is_empty() && !statistics.is_empty() {
-        return stats::read(&source.path, &statistics);
-    }
-    let mut workload = traces.into_workload(&source.path, "rocprof output folder")?;
-    if !unread.is_empty() {
-        let names = rpc_model::listed(unread, 5);
-        workload.notes.push(warning(format!("Left out, as empty, damaged or not written by rocprofv3: {names}.")));
+    let unread = unread::among(folders.iter().flat_map(|folder| &folder.files).map(PathBuf::as_path));
+    let mut notes;
+    let mut workload = if traces.is_empty() && !statistics.is_empty() {
+        notes = skipped.into_notes(true, "The statistics stand in for a trace.")?;
+        stats::read(&source.path, &statistics)?
+    } else {
+        notes = skipped.into_notes(!traces.is_empty(), LOST_PROCESS)?;
+        notes.extend((!only_summarised.is_empty()).then(|| {
+            let names = rpc_model::listed(only_summarised.into_iter().map(file_name), 5);
+            warning(format!("Statistics are not added to traces. These have no trace, and are left out: {names}."))
+        }));
+        traces
+            .into_workload(&source.path, "rocprof output folder")
+            .map_err(|error| unread::in_refusal(error, unread.as_ref()))?
+    };
+    if !doubtful.is_empty() {
+        let names = rpc_model::listed(doubtful, 5);
+        notes.push(warning(format!("Left out, as empty, damaged or not written by rocprofv3: {names}.")));
     }
     if !copies.is_empty() {
         let names = rpc_model::listed(copies, 5);
-        workload.notes.push(info(format!("Left out, since other files hold the same dispatches: {names}.")));
+        notes.push(info(format!("Left out, since other files hold the same dispatches: {names}.")));
     }
+    notes.extend(unread);
+    workload.notes.append(&mut notes);
     Ok(workload)
 }
 
@@ -131,23 +179,40 @@ impl ProcessFiles {
         self.files.iter().filter(|(kind, _)| *kind == wanted).map(|(_, file)| file.as_path()).collect()
     }
 
+    /// Its key among the processes of all folders.
+    fn placed(&self, key: &ProcessKey) -> ProcessKey {
+        let (pid, tag) = (key.pid.or(self.prefix.parse().ok()), format!("{}{}", key.tag, self.prefix));
+        ProcessKey { place: self.place, pid, tag, stable: key.stable }
+    }
+
+    /// From the first of its formats that can be read.
     fn read(&self, folder: &Source) -> Result<Vec<Traced>, InputError> {
-        let Some((kind, file)) = self.files.iter().min() else { return Ok(Vec::new()) };
-        // Only JSON has both the offsets and the texts of sampled instructions.
-        let json =
-            self.of_kind(Kind::Json).into_iter().find(|json| *kind != Kind::Json && rocprofv3_json::has_samples(json));
-        if let Some(json) = json {
-            return rocprofv3_json::traces(json);
+        let mut formats: Vec<_> = self.files.iter().filter(|(kind, _)| *kind <= Kind::Samples).collect();
+        formats.sort();
+        formats.dedup_by_key(|(kind, _)| *kind);
+        if formats.len() > 1 {
+            // Only JSON has both the offsets and the texts of sampled instructions.
+            formats.sort_by_cached_key(|(kind, file)| !(*kind == Kind::Json && rocprofv3_json::has_samples(file)));
+            formats.retain(|(kind, _)| *kind != Kind::Samples);
         }
-        let mut traces = match kind {
-            Kind::Database => rocpd::traces(file),
-            Kind::Json => rocprofv3_json::traces(file),
-            Kind::Csv => self.read_tables(folder),
-            Kind::Samples => return Ok(vec![rocprof_csv::sampled(file, folder)?]),
-            Kind::Statistics | Kind::WithoutKernels => Ok(Vec::new()),
-        }?;
-        if let Some(Traced { run, .. }) = traces.first_mut().filter(|traced| traced.run.samples.is_none()) {
-            self.of_kind(Kind::Samples).into_iter().try_for_each(|file| crate::samples::csv::read(file, run))?;
+        let mut skipped = Skipped::default();
+        let read = formats.into_iter().find_map(|(kind, file)| {
+            skipped.unless_broken(match kind {
+                Kind::Database => rocpd::traces(file),
+                Kind::Json => rocprofv3_json::traces(file),
+                Kind::Samples => rocprof_csv::sampled(file, folder).map(|traced| vec![traced]),
+                _ => self.read_tables(folder),
+            })
+        });
+        let mut traces = read.unwrap_or_default();
+        let notes = skipped.into_notes(!traces.is_empty(), "Another file of the same process is read in its place.")?;
+        if let Some(Traced { run, .. }) = traces.first_mut() {
+            run.notes.extend(notes);
+            for file in self.of_kind(Kind::Samples) {
+                if let Err(error) = crate::samples::csv::read(file, run) {
+                    run.notes.push(warning(format!("The PC samples of one process are left out. {error}")));
+                }
+            }
         }
         Ok(traces)
     }
@@ -170,8 +235,8 @@ impl ProcessFiles {
 }
 
 /// `pmc_2` or `pass_2`, as the profilers name the folder of each pass.
-fn pass_folder(file: &Path) -> Option<String> {
-    file.ancestors().skip(1).map(file_name).find(|name| {
+fn pass_folder(folder: &Path) -> Option<String> {
+    folder.ancestors().map(file_name).find(|name| {
         name.split_once('_')
             .is_some_and(|(word, number)| ["pmc", "pass"].contains(&word) && number.parse::<u32>().is_ok())
     })
@@ -179,12 +244,12 @@ fn pass_folder(file: &Path) -> Option<String> {
 
 /// What only a copy of the same recording would share: a GUID, or the times of all its dispatches.
 fn marks(Traced { run, .. }: &Traced) -> Vec<String> {
-    let guids = run.names.processes.iter().map(|process| process.tag.clone()).filter(|tag| !tag.is_empty());
+    let guids = run.names.processes().iter().map(|process| process.tag.clone()).filter(|tag| !tag.is_empty());
     let timed =
         (0..run.dispatches.len()).map(|row| run.dispatches.timing(row)).filter(|timing| timing.duration.is_some());
     let starts = timed.filter_map(|timing| timing.start_ns).reduce(u64::wrapping_add);
     let counters: Vec<_> = run.columns.iter().map(|column| column.counter.to_string()).collect();
-    let pids: Vec<_> = run.names.processes.iter().map(|process| process.pid).collect();
+    let pids: Vec<_> = run.names.processes().iter().map(|process| process.pid).collect();
     let has_pids = pids.iter().all(Option::is_some);
     guids.chain(starts.filter(|_| has_pids).map(|starts| format!("{starts} {pids:?} {counters:?}"))).collect()
 }

@@ -10,8 +10,9 @@ use rpc_tool_protocol::{Ending, MANIFEST_FILE, Manifest, Multiplexing, Outcome, 
 use crate::compute::{roofline, sysinfo};
 use crate::own::coverage::Coverage;
 use crate::own::damaged;
-use crate::own::tables::RunReader;
+use crate::own::tables::{BrokenProcesses, RunReader};
 use crate::run::{Durations, Run, join};
+use crate::skipped::{LOST_PROCESS, Skipped};
 use crate::{Importer, Scope, Share, Source};
 
 const NO_DISPATCH: &str = "no dispatch was recorded";
@@ -82,19 +83,21 @@ fn read(source: &Source) -> Result<Workload, InputError> {
 
 /// The folders as one workload, if they are the ranks of one job.
 pub fn read_ranks<'a>(path: &Path, folders: impl Iterator<Item = &'a Source>) -> Result<Option<Workload>, InputError> {
-    let mut ranks = Vec::new();
+    let (mut ranks, mut skipped) = (Vec::new(), Skipped::default());
     for folder in folders {
         if !recognizes(folder) {
             return Ok(None);
         }
-        ranks.push(Rank::load(folder)?);
+        ranks.extend(skipped.unless_broken(Rank::load(folder)));
     }
+    let lost_ranks = skipped.into_notes(!ranks.is_empty(), "One rank is left out.")?;
     ranks.sort_by_key(Rank::index);
     if ranks[0].index().is_none() || ranks.windows(2).any(|pair| pair[0].index() == pair[1].index()) {
         return Ok(None);
     }
     check_alike(&ranks, &ranks[0])?;
     let mut workload = assemble(path, &ranks)?;
+    workload.notes.extend(lost_ranks);
     workload.notes.extend(ranks.iter().find_map(|rank| rank.doubt_beside(&ranks[0])));
     let size = ranks[0].manifest.rank.and_then(|rank| rank.of).unwrap_or(0);
     if size as usize > ranks.len() {
@@ -141,7 +144,9 @@ fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, InputError> {
     let manifest = &ranks[0].manifest;
     let (mut runs, mut absent, mut faults) = (Vec::new(), Vec::new(), BTreeSet::new());
     let (mut left_out, mut sdk_version) = (0, None);
-    for (run, recording) in manifest.runs.iter().zip(read_runs(ranks)) {
+    let mut skipped = Skipped::default();
+    for (run, (recording, broken)) in manifest.runs.iter().zip(read_runs(ranks)) {
+        skipped.extend(broken.into_values());
         match recording? {
             None => absent.push(&run.name),
             Some(recording) => {
@@ -159,6 +164,7 @@ fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, InputError> {
     for Run { dispatches, .. } in runs.iter_mut().skip(1).filter(|run| run.samples.is_some()) {
         (0..dispatches.len()).for_each(|row| dispatches.set_timing(row, rpc_model::Timing::default()));
     }
+    skipped.warn_in(&mut runs, LOST_PROCESS)?;
     let format = format!("rpc workload, version {}", manifest.version);
     let mut workload = join(path, &format, runs, Durations::MedianOfPasses)?.ok_or_else(|| {
         let why = faults.first().map_or("Check that the application launches kernels.", String::as_str);
@@ -183,6 +189,7 @@ fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, InputError> {
         workload.notes.push(crate::notes::info(text));
     }
     (workload.simulated, workload.profiled_blocks) = (manifest.simulated, manifest.blocks.clone());
+    workload.named_counters = manifest.pmc.iter().map(|name| rpc_model::CounterName::parse(name).base).collect();
     workload.multiplexed_by_shape = ranks[0].rotates_by_shape();
     workload.machine = ranks[0].machine(&mut workload.notes)?;
     workload.sdk_version = sdk_version.map(|version| (version.major, version.minor));
@@ -200,13 +207,23 @@ struct Recording {
     faults: Vec<String>,
 }
 
-/// For each run of the plan, its recording if any rank began it.
-fn read_runs(ranks: &[Rank]) -> Vec<Result<Option<Recording>, InputError>> {
+/// For each run of the plan, its recording if any rank began it, and the processes that it had to leave out.
+fn read_runs(ranks: &[Rank]) -> Vec<(Result<Option<Recording>, InputError>, BrokenProcesses)> {
     use rayon::prelude::*;
-    ranks[0].manifest.runs.par_iter().map(|run| read_run(ranks, run)).collect()
+    let read = |run| {
+        let mut broken = BrokenProcesses::new();
+        let recording = read_run(ranks, run, &mut broken);
+        // The second reading has nothing of the processes that broke off in the first.
+        (if broken.is_empty() { recording } else { read_run(ranks, run, &mut broken) }, broken)
+    };
+    ranks[0].manifest.runs.par_iter().map(read).collect()
 }
 
-fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recording>, InputError> {
+fn read_run(
+    ranks: &[Rank],
+    run: &rpc_tool_protocol::Run,
+    broken: &mut BrokenProcesses,
+) -> Result<Option<Recording>, InputError> {
     let coverage = (run.sets.len() > 1).then(|| Coverage::new(run.sets.len(), ranks[0].rotates_by_shape()));
     let mut reader = RunReader::new(&run.name, coverage, run.sampling);
     let (mut faults, mut cut_short, mut was_begun) = (Vec::new(), Vec::new(), false);
@@ -219,10 +236,14 @@ fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recor
             continue;
         }
         was_begun = true;
-        let processes = Process::all_in(&folder).map_err(damaged)?;
+        // Without the status of each, their start order is unknown.
+        let processes = Process::all_in(&folder).unwrap_or_else(|error| {
+            broken.insert(folder.clone(), damaged(error));
+            Vec::new()
+        });
         left_out = processes.iter().fold(left_out, |sum: u64, process| sum.saturating_add(process.status.left_out));
         sdk_version = sdk_version.or(processes.first().map(|process| process.status.sdk_version));
-        reader.add_rank(rank.index(), &processes)?;
+        reader.add_rank(rank.index(), &processes, broken);
         let outcome = Outcome::load(&folder).map_err(damaged)?;
         reader.damage.check_files(&folder, &processes, outcome.as_ref());
         if run.sampling.is_some() {
@@ -248,7 +269,7 @@ fn read_run(ranks: &[Rank], run: &rpc_tool_protocol::Run) -> Result<Option<Recor
             ending => cut_short.push(format!("{ending}{on_rank}")),
         }
     }
-    let is_whole = cut_short.is_empty() && !reader.damage.is_certain();
+    let is_whole = cut_short.is_empty() && !reader.damage.is_certain() && broken.is_empty();
     faults.extend(reader.damage.in_words());
     if !cut_short.is_empty() {
         faults.push(format!("{} did not finish: {}. What it recorded is used.", run.name, listed(cut_short, 2)));

@@ -193,8 +193,8 @@ fn recognizes(source: &Source) -> bool {
 }
 
 fn read(source: &Source) -> Result<Workload, InputError> {
-    let text = BufReader::with_capacity(1 << 16, Text::open(&source.path)?);
-    let Document { schema, settings, workloads, texts } = serde_json::from_reader(text).map_err(|error| {
+    let mut text = BufReader::with_capacity(1 << 16, rpc_text::Repaired::new(Text::open(&source.path)?));
+    let Document { schema, settings, workloads, texts } = serde_json::from_reader(&mut text).map_err(|error| {
         let (message, place) = (error.to_string(), format!("line {}, column {}", error.line(), error.column()));
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         InputError::new(printable(cause), SAVE_AGAIN).at(place)
@@ -212,6 +212,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
 
     let mut workload = Workload::new(&source.path, "saved JSON result", KernelNames::default(), Dispatches::default());
     workload.simulated = saved.simulated;
+    workload.notes.extend(text.get_ref().was_invalid.then(|| crate::notes::invalid_text(&source.path)));
     for (name, value) in saved.facts {
         match value {
             Value::Null => workload.machine.set(&name, ""),

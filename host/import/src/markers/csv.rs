@@ -1,4 +1,5 @@
-//! `*_marker_api_trace.csv`, of rocprofv3 and of ROCm Compute Profiler's operator tracing.
+//! `*_marker_api_trace.csv`, of rocprofv3 and of ROCm Compute Profiler's operator tracing, and the
+//! `*_regions_trace.csv` of `rocpd convert`.
 //!
 //! The tables of dispatches are read a second time for their correlation ids, so that they cost nothing elsewhere.
 
@@ -35,7 +36,7 @@ struct Files<'a> {
 /// Adds the ranges beside rocprofv3's tables of dispatches, whose names start with `prefix`.
 pub fn attach_beside(runs: &mut [&mut Run], folder: &Source, prefix: &str, dispatches: Vec<&Path>) {
     let file = |ending: &str| folder.file(format!("{prefix}_{ending}").trim_start_matches('_'));
-    if let Some(markers) = file(ENDING) {
+    if let Some(markers) = file(ENDING).or_else(|| file("regions_trace.csv")) {
         let runtime_calls = ["hip_api_trace.csv", "hsa_api_trace.csv"].into_iter().filter_map(file).collect();
         Files { markers, dispatches, runtime_calls, same_ids: true }.attach(runs);
     }
@@ -73,14 +74,14 @@ impl Files<'_> {
 
         let mut processes = BTreeMap::new();
         read_calls(&mut table, process_keys, &mut processes)?;
-        runs[0].notes.extend(table.warning_about_end());
+        runs[0].notes.extend(table.warnings());
         if processes.values().all(Markers::is_empty) {
             return Ok(());
         }
         for file in &self.runtime_calls {
             let mut table = open(file)?;
             read_calls(&mut table, process_keys, &mut processes)?;
-            runs[0].notes.extend(table.warning_about_end());
+            runs[0].notes.extend(table.warnings());
         }
         let mut links = Vec::new();
         for table in &mut of_dispatches {

@@ -21,6 +21,9 @@ const UNKNOWN_KERNEL: &str = "[unknown kernel]";
 /// The SDK's id for a kernel that it does not know.
 const NO_KERNEL: u64 = 0;
 
+/// Why each of these folders could not be read.
+pub type BrokenProcesses = std::collections::BTreeMap<std::path::PathBuf, InputError>;
+
 /// Gathers the processes of all ranks of one run.
 pub struct RunReader {
     pub damage: Damage,
@@ -41,10 +44,12 @@ impl RunReader {
     }
 
     /// `processes` are in start order. Those that launched nothing, such as shells, take no place in that order.
-    pub fn add_rank(&mut self, rank: Option<u32>, processes: &[Process]) -> Result<(), InputError> {
+    /// One that cannot be read joins `broken`, and spoils this reader. One that is there already only keeps its place.
+    pub fn add_rank(&mut self, rank: Option<u32>, processes: &[Process], broken: &mut BrokenProcesses) {
         let mut started: FxHashMap<Option<u32>, u32> = FxHashMap::default();
         for process in processes {
-            if process.rows::<rows::Launch>().map_err(damaged)?.next().is_none() {
+            let has_launches = process.rows::<rows::Launch>().map(|mut launches| launches.next().is_some());
+            if !has_launches.unwrap_or(process.status.dispatches > 0) {
                 self.damage.check_count(process, rows::Launch::TABLE, 0, process.status.dispatches);
                 continue;
             }
@@ -53,13 +58,21 @@ impl RunReader {
             let order = started.entry(rank).or_default();
             let stable = Some(StableProcess { rank, order: *order });
             *order += 1;
-            let id = self.run.names.process(&ProcessKey { stable, ..ProcessKey::default() });
-            let first_row = self.run.dispatches.len();
-            self.add_dispatches(process, id).and_then(|()| self.add_counters(process, first_row)).map_err(damaged)?;
-            if let Some(sampling) = self.sampling {
-                let samples = samples::of_process(process, sampling, &mut self.damage).map_err(damaged)?;
-                self.run.add_samples(samples, first_row..self.run.dispatches.len());
+            if !broken.contains_key(&process.folder)
+                && let Err(error) = self.add_process(process, &ProcessKey { stable, ..ProcessKey::default() })
+            {
+                broken.insert(process.folder.clone(), damaged(error));
             }
+        }
+    }
+
+    fn add_process(&mut self, process: &Process, key: &ProcessKey) -> Result<(), ReadError> {
+        let (id, first_row) = (self.run.names.process(key), self.run.dispatches.len());
+        self.add_dispatches(process, id)?;
+        self.add_counters(process, first_row)?;
+        if let Some(sampling) = self.sampling {
+            let samples = samples::of_process(process, sampling, &mut self.damage)?;
+            self.run.add_samples(samples, first_row..self.run.dispatches.len());
         }
         Ok(())
     }

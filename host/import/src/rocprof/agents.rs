@@ -51,8 +51,8 @@ impl Gpu {
 pub struct Agents {
     source: PathBuf,
     gpus: Vec<Gpu>,
-    /// That their file is cut off.
-    pub warning: Option<Note>,
+    /// What is wrong with their file.
+    pub notes: Vec<Note>,
 }
 
 impl Agents {
@@ -60,7 +60,7 @@ impl Agents {
         let mut gpus: Vec<Gpu> = gpus.into_iter().flatten().collect();
         gpus.sort_by_key(|gpu| gpu.node);
         gpus.dedup_by_key(|gpu| gpu.node);
-        Self { source: source.to_owned(), gpus, warning: None }
+        Self { source: source.to_owned(), gpus, notes: Vec::new() }
     }
 
     pub fn from_csv(path: &Path) -> Result<Self, InputError> {
@@ -76,7 +76,15 @@ impl Agents {
             }))
         };
         let gpus = table.rows(parse)?;
-        Ok(Self { warning: table.warning_about_end(), ..Self::new(path, gpus) })
+        Ok(Self { notes: table.warnings(), ..Self::new(path, gpus) })
+    }
+
+    /// [`Self::from_csv`], where the dispatches are worth reading even if this file is damaged.
+    pub fn from_csv_or_none(path: &Path) -> Self {
+        Self::from_csv(path).unwrap_or_else(|error| Self {
+            notes: vec![Note::warning(format!("The GPUs of one process are unknown. {error}"))],
+            ..Self::default()
+        })
     }
 
     pub fn from_json<'a>(path: &Path, agents: impl IntoIterator<Item = &'a Value>) -> Self {
@@ -95,7 +103,7 @@ impl Agents {
 
     /// Numbers the GPUs of a run from a CSV file, which gives logical nodes. Ids that are not all known stay.
     pub fn index_gpus(&self, run: &mut Run) {
-        run.notes.extend(self.warning.clone());
+        run.notes.extend(self.notes.iter().cloned());
         let index = |id: u32| {
             let logical = self.gpus.iter().position(|gpu| gpu.logical_node == Some(id.into()));
             logical.map(|index| index as u32).or(self.index_of_node(id.into()))

@@ -10,7 +10,7 @@ use rpc_model::{InputError, Workload, listed, printable};
 use rustc_hash::FxHashSet;
 
 use crate::notes::{info, warning};
-use crate::run::{Durations, ProcessKey, Run, join};
+use crate::run::{Durations, ProcessKey, Run, give_to_likeliest, join};
 
 /// What one file, or one process's files, recorded. Its GPUs are numbered among those of its machine.
 pub struct Traced {
@@ -38,7 +38,9 @@ impl Traces {
     pub fn workload_of(path: &Path, format: &str, traces: Vec<Traced>) -> Result<Workload, InputError> {
         let mut all = Self::default();
         traces.into_iter().for_each(|traced| all.add(traced, None));
-        all.into_workload(path, format)
+        let mut workload = all.into_workload(path, format)?;
+        workload.notes.extend(crate::unread::beside(path));
+        Ok(workload)
     }
 
     pub fn add(&mut self, Traced { run, agents }: Traced, pass_folder: Option<&str>) {
@@ -64,6 +66,13 @@ impl Traces {
         }
     }
 
+    /// For a process whose files could not be read. Call it after all others were added.
+    pub fn add_lost(&mut self, process: ProcessKey, pass_folder: Option<String>) {
+        let folder = pass_folder.map(PassKey::Folder);
+        let may_be_its_own = |(key, _): &&mut (PassKey, Run)| folder.as_ref().is_none_or(|folder| folder == key);
+        give_to_likeliest(process, self.passes.iter_mut().filter(may_be_its_own).map(|(_, run)| run));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.passes.iter().all(|(_, run)| run.dispatches.is_empty())
     }
@@ -83,11 +92,13 @@ impl Traces {
             None if key.tag.is_empty() => "one without a name".to_owned(),
             None => printable(&key.tag),
         };
-        let mut processes = runs.first().map(|run| run.names.processes.clone()).unwrap_or_default();
+        let mut processes = runs.first().map(|run| run.names.processes().to_vec()).unwrap_or_default();
         processes.sort();
         let workload = join(path, format, runs, Durations::MedianOfPasses)?;
         let mut workload = workload.ok_or_else(|| if cut_off { cut_before_dispatches() } else { no_gpu_activity() })?;
         workload.machine = self.machine.unwrap_or_default();
+        // These profilers record only the counters that they are given.
+        workload.named_counters = workload.counters.columns().iter().map(|it| it.counter.base.clone()).collect();
         if processes.len() > 1 {
             let (count, labels) = (processes.len(), listed(processes.iter().map(label), 8));
             workload

@@ -9,6 +9,7 @@ use crate::csv::{Fault, Header, Record, Table, adds_up, is_label_of_totals, note
 use crate::notes::{info, warning};
 use crate::registry::{file_name, plain_name};
 use crate::run::kernel_name;
+use crate::skipped::{LOST_PROCESS, Skipped};
 
 /// The statistics of API calls and copies have the same columns, so only a file's name tells them apart.
 const OTHER_DOMAINS: [&str; 8] = [
@@ -35,36 +36,9 @@ pub fn is_of_kernels(path: &Path) -> bool {
 /// The statistics of all `files` together, one for each process.
 pub fn read(path: &Path, files: &[&Path]) -> Result<Workload, InputError> {
     let mut workload = Workload::new(path, "rocprof kernel statistics", KernelNames::default(), Dispatches::default());
+    let mut skipped = Skipped::default();
     for file in files {
-        let mut table = Table::with_column(file, "TotalDurationNs", &["totaldurationns"])?;
-        let (header, numbers) = (table.header.clone(), table.numbers);
-        let parse = |record: &Record| {
-            let time = |key| match header.position(&[key]) {
-                Some(field) => numbers.real(record, field).map(|time| (time >= 0.0).then_some(Nanoseconds(time))),
-                None => Ok(None),
-            };
-            let name = header.position(&["name"]).map(|field| record.text(field).into_owned());
-            let count = header.position(&["calls"]).map_or(Ok(None), |field| numbers.whole(record, field))?;
-            let (Some(name), Some(count @ 1..), Some(sum)) =
-                (name.filter(|name| !name.is_empty() && name != "Total"), count, time("totaldurationns")?)
-            else {
-                return Err(Fault::in_record(
-                    "the name, the calls or the total is missing",
-                    "Remove the row, or put it back.",
-                ));
-            };
-            let (min, max, std_dev) = (time("minns")?, time("maxns")?, time("stddev")?);
-            let (kernel, median) = Default::default();
-            let totals = KernelTotals { kernel, count, counted: 0, timed: count, sum, median, min, max, std_dev };
-            let [mean_ns, percent] = ["averagens", "percentage"].map(|key| time(key).ok().flatten().map(|it| it.0));
-            Ok(Row { name, totals, mean_ns, percent })
-        };
-        let mut rows = table.rows(parse)?;
-        if ends_in_totals(&rows) {
-            rows.pop();
-            note_totals(file);
-        }
-        workload.notes.extend(vet(&mut rows, &file_name(file)));
+        let Some(rows) = skipped.unless_broken(read_rows(file, &mut workload.notes)) else { continue };
         for Row { name, totals, .. } in rows {
             let totals = KernelTotals { kernel: workload.kernels.intern(kernel_name(&name)), ..totals };
             match workload.kernel_totals.get_mut(totals.kernel.0 as usize) {
@@ -72,8 +46,8 @@ pub fn read(path: &Path, files: &[&Path]) -> Result<Workload, InputError> {
                 None => workload.kernel_totals.push(totals),
             }
         }
-        workload.notes.extend(table.warning_about_end());
     }
+    workload.notes.extend(skipped.into_notes(!workload.kernel_totals.is_empty(), LOST_PROCESS)?);
     crate::totals::vet(&mut workload);
     if workload.kernel_totals.is_empty() {
         return Err(super::no_gpu_activity());
@@ -88,6 +62,40 @@ struct Row {
     totals: KernelTotals,
     mean_ns: Option<f64>,
     percent: Option<f64>,
+}
+
+fn read_rows(file: &Path, notes: &mut Vec<Note>) -> Result<Vec<Row>, InputError> {
+    let mut table = Table::with_column(file, "TotalDurationNs", &["totaldurationns"])?;
+    let (header, numbers) = (table.header.clone(), table.numbers);
+    let parse = |record: &Record| {
+        let time = |key| match header.position(&[key]) {
+            Some(field) => numbers.real(record, field).map(|time| (time >= 0.0).then_some(Nanoseconds(time))),
+            None => Ok(None),
+        };
+        let name = header.position(&["name"]).map(|field| record.text(field).into_owned());
+        let count = header.position(&["calls"]).map_or(Ok(None), |field| numbers.whole(record, field))?;
+        let (Some(name), Some(count @ 1..), Some(sum)) =
+            (name.filter(|name| !name.is_empty() && name != "Total"), count, time("totaldurationns")?)
+        else {
+            return Err(Fault::in_record(
+                "the name, the calls or the total is missing",
+                "Remove the row, or put it back.",
+            ));
+        };
+        let (min, max, std_dev) = (time("minns")?, time("maxns")?, time("stddev")?);
+        let (kernel, median) = Default::default();
+        let totals = KernelTotals { kernel, count, counted: 0, timed: count, sum, median, min, max, std_dev };
+        let [mean_ns, percent] = ["averagens", "percentage"].map(|key| time(key).ok().flatten().map(|it| it.0));
+        Ok(Row { name, totals, mean_ns, percent })
+    };
+    let mut rows = table.rows(parse)?;
+    if ends_in_totals(&rows) {
+        rows.pop();
+        note_totals(file);
+    }
+    notes.extend(vet(&mut rows, &file_name(file)));
+    notes.extend(table.warnings());
+    Ok(rows)
 }
 
 fn ends_in_totals(rows: &[Row]) -> bool {

@@ -21,23 +21,33 @@ pub enum Durations {
 }
 
 /// The first run that has dispatches gives the workload its dispatches and their ids. None if no run has any.
-pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> Result<Option<Workload>, InputError> {
+pub fn join(
+    path: &Path,
+    format: &str,
+    mut runs: Vec<Run>,
+    durations: Durations,
+) -> Result<Option<Workload>, InputError> {
     if let Some(run) = runs.iter().find(|run| run.dispatches.len() >= ABSENT as usize) {
         return Err(InputError::new(
             format!("{} has more than 4 billion dispatches", run.name),
             "Profile a shorter run.",
         ));
     }
+    super::lost::keep_places(&mut runs);
     let vetted = runs.into_iter().map(|mut run| {
         number_processes(&mut run);
         (run.vet(), run)
     });
-    let (runs, empty): (Vec<_>, Vec<_>) = vetted.partition(|(_, run)| !run.dispatches.is_empty());
+    let (runs, mut empty): (Vec<_>, Vec<_>) = vetted.partition(|(_, run)| !run.dispatches.is_empty());
     let (former_rows, mut runs): (Vec<_>, Vec<Run>) = runs.into_iter().unzip();
     if runs.is_empty() {
         return Ok(None);
     }
-    let mut notes: Vec<Note> = runs.iter_mut().flat_map(|run| std::mem::take(&mut run.notes)).collect();
+    let mut notes: Vec<Note> = runs
+        .iter_mut()
+        .chain(empty.iter_mut().map(|(_, run)| run))
+        .flat_map(|run| std::mem::take(&mut run.notes))
+        .collect();
     if !empty.is_empty() {
         let names = listed(empty.iter().map(|(_, run)| &run.name), 5);
         notes.push(warning(format!("No dispatch was recorded in {names}, so what needs their counters is N/A.")));
@@ -47,7 +57,7 @@ pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> 
     let mut rows = vec![(0..counted_rows).collect()];
     rows.extend(runs[1..].iter().map(|run| identical_rows(&runs[0], run)));
     notes.extend(mismatch_note(&runs, &rows));
-    let samples = joined_samples(&mut runs, &rows, &mut notes);
+    let samples = joined_samples(&mut runs, &rows);
     let ranges = super::ranges::of_all_passes(&mut runs, &rows);
 
     let mut passes: Vec<Pass> = runs.iter().map(|run| Pass { name: run.name.clone(), ..Pass::default() }).collect();
@@ -75,7 +85,7 @@ pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> 
         }
         counters.runs.push(JoinedRun { values: run.values, rows });
     }
-    let processes: Vec<_> = (0..names.processes.len().max(1)).map(|number| names.shown_process(number)).collect();
+    let processes: Vec<_> = (0..names.processes().len().max(1)).map(|number| names.shown_process(number)).collect();
     let mut workload = Workload::new(path, format, names.kernels, dispatches);
     (workload.processes, workload.ranges) = (processes, ranges);
     (workload.passes, workload.notes, workload.counters) = (passes, notes, Box::new(counters));
@@ -83,12 +93,12 @@ pub fn join(path: &Path, format: &str, runs: Vec<Run>, durations: Durations) -> 
     Ok(Some(workload))
 }
 
-fn joined_samples(runs: &mut [Run], rows: &[Vec<u32>], notes: &mut Vec<Note>) -> Option<rpc_model::Samples> {
+fn joined_samples(runs: &mut [Run], rows: &[Vec<u32>]) -> Option<rpc_model::Samples> {
     runs.iter().find(|run| run.samples.is_some())?;
     let (kernels, mut samples) = (runs[0].names.kernels.clone(), None);
     for (number, (run, rows)) in runs.iter_mut().zip(rows).enumerate() {
         let taken = run.take_samples((number > 0).then_some(rows.as_slice()), &kernels);
-        notes.extend(taken.and_then(|more| super::sampled::merge(&mut samples, more)));
+        taken.into_iter().for_each(|more| super::sampled::merge(&mut samples, more));
     }
     samples
 }

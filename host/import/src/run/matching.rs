@@ -1,19 +1,23 @@
 //! Finds the same dispatch in two runs.
 
 use rpc_model::{Dispatches, Launch, ProcessId, Shape};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ABSENT, Run};
 
 /// Numbers a run's processes in start order, which is the same in each pass while pids are not.
 pub(super) fn number_processes(run: &mut Run) {
-    let processes = &run.names.processes;
+    let processes = run.names.processes();
     if processes.len() < 2 {
         return;
     }
     let mut first_gpus = vec![None; processes.len()];
     for launch in run.dispatches.launches() {
         first_gpus[launch.process.0 as usize].get_or_insert(launch.gpu);
+    }
+    let lost: FxHashSet<_> = run.lost.iter().collect();
+    for (_, first_gpu) in processes.iter().zip(&mut first_gpus).filter(|(key, _)| lost.contains(key)) {
+        first_gpu.get_or_insert(None);
     }
     // A GUID says nothing of order, but the ranks of a job keep their GPUs.
     let mut order: Vec<usize> = (0..processes.len()).filter(|&process| first_gpus[process].is_some()).collect();
@@ -28,7 +32,7 @@ pub(super) fn number_processes(run: &mut Run) {
     let lane = |lane| super::ranges::renumbered(lane, |process| first_gpus[process].map(|_| numbers[process]));
     let ranges = std::mem::take(&mut run.ranges);
     run.ranges.append(ranges, lane, Some);
-    run.names.processes = order.iter().map(|&process| processes[process].clone()).collect();
+    run.names.set_processes(order.iter().map(|&process| processes[process].clone()).collect());
     run.dispatches.change_launches(|launch| launch.process = numbers[launch.process.0 as usize]);
 }
 
@@ -52,13 +56,14 @@ pub(super) fn identical_rows(first: &Run, other: &Run) -> Vec<u32> {
     let (by_grid, by_workgroup) =
         (both(|shape| shape.grid_size.is_some()), both(|shape| shape.workgroup_size.is_some()));
     let by_lds = both(|shape| shape.lds_bytes.is_some()) && !first.columns.is_empty() && !other.columns.is_empty();
-    let by_process = [first, other].iter().all(|run| run.names.processes.iter().all(|key| *key != Default::default()));
+    let by_process =
+        [first, other].iter().all(|run| run.names.processes().iter().all(|key| *key != Default::default()));
     let by_gpu = first.gpus() == other.gpus();
 
     let mut groups = FxHashMap::default();
     let [first_groups, other_groups] = [first, other].map(|run| {
         let group_of = |launch: &Launch| {
-            let stable = run.names.processes.get(launch.process.0 as usize).and_then(|key| key.stable);
+            let stable = run.names.processes().get(launch.process.0 as usize).and_then(|key| key.stable);
             let identity = (
                 run.names.kernels.name(launch.kernel),
                 by_process.then_some(stable.ok_or(launch.process)),

@@ -17,11 +17,12 @@ impl Run {
     /// Takes in the dispatches of other processes.
     pub fn append(&mut self, mut other: Run) {
         let first_row = self.dispatches.len() as u32;
-        let processes: Vec<_> = other.names.processes.iter().map(|process| self.names.process(process)).collect();
+        let processes: Vec<_> = other.names.processes().iter().map(|process| self.names.process(process)).collect();
         self.copy_rows(&other, 0..other.dispatches.len(), &processes);
         let lane = |lane| super::ranges::renumbered(lane, |process| processes.get(process).copied());
         self.ranges.append(other.ranges, lane, |row| Some(first_row + row));
         self.notes.append(&mut other.notes);
+        self.lost.append(&mut other.lost);
         if let Some(samples) = other.samples.take() {
             self.append_samples(samples, first_row);
         }
@@ -56,8 +57,8 @@ impl Run {
             }
         }
         // A trace has no pids.
-        let processes = trace.names.processes.iter().map(|process| {
-            let known = self.names.processes.iter().position(|known| known.tag == process.tag);
+        let processes = trace.names.processes().iter().map(|process| {
+            let known = self.names.processes().iter().position(|known| known.tag == process.tag);
             known.map_or_else(|| self.names.process(process), |position| ProcessId(position as u32))
         });
         let processes: Vec<_> = processes.collect();

@@ -4,6 +4,7 @@ mod counters;
 mod impossible_times;
 mod instances;
 mod join;
+mod lost;
 mod matching;
 mod merge;
 mod numbered;
@@ -18,11 +19,13 @@ use std::path::Path;
 pub use counters::{ABSENT, Wanted};
 pub use impossible_times::ImpossibleTimes;
 pub use join::{Durations, join};
+pub use lost::give_to_likeliest;
 pub use matching::same_rows;
 pub use numbered::{NumberedDispatches, NumberedLaunch, Symbol};
 use rpc_model::{
     CounterName, Dispatches, InputError, KernelNames, Note, Process, ProcessId, Ranges, dispatches_in_words,
 };
+use rustc_hash::FxHashMap;
 pub use stored::{Repeats, RowValues, StoredValues};
 pub use vetting::{is_queue_packet, packets_left_out};
 
@@ -52,7 +55,8 @@ pub struct StableProcess {
 #[derive(Debug, Default, Clone)]
 pub struct Names {
     pub kernels: KernelNames,
-    pub processes: Vec<ProcessKey>,
+    processes: Vec<ProcessKey>,
+    process_ids: FxHashMap<ProcessKey, ProcessId>,
 }
 
 impl Names {
@@ -67,11 +71,22 @@ impl Names {
     }
 
     pub fn process(&mut self, key: &ProcessKey) -> ProcessId {
-        let known = self.processes.iter().rposition(|known| known == key);
-        ProcessId(known.unwrap_or_else(|| {
+        self.process_ids.get(key).copied().unwrap_or_else(|| {
+            let id = ProcessId(self.processes.len() as u32);
             self.processes.push(key.clone());
-            self.processes.len() - 1
-        }) as u32)
+            self.process_ids.insert(key.clone(), id);
+            id
+        })
+    }
+
+    /// By id.
+    pub fn processes(&self) -> &[ProcessKey] {
+        &self.processes
+    }
+
+    pub fn set_processes(&mut self, processes: Vec<ProcessKey>) {
+        self.process_ids = processes.iter().cloned().zip((0..).map(ProcessId)).collect();
+        self.processes = processes;
     }
 }
 
@@ -93,6 +108,8 @@ pub enum Values {
 pub struct Run {
     pub name: String,
     pub names: Names,
+    /// The processes whose files could not be read.
+    pub lost: Vec<ProcessKey>,
     pub dispatches: Dispatches,
     /// Their processes and rows are this run's own. The join gives them their pass.
     pub ranges: Ranges,
@@ -110,6 +127,7 @@ impl Run {
         Self {
             name: file_name(file),
             names: Names::default(),
+            lost: Vec::new(),
             dispatches: Dispatches::default(),
             ranges: Ranges::default(),
             columns: Vec::new(),

@@ -8,12 +8,12 @@ use super::matching::inverse;
 /// The ranges of all runs. `rows` gives for each run its row of each of the workload's dispatches.
 pub(super) fn of_all_passes(runs: &mut [Run], rows: &[Vec<u32>]) -> Ranges {
     let mut all = Ranges::default();
-    let first_processes = runs[0].names.processes.clone();
+    let first_processes = runs[0].names.processes().to_vec();
     for (number, run) in runs.iter_mut().enumerate().filter(|(_, run)| !run.ranges.is_empty()) {
         let joined_rows = (number > 0).then(|| inverse(&rows[number], run.dispatches.len()));
         let row = |own: u32| joined_rows.as_ref().map_or(Some(own), |joined| joined[own as usize]);
         let lane = |lane: Lane| {
-            let process = match run.names.processes.get(lane.process.0 as usize).and_then(|key| key.stable) {
+            let process = match run.names.processes().get(lane.process.0 as usize).and_then(|key| key.stable) {
                 Some(stable) => first_processes.iter().position(|key| key.stable == Some(stable))?,
                 None => lane.process.0 as usize,
             };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rpc_model::{KernelNames, Note, Samples};
+use rpc_model::{KernelNames, Samples};
 use rustc_hash::FxHashMap;
 
 use super::Run;
@@ -20,8 +20,8 @@ impl Run {
 
     /// The rows of their origins count from `first_row`.
     pub(super) fn append_samples(&mut self, mut more: Samples, first_row: u32) {
-        more.origins.iter_mut().filter_map(|origin| origin.row.as_mut()).for_each(|row| *row += first_row);
-        self.notes.extend(merge(&mut self.samples, more));
+        more.origins_of_each_method().filter_map(|origin| origin.row.as_mut()).for_each(|row| *row += first_row);
+        merge(&mut self.samples, more);
     }
 
     /// Takes the samples of another run of the application, which does not become a pass.
@@ -37,7 +37,9 @@ impl Run {
     pub(super) fn reorder_samples(&mut self, order: &[u32], length: usize) {
         if let Some(samples) = &mut self.samples {
             let moved = inverse(order, length);
-            samples.origins.iter_mut().for_each(|origin| origin.row = origin.row.and_then(|row| moved[row as usize]));
+            samples
+                .origins_of_each_method()
+                .for_each(|origin| origin.row = origin.row.and_then(|row| moved[row as usize]));
         }
     }
 
@@ -45,7 +47,7 @@ impl Run {
     pub fn take_samples(&mut self, rows: Option<&[u32]>, kernels: &KernelNames) -> Option<Samples> {
         let mut samples = self.samples.take()?;
         let in_workload = rows.map(|rows| inverse(rows, self.dispatches.len()));
-        for origin in &mut samples.origins {
+        for origin in samples.origins_of_each_method() {
             let Some(row) = origin.row.map(|row| row as usize) else { continue };
             origin.kernel = kernels.find(self.names.kernels.name(self.dispatches.launch(row).kernel));
             if let Some(in_workload) = &in_workload {
@@ -56,17 +58,9 @@ impl Run {
     }
 }
 
-/// Counts that were taken by different methods cannot be added.
-pub(super) fn merge(samples: &mut Option<Samples>, more: Samples) -> Option<Note> {
+pub(super) fn merge(samples: &mut Option<Samples>, more: Samples) {
     match samples {
-        Some(samples) if samples.method != more.method && more.is_empty() => {}
-        Some(samples) if samples.method != more.method && samples.is_empty() => *samples = more,
-        Some(samples) if samples.method != more.method => {
-            let text = format!("{} PC samples are left out: they were taken by another method.", more.len());
-            return Some(Note::warning(text));
-        }
         Some(samples) => samples.append(more),
         None => *samples = Some(more),
     }
-    None
 }

@@ -35,7 +35,7 @@ impl Run {
     /// A row's id as listings show it, and its kernel's name.
     pub fn describe(&self, row: usize) -> (String, &str) {
         let (id, launch) = (self.dispatches.id(row).0, self.dispatches.launch(row));
-        let label = match self.names.processes.len() {
+        let label = match self.names.processes().len() {
             ..=1 => id.to_string(),
             _ => format!("{}:{id}", self.names.shown_process(launch.process.0 as usize).label),
         };

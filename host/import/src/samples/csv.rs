@@ -148,11 +148,14 @@ impl Columns {
     }
 }
 
-/// Gives the file's samples to the run of their process.
+/// Gives the file's samples to the run of their process, unless it has those of the same method from another format.
 pub fn read(path: &Path, run: &mut Run) -> Result<(), InputError> {
     let mut table = Table::with_column(path, "Exec_Mask", &["execmask"])?;
     let columns = Columns::of(&table).map_err(|error| error.in_file(path))?;
     let method = if columns.stochastic.is_some() { SamplingMethod::Stochastic } else { SamplingMethod::HostTrap };
+    if run.samples.iter().flat_map(Samples::of_each_method).any(|known| known.method == method) {
+        return Ok(());
+    }
     let mut samples = Samples::new(method);
     let object = samples.code.add_object(CodeObject { content: Some("unknown".to_owned()), ..CodeObject::default() });
     let (decoded, mut instructions, mut states) = (&Decoded::default(), Vec::new(), Vec::new());
@@ -183,7 +186,7 @@ pub fn read(path: &Path, run: &mut Run) -> Result<(), InputError> {
     };
     table.scan(visit, take)?;
     samples.lanes_known &= all_rounded != Some(true);
-    run.notes.extend(table.warning_about_end());
+    run.notes.extend(table.warnings());
     if run.dispatches.is_empty() && !samples.is_empty() {
         untraced::infer_dispatches(&samples, |_| None, None, path, run);
     }

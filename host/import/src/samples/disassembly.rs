@@ -11,7 +11,6 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::{Description, Place, frames, tidy};
-use crate::Source;
 use crate::formats::rocprofv3_json::{Bounded, Whole};
 use crate::text::Text;
 
@@ -77,19 +76,25 @@ impl Listing {
 
 /// By code object id. Empty if the process left no such file.
 pub fn beside(file: &Path, description: &Description, places: &[Place]) -> Result<FxHashMap<u64, Listing>, InputError> {
-    let (Some(pid), Ok(folder)) = (description.pid, Source::holding(file)) else { return Ok(FxHashMap::default()) };
-    let Some(path) = folder.file(&format!("{pid}_code_obj_info.json")) else { return Ok(FxHashMap::default()) };
+    // Listing the folder for each of its processes would take quadratic time.
+    let named = |ending| Some(file.with_file_name(format!("{}_code_obj_info.{ending}", description.pid?)));
+    let Some(path) = &["json", "json.gz"].into_iter().filter_map(named).find(|path| path.is_file()) else {
+        return Ok(FxHashMap::default());
+    };
     let base = |code_object: u64| description.loads.get(&code_object)?.base;
     let mut sampled: Vec<_> = places.iter().filter_map(|it| base(it.code_object)?.checked_add(it.offset)).collect();
     sampled.sort_unstable();
 
-    let (mut text, mut listings) = (Text::open(path)?, Vec::new());
+    let (mut text, mut listings) = (rpc_text::Repaired::new(Text::open(path)?), Vec::new());
     let stream = BufReader::with_capacity(1 << 16, Bounded::new(&mut text));
     Walk { at: At::Document, sampled: &sampled, listings: &mut listings }
         .deserialize(&mut serde_json::Deserializer::from_reader(stream))
         .map_err(|error| {
             InputError::new(printable(&error.to_string()), "Copy it again from its source.").in_file(path)
         })?;
+    if text.was_invalid {
+        tracing::warn!("{}", rpc_text::warning(path));
+    }
     let placed = |listing: Listing| Some((listing.id?, Listing { base: base(listing.id?)?, ..listing }));
     Ok(listings.into_iter().filter(|listing| !listing.symbols.is_empty()).filter_map(placed).collect())
 }

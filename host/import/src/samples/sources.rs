@@ -7,7 +7,6 @@ use rpc_model::{Code, SourceId};
 use serde::Deserialize;
 
 use crate::limits;
-use crate::text::decode;
 
 /// From a path in the debug information to the one that its copy goes by, which has its links resolved.
 #[derive(Default, Deserialize)]
@@ -22,7 +21,7 @@ pub fn load(code: &mut Code, file: &Path, pid: Option<u64>) {
     let read = |path: &str| {
         let copy = root.join(below_root(path)).canonicalize().ok().filter(|copy| copy.starts_with(&root))?;
         copy.metadata().ok().filter(|found| found.is_file() && found.len() <= limits::RECORD_BYTES as u64)?;
-        Some(decode(&std::fs::read(copy).ok()?).trim_start_matches('\u{feff}').to_owned())
+        Some(rpc_text::decode_file(&copy, &std::fs::read(&copy).ok()?))
     };
     let map = pid.and_then(|pid| read(&format!("{pid}_source_map.json")));
     let map: SourceMap = map.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();

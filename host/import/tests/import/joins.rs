@@ -101,7 +101,7 @@ fn per_process_files_join_within_their_process_and_count_idle_gpus() {
         rows(&workload).into_iter().map(|row| (row.id, row.kernel, row.gpu, row.counters["A_X"])).collect();
     assert_eq!(
         read,
-        [("0:1".into(), "early".into(), Some(1), 7.0), ("1:1".into(), "late".into(), Some(2), 1_234_600.0)]
+        [("0:1".into(), "early".into(), Some(1), 7.0), ("1:2".into(), "late".into(), Some(2), 1_234_600.0)]
     );
     assert_says(&notes(&workload), &["1 dispatches were timed but not counted"]);
 }

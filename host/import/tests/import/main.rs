@@ -2,6 +2,7 @@
 
 mod archives;
 mod damage;
+mod folders;
 mod formats;
 mod impossible;
 mod joins;

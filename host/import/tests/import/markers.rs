@@ -3,7 +3,7 @@
 use rpc_model::{PassId, RangeKind, Workload};
 use serde_json::{Value, json};
 
-use crate::reading::{assert_says, folder, notes, open};
+use crate::reading::{assert_says, folder, notes, open, refusal, rows};
 use crate::recording::{Recording, gzip};
 
 const CALLS: &str = "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp\n";
@@ -52,6 +52,15 @@ fn a_dispatch_is_joined_to_its_range_by_id_or_through_its_launch_in_csv() {
 }
 
 #[test]
+fn rocpd_convert_keeps_ranges_and_launches_in_one_file_of_regions() {
+    let [(_, markers), (_, trace), (_, launches)] = <[_; 3]>::try_from(tables()).unwrap();
+    let regions = markers + launches.strip_prefix(CALLS).unwrap();
+    let folder = folder(&[("out_regions_trace.csv", regions), ("out_kernel_trace.csv", trace)]);
+    assert_joined(&open(&folder), RangeKind::Stacked);
+    assert_joined(&open(folder.path().join("out_kernel_trace.csv")), RangeKind::Stacked);
+}
+
+#[test]
 fn json_gives_the_same_ranges_whether_its_texts_come_first_or_last() {
     let mut document: Value = serde_json::from_str(&Recording::of(3).json(0)).unwrap();
     let call = |operation: i64, id: i64, start: i64, end: i64| {
@@ -74,8 +83,8 @@ fn json_gives_the_same_ranges_whether_its_texts_come_first_or_last() {
 }
 
 #[test]
-fn a_database_gives_the_same_ranges() {
-    let folder = folder(&[("7_results.db", Recording::of(3).rocpd(None))]);
+fn a_database_of_schema_3_or_4_gives_the_same_ranges_and_dispatches() {
+    let folder = folder(&[("7_results.db", Recording::of(3).rocpd(Some(0)))]);
     let mut sql = include_str!("rocpd_markers.sql").to_owned();
     let marker = |(text, operation, id, start, end)| (json!({"message": text}), 10, operation, id, start, end);
     let regions = MARKERS.map(marker).into_iter().chain([(json!({}), 11, 12, LAUNCH.0, LAUNCH.1, 45)]);
@@ -87,8 +96,17 @@ fn a_database_gives_the_same_ranges() {
         sql += &format!("INSERT INTO rocpd_event_UUID VALUES ({event}, 13, {id}, 0, '{{}}');");
     }
     let database = rusqlite::Connection::open(folder.path().join("7_results.db")).unwrap();
-    database.execute_batch(&sql.replace("UUID", "0000_ab12")).unwrap();
+    let change = |sql: &str| database.execute_batch(&sql.replace("UUID", "0000_ab12")).unwrap();
+    change(&sql);
     assert_joined(&open(&folder), RangeKind::Free);
+    let of_schema_3 = rows(&open(&folder));
+
+    change(include_str!("rocpd_4.sql"));
+    assert_joined(&open(&folder), RangeKind::Free);
+    assert_eq!(rows(&open(&folder)), of_schema_3);
+
+    change("DROP TABLE rocpd_timestamp_UUID; UPDATE rocpd_metadata_UUID SET value = '4.1.0'");
+    assert_says(&refusal(&folder), &["7_results.db", "rocpd schema 4.1.0", "rocpd convert"]);
 }
 
 #[test]

@@ -70,9 +70,34 @@ fn every_way_of_saving_gives_the_clean_result() {
     for text in texts {
         assert_eq!(read(&text), wanted, "{text}");
     }
-    for bytes in [utf16, gzip(&clean), encoding_rs::WINDOWS_1252.encode(&clean).0.into_owned()] {
+    for bytes in [utf16, gzip(&clean)] {
         assert_eq!(read(bytes), wanted);
     }
+}
+
+#[test]
+fn a_byte_that_is_not_text_costs_only_itself_and_its_file_is_named() {
+    let recording = Recording::of(1);
+    let damaged = |text: String| {
+        let (before, after) = text.split_once("gemm").unwrap();
+        [before.as_bytes(), "é".as_bytes(), b"\xe9", after.as_bytes()].concat()
+    };
+    for (name, text) in [("7_kernel_trace.csv", recording.trace()), ("7_results.json", recording.json(0))] {
+        let workload = open(folder(&[(name, damaged(text))]));
+        assert_eq!(rows(&workload)[0].kernel, "é�");
+        assert_says(&notes(&workload), &[&format!("{name} has bytes that are not valid text")]);
+    }
+    let sysinfo = b"gpu_arch,cu_per_gpu,hostname\ngfx942,304,b\xfcro\n";
+    let workload = open(folder(&[("sysinfo.csv", &sysinfo[..]), ("pmc_perf.csv", recording.wide().as_bytes())]));
+    assert_says(&notes(&workload), &["sysinfo.csv has bytes that are not valid text"]);
+}
+
+#[test]
+fn a_large_table_gives_the_same_counters_with_a_byte_order_mark() {
+    let clean = Recording::of(20_000).wide();
+    assert!(clean.len() > 2 << 20);
+    let marked = folder(&[SYSINFO, ("pmc_perf.csv", &format!("\u{feff}{clean}"))]);
+    assert_eq!(values(&open(&marked), "SQ_WAVES")[19_999], Some(20_000_010.0));
 }
 
 #[test]

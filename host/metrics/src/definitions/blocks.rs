@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Definitions, Metric, Table, TableRows};
 
+/// What `-b` calls the table of raw counters.
+pub const RAW_COUNTERS: &str = "counters";
+
 /// `17`, `17.1` or `17.1.2`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BlockId(Vec<u32>);
@@ -15,6 +18,10 @@ pub struct BlockId(Vec<u32>);
 impl BlockId {
     pub fn of_panel(panel: u32) -> Self {
         Self(vec![panel])
+    }
+
+    pub fn of_raw_counters() -> Self {
+        Self(vec![0, 3])
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -60,6 +67,8 @@ pub struct Blocks {
     pub ids: Vec<BlockId>,
     /// Metrics that were named but stand in no table.
     pub loose_metrics: Vec<String>,
+    /// They are what was profiled, and not what `-b` chose now.
+    pub as_profiled: bool,
 }
 
 impl Blocks {
@@ -92,10 +101,12 @@ impl Definitions {
                     Some(id) => blocks.ids.push(id),
                     None => blocks.loose_metrics.push(word.clone()),
                 }
+            } else if word == RAW_COUNTERS {
+                blocks.ids.push(BlockId::of_raw_counters());
             } else if let Some(hint) = self.hint_for_hardware_block(word, &panels) {
                 return Err(self.nothing_named(word, &hint));
             } else {
-                let aliases = panels.iter().filter_map(|panel| panel.alias.as_deref());
+                let aliases = panels.iter().filter_map(|panel| panel.alias.as_deref()).chain([RAW_COUNTERS]);
                 let hint = match closest(word, aliases.chain(self.metrics.iter().map(|metric| metric.name.as_str()))) {
                     Some(closest) => format!("Did you mean `{closest}`?"),
                     None => format!("The panels are {}.", list_panels(&panels)),

@@ -15,7 +15,7 @@ use rpc_plugin_api::values::{Direction, Unit, UnitKind};
 use rustc_hash::FxHashMap;
 
 use crate::formula::{self, Expr};
-pub use blocks::{BlockId, Blocks, ExtraPanel};
+pub use blocks::{BlockId, Blocks, ExtraPanel, RAW_COUNTERS};
 pub use check::require_counter;
 pub use tables::{Table, TableRows};
 

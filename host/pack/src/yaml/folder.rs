@@ -90,35 +90,5 @@ fn text_of(path: &Path, bytes_left: &mut usize) -> Result<String, InputError> {
     let read = File::open(path).and_then(|file| file.take(*bytes_left as u64 + 1).read_to_end(&mut bytes));
     let count = read.map_err(|error| unreadable(path, error))?;
     *bytes_left = bytes_left.checked_sub(count).ok_or_else(|| too_large().into_error().in_file(path))?;
-    decode(bytes).map_err(|error| error.in_file(path))
-}
-
-/// UTF-8, or the UTF-16 that Windows' tools write.
-pub fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
-    let refusal = || InputError::new("it is not Unicode text", "Save it as UTF-8.");
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=127, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=127, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                refusal().at(format!("line {}", sound.split(|&byte| byte == b'\n').count()))
-            });
-        }
-    };
-    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(refusal()) };
-    char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<_, _>>().map_err(|_| refusal())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::decode;
-
-    #[test]
-    fn utf_16_is_read_and_other_encodings_are_refused_with_their_line() {
-        let units = || "\u{feff}a: µs".encode_utf16();
-        assert_eq!(decode(units().flat_map(u16::to_le_bytes).collect()).unwrap(), "\u{feff}a: µs");
-        assert_eq!(decode(units().skip(1).flat_map(u16::to_be_bytes).collect()).unwrap(), "a: µs");
-        assert_eq!(decode(b"a: 1\nb: \xb5s".into()).unwrap_err().place.unwrap(), "line 2");
-    }
+    Ok(rpc_text::decode_file(path, &bytes))
 }

@@ -30,7 +30,7 @@ use serde::Deserialize;
 use crate::{PackSource, SourceFile, locate};
 pub use drift::{ThresholdEntry, ThresholdsFile};
 use entries::Entries;
-pub use folder::{decode, files_of, parse_folder, read_folder};
+pub use folder::{files_of, parse_folder, read_folder};
 
 /// The newest `format` that is understood. It rises when keys or functions are added; older ones keep their meaning.
 pub const FORMAT: u32 = 2;
@@ -265,9 +265,9 @@ mod tests {
     }
 
     #[test]
-    fn a_byte_order_mark_crlf_and_an_empty_file_change_nothing() {
+    fn crlf_and_an_empty_file_change_nothing() {
         let clean = parse_files(&[("a.yaml", "name: p\nlet:\n  x: 1 +\n    2\n")]).unwrap();
-        let saved = [("a.yaml", "\u{feff}name: p\r\nlet:\r\n  x: 1 +\r\n    2\r\n"), ("b.yaml", ""), ("c.yaml", "# c")];
+        let saved = [("a.yaml", "name: p\r\nlet:\r\n  x: 1 +\r\n    2\r\n"), ("b.yaml", ""), ("c.yaml", "# c")];
         assert_eq!(clean.pack, parse_files(&saved).unwrap().pack);
     }
 

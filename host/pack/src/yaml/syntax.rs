@@ -3,23 +3,15 @@
 use rpc_model::{Focus, PackFault, TextPosition, closest, listed};
 use serde::de::DeserializeSeed;
 
-/// The parser's time grows with the square of this.
-const MOST_OPEN_BRACKETS: usize = 200;
 const QUOTE_IT: &str = "Between { }, put quotes around a value that has a comma or brackets.";
 
-/// `text` as every editor shows it, whatever saved it.
+/// `text` with the line ends of Unix.
 pub fn normalized(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub fn read<'a, S: DeserializeSeed<'a>>(seed: S, text: &'a str, help: &str) -> Result<S::Value, PackFault> {
-    let nest = |open: &mut usize, byte| {
-        *open = (*open + usize::from(matches!(byte, b'[' | b'{'))).saturating_sub(matches!(byte, b']' | b'}').into());
-        Some(*open)
-    };
-    if text.bytes().scan(0, nest).any(|open| open > MOST_OPEN_BRACKETS) {
-        return Err(PackFault::new(format!("more than {MOST_OPEN_BRACKETS} brackets are open at once"), "Close them."));
-    }
+    rpc_text::check_yaml_nesting(text).map_err(|error| PackFault::new(error.to_string(), "Close them."))?;
     seed.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| worded(&error, text, help))
 }
 

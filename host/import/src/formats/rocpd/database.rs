@@ -176,7 +176,7 @@ impl Database {
     }
 
     fn failure(&self, error: &rusqlite::Error) -> InputError {
-        let cause = format!("this is not a whole rocpd database of schema 3: {}", sqlite::cause(error));
+        let cause = format!("this is not a whole rocpd database of schema 3 or 4.0: {}", sqlite::cause(error));
         InputError::new(cause, "Copy it again from its source, or pass the output of `rocpd convert -f csv`.")
             .in_file(&self.path)
     }

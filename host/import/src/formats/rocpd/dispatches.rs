@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::database::Database;
 use super::pages::NO_VALUE;
+use super::schema::Schema;
 use crate::run::{NumberedDispatches, NumberedLaunch};
 
 const TABLE: &str = "rocpd_kernel_dispatch";
@@ -75,15 +76,18 @@ impl Dispatches {
     }
 }
 
-pub fn read(database: &Database, counters: bool) -> Result<Dispatches, InputError> {
+pub fn read(database: &Database, schema: Schema, counters: bool) -> Result<Dispatches, InputError> {
     let mut all = Dispatches::default();
     if database.scan_pages(TABLE, COLUMNS, Part::add, |part| all.take(part, counters)).is_some() {
         return Ok(all);
     }
     all = Dispatches::default();
     let Some(rowids) = database.rowids(TABLE)? else { return Ok(all) };
-    let query =
-        include_str!("dispatches.sql").replace("{columns}", &COLUMNS.map(|name| format!("\"{name}\"")).join(", "));
+    let query = match schema {
+        Schema::V3 => include_str!("dispatches.sql"),
+        Schema::V4 => include_str!("dispatches_4.sql"),
+    };
+    let query = query.replace("{columns}", &COLUMNS.map(|name| format!("\"{name}\"")).join(", "));
     let visit = |(): &mut (), part: &mut Part, row: &Row| {
         let mut values = [NO_VALUE; COLUMNS.len()];
         for (column, value) in values.iter_mut().enumerate() {

@@ -4,6 +4,7 @@ use rpc_model::{InputError, RangeKind};
 use rusqlite::Row;
 
 use super::database::Database;
+use super::schema::Schema;
 use super::{text, whole};
 use crate::markers::{Call, Markers, UNCORRELATED, launched_by_id};
 use crate::run::Run;
@@ -25,18 +26,22 @@ fn region(row: &Row) -> rusqlite::Result<Option<Region>> {
     Ok(Some(Region { call: Call { correlation, thread, start_ns }, end_ns, range }))
 }
 
-pub fn attach(database: &Database, run: &mut Run) -> Result<(), InputError> {
+pub fn attach(database: &Database, schema: Schema, run: &mut Run) -> Result<(), InputError> {
+    let (has_markers, regions) = match schema {
+        Schema::V3 => (include_str!("has_markers.sql"), include_str!("regions.sql")),
+        Schema::V4 => (include_str!("has_markers_4.sql"), include_str!("regions_4.sql")),
+    };
     let holds = |query| database.rows(query, |_| Ok(())).map(|found| !found.is_empty());
     if !holds(include_str!("has_regions.sql"))? {
         return Ok(());
     }
     let Some(rowids) = database.rowids("rocpd_region")? else { return Ok(()) };
-    if !holds(include_str!("has_markers.sql"))? {
+    if !holds(has_markers)? {
         return Ok(());
     }
     let mut markers = Markers::default();
     let visit = |(): &mut (), part: &mut Vec<Region>, row: &Row| region(row).map(|region| part.extend(region));
-    database.scan(include_str!("regions.sql"), rowids, visit, |part| {
+    database.scan(regions, rowids, visit, |part| {
         for Region { call, end_ns, range } in part {
             match range {
                 Some((message, kind)) => markers.add_range(&message, call, end_ns, kind),

@@ -8,6 +8,7 @@ mod dispatches;
 mod markers;
 mod pages;
 mod samples;
+mod schema;
 
 use std::path::Path;
 
@@ -18,10 +19,12 @@ use serde_json::{Map, Value};
 
 use self::database::Database;
 use self::dispatches::Dispatches;
+use self::schema::Schema;
 use crate::notes::{cut_off, warning};
 use crate::registry::{file_name, plain_name};
 use crate::rocprof::{Agents, Traced, Traces};
 use crate::run::{ProcessKey, Symbol};
+use crate::skipped::{LOST_PROCESS, Skipped};
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -51,7 +54,10 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
             InputError::new("it has no rocpd_kernel_dispatch table, or is cut off before it", remedy).in_file(path)
         );
     }
-    let mut traces = recordings.iter().map(|database| trace(path, database)).collect::<Result<Vec<_>, _>>()?;
+    let mut skipped = Skipped::default();
+    let mut traces: Vec<_> = recordings.iter().filter_map(|it| skipped.unless_broken(trace(path, it))).collect();
+    let notes = skipped.into_notes(!traces.is_empty(), LOST_PROCESS)?;
+    traces[0].run.notes.extend(notes);
     if !crate::sqlite::has_its_length(path) && !recordings.iter().any(Database::is_cut_off) {
         traces[0].run.notes.push(crate::notes::of_another_length(path));
     }
@@ -82,12 +88,13 @@ fn id(row: &Row, column: usize) -> rusqlite::Result<u64> {
 }
 
 fn text(row: &Row, column: usize) -> rusqlite::Result<String> {
-    Ok(crate::text::decode(row.get_ref(column)?.as_bytes().unwrap_or_default()).into_owned())
+    Ok(String::from_utf8_lossy(row.get_ref(column)?.as_bytes().unwrap_or_default()).into_owned())
 }
 
 fn trace(path: &Path, database: &Database) -> Result<Traced, InputError> {
+    let schema = Schema::of(database).map_err(|error| error.in_file(path))?;
     let value_rowids = database.rowids("rocpd_pmc_event")?;
-    let Dispatches { numbered, rows_of_events, .. } = dispatches::read(database, value_rowids.is_some())?;
+    let Dispatches { numbered, rows_of_events, .. } = dispatches::read(database, schema, value_rowids.is_some())?;
     let symbols = database.rows(include_str!("symbols.sql"), |row| {
         let (arch_vgprs, accum_vgprs, sgprs) = (narrow(row, 2)?, narrow(row, 3)?, narrow(row, 4)?);
         Ok((id(row, 0)?, Symbol { name: text(row, 1)?, arch_vgprs, accum_vgprs, sgprs }))
@@ -112,7 +119,7 @@ fn trace(path: &Path, database: &Database) -> Result<Traced, InputError> {
     if let Some(rowids) = value_rowids {
         counters::read(path, database, rowids, &rows_of_events, &mut run)?;
     }
-    if let Err(error) = markers::attach(database, &mut run) {
+    if let Err(error) = markers::attach(database, schema, &mut run) {
         run.notes.push(crate::markers::left_out(&error));
     }
     samples::read(path, database, processes.first().and_then(|(_, key)| key.pid), &mut run)?;

@@ -54,8 +54,9 @@ fn read(source: &Source) -> Result<Workload, InputError> {
 pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
     let feed = RefCell::new(Feed::new(Text::open(path)?));
     let mut processes = Vec::new();
+    let mut repaired = rpc_text::Repaired::new(Shared(&feed));
     let parsed = {
-        let mut stream = BufReader::with_capacity(1 << 16, Bounded::new(Shared(&feed)));
+        let mut stream = BufReader::with_capacity(1 << 16, Bounded::new(&mut repaired));
         skip_preamble(&mut stream).map_err(serde_json::Error::io).and_then(|()| {
             Walk { at: At::Document, processes: &mut processes, feed: &feed }
                 .deserialize(&mut serde_json::Deserializer::from_reader(&mut stream))?;
@@ -64,6 +65,7 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
             Ok(rest.contains(&b'{'))
         })
     };
+    let was_invalid = repaired.was_invalid;
     let Feed { text, skimmed, .. } = feed.into_inner();
     let remedy = "Pass the file as rocprofv3 wrote it.";
     let cut_off = match parsed {
@@ -94,6 +96,7 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
         traces.extend(process.into_traces(path)?);
     }
     traces[0].run.notes.extend(cut_off.then(|| crate::notes::cut_off(path)));
+    traces[0].run.notes.extend(was_invalid.then(|| crate::notes::invalid_text(path)));
     Ok(traces)
 }
 
