@@ -1,6 +1,5 @@
 //! The benchmarks of a profile: which may run, on which GPU, and the `roofline.csv` that they leave.
 
-use std::io::Write;
 use std::path::Path;
 
 use rpc_ceilings::{Gpu, Hip, NativeGpu, Outcome, Reuse, Suite};
@@ -102,14 +101,9 @@ impl<'a> Benchmarks<'a> {
             return Err(unmeasured(gpu, cause.to_string()));
         }
         let names: Vec<&str> = self.chosen.iter().map(|benchmark| benchmark.name.as_str()).collect();
-        let (file, draft) =
-            (folder.join(CEILINGS_FILE), folder.join(format!(".{CEILINGS_FILE}.{}", std::process::id())));
+        let file = folder.join(CEILINGS_FILE);
         let text = rpc_ceilings::roofline_csv(gpu.gpu_index, &names, &ceilings);
-        let written = std::fs::create_dir_all(folder)
-            .and_then(|()| std::fs::File::create(&draft)?.write_all(text.as_bytes()))
-            .and_then(|()| std::fs::rename(&draft, &file));
-        written.map_err(|error| {
-            drop(std::fs::remove_file(&draft));
+        rpc_os::replace_file(&file, text.as_bytes()).map_err(|error| {
             InputError::new(format!("it cannot be written: {error}"), "Check the folder and its disk.").in_file(file)
         })
     }

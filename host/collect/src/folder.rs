@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use rpc_model::{InputError, Machine};
 use rpc_tool_protocol::{MANIFEST_FILE, Manifest, Outcome, Process, ReadError, Run};
 
+use crate::run_files;
+
 pub const CEILINGS_FILE: &str = "roofline.csv";
 const SYSINFO_FILE: &str = "sysinfo.csv";
 
@@ -57,6 +59,8 @@ impl WorkloadFolder {
         } else if !path.join(SYSINFO_FILE).exists() {
             save_sysinfo(machine, path).map_err(unwritable)?;
         }
+        let mut to_repeat = folder.pending.iter().map(|&run| folder.run_folder(&folder.manifest.runs[run]));
+        to_repeat.try_for_each(|run| run_files::check_all_are_ours(&run))?;
         Ok(folder)
     }
 
@@ -153,6 +157,7 @@ impl WorkloadFolder {
         let entries = self.absolute.read_dir().map_err(unwritable)?.flatten();
         let old: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_run).collect();
         self.check_way_is_clear(&old)?;
+        old.iter().try_for_each(|run| run_files::check_all_are_ours(run))?;
         // The new profile may be of another GPU, and may measure none.
         if self.path.join(CEILINGS_FILE).exists() {
             fs::remove_file(self.path.join(CEILINGS_FILE)).map_err(unwritable)?;

@@ -31,6 +31,7 @@ mod review;
 mod rocm;
 mod rocprofv3;
 mod run;
+mod run_files;
 mod sampling;
 mod system;
 mod system_calls;

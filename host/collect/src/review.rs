@@ -104,7 +104,9 @@ pub(crate) fn emptiness(processes: &[Process], task: &Task) -> Option<InputError
             "Have it wait for them.",
         )
     } else {
-        InputError::new("kernels ran and were timed, but no counters were recorded", ASK_DOCTOR)
+        let is_explained = processes.iter().any(|process| !process.status.problems.is_empty());
+        let remedy = if is_explained { "The warnings above say why." } else { ASK_DOCTOR };
+        InputError::new("kernels ran and were timed, but no counters were recorded", remedy)
     })
 }
 

@@ -113,7 +113,7 @@ impl Decoder {
         let (read, xccs) = (Vec::from_iter(raw.filter_map(xccs_read)), self.gpu.xccs.max(1) as usize);
         match read.iter().max() {
             Some(most) if !read.contains(&xccs) => Err(format!(
-                "the SDK read {most} XCCs, but the GPU has {xccs}. ROCm does so when a machine's GPUs are in different \
+                "the GPU has {xccs} XCCs, but the SDK read {most}. ROCm does so when a machine's GPUs are in different \
                  partition modes. Give them all one mode, or run in a container that has only this GPU"
             )),
             _ => Ok(()),

@@ -78,7 +78,7 @@ fn channels_that_cannot_be_told_apart_become_a_sum_and_a_problem() {
 #[test]
 fn values_that_were_read_from_another_number_of_xccs_than_the_gpu_has_are_left_out() {
     for (gpus, why) in
-        [(["gfx942:cpx", "gfx942"], "read 1 XCCs, but the GPU has 8"), (["gfx942", "gfx942:cpx"], "read 8")]
+        [(["gfx942:cpx", "gfx942"], "has 8 XCCs, but the SDK read 1"), (["gfx942", "gfx942:cpx"], "read 8")]
     {
         let recorded =
             Run::counting(&["TCC_WRITE"]).on(|rocm| rocm.gpus(&gpus)).single("vector_copy vector_copy:2,gpu=1");

@@ -118,3 +118,20 @@ fn overwrite_replaces_what_bench_only_left() {
     scene.profile("--overwrite --trace-only -- APP saxpy");
     assert!(!scene.path("w/roofline.csv").exists());
 }
+
+#[test]
+fn a_file_of_the_users_inside_a_pass_is_never_deleted() {
+    let scene = Scene::new();
+    let profile = "rpc profile -d w --pc-sampling -b l2.hit_rate";
+    scene.run(&format!("{profile} -- APP saxpy")).exits(0);
+    for (file, flags) in
+        [("pass-01/notes.txt", ""), ("pass-01/plots/a.png", "--pass 1"), ("pc-sampling/code-objects/a.co.s", "")]
+    {
+        let path = scene.path("w").join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, "mine").unwrap();
+        scene.run(&format!("{profile} --overwrite {flags} -- APP saxpy")).exits(2).says(file);
+        fs::remove_file(path).unwrap();
+    }
+    scene.run(&format!("{profile} --overwrite -- APP saxpy")).exits(0);
+}

@@ -226,7 +226,7 @@ fn a_gpu_in_another_partition_mode_is_only_timed_and_the_message_says_how_to_cou
 fn counts_that_rocm_read_with_the_first_gpus_shape_are_never_taken_in_silence() {
     let scene = Scene::on(StandIn::new().gpus(&["gfx942:cpx", "gfx942"]));
     let rest = "--overwrite --device 1 -b l2.hit_rate -- APP gemm,gpu=1";
-    scene.run(&format!("rpc profile -d w {rest}")).exits(2).says("the SDK read 1 XCCs, but the GPU has 8");
+    scene.run(&format!("rpc profile -d w {rest}")).exits(2).says("the GPU has 8 XCCs, but the SDK read 1");
     scene.profile(&format!("--no-native-tool {rest}")).says("the counts cannot be trusted");
 }
 

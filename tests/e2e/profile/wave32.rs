@@ -12,6 +12,14 @@ fn on(arch: &str) -> Scene {
 }
 
 #[test]
+fn an_agent_name_with_a_suffix_gets_its_pack_and_its_counter_definitions() {
+    let scene = on("gfx1250-strict");
+    let ran = scene.profile("--arch gfx1250 -- APP stencil");
+    assert!(!ran.stderr.contains("does not offer") && !ran.stderr.contains("refuses"), "{}", ran.stderr);
+    scene.analyze("").has("launch.waves", 2.0 * WAVES).has("l2.hit_rate", 75.0);
+}
+
+#[test]
 fn a_full_profile_gives_the_kernels_arithmetic_under_the_names_of_every_other_gpu() {
     for arch in WAVE32 {
         let scene = on(arch);

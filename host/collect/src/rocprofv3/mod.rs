@@ -22,7 +22,9 @@ use self::capacity::Capacity;
 use crate::folder::write_error;
 use crate::{System, probe};
 
-const RAW_FOLDER: &str = "rocprofv3";
+pub(crate) const RAW_FOLDER: &str = "rocprofv3";
+pub(crate) const COUNTERS_FILE: &str = "counters.txt";
+pub(crate) const DEFINITIONS_FILE: &str = "extra-counters.yaml";
 const PATIENCE: Duration = Duration::from_secs(120);
 /// `rocprofv3` spells a range out as a set of numbers.
 const LONGEST_RANGE: u64 = 1_000_000;
@@ -158,12 +160,12 @@ impl Rocprofv3 {
             command.arg("--pmc").args(names);
         } else {
             // ROCm 6.2 has only this form, which later releases deprecate.
-            let input = request.output.join("counters.txt");
+            let input = request.output.join(COUNTERS_FILE);
             std::fs::write(&input, format!("pmc: {}\n", names.join(" ")))?;
             command.arg("-i").arg(input);
         }
         if !extra.is_empty() {
-            let file = request.output.join("extra-counters.yaml");
+            let file = request.output.join(DEFINITIONS_FILE);
             std::fs::write(&file, extra_counters::yaml(&extra, &counting.architecture, self.sdk_version))?;
             command.arg("--extra-counters").arg(file);
         }
