@@ -220,6 +220,8 @@ fn launches_without_times_do_not_shrink_the_total() {
     let run = |kernels: usize| workload(&vec![vec![5.0; 4]; kernels], 5.0, |_| 64);
     let mut half_timed = run(1);
     half_timed.kernels[0].count = 8;
+    half_timed.dispatches = workload(&[vec![5.0; 8]], 5.0, |_| 64).dispatches;
+    half_timed.dispatches.as_mut().unwrap().duration_ns[4..].fill(None);
     assert_eq!(total_of(run(1), half_timed).kind, FindingKind::FailedCheck);
 
     let with_untimed = || {

@@ -18,7 +18,7 @@ pub use metrics::{MetricRow, MetricValue, Shown, each_scope};
 /// Builds a row of fields from values of mixed types.
 #[macro_export]
 macro_rules! fields {
-    ($($value:expr),* $(,)?) => { vec![$($crate::records::ToField::to_field(&$value)),*] };
+    ($($value:expr),* $(,)?) => { Vec::from([$($crate::records::ToField::to_field(&$value)),*]) };
 }
 
 /// A workload's two names: the last two parts of its path.

@@ -13,8 +13,9 @@ use crate::harness::{Finished, RPC, assert_excerpt};
 
 /// What `./app` does, whatever its arguments. One range is a PyTorch operator's.
 const STEPS: &str = "'push=aten::addmm:net.py:3|scope=FUNCTION|torch' gemm:16 pop saxpy:16";
-/// A command with one of these needs a cluster, a server or Python, or has a test of its own. Only its flags are checked.
-const NOT_RUN: [&str; 7] = ["srun ", "mpirun ", "--rank", ".parts", "--attach-pid", "train.py", " ci/"];
+/// A command with one of these needs a cluster, a server, Python or ROCm, or has a test of its own. Only its flags are
+/// checked.
+const NOT_RUN: [&str; 8] = ["simulate.py ", "srun ", "mpirun ", "--rank", ".parts", "--attach-pid", "train.py", " ci/"];
 
 struct Reader(Scene);
 
