@@ -6,9 +6,9 @@ use std::sync::Arc;
 use clap::{Args, value_parser};
 use rpc_metrics::{BlockId, Blocks};
 use rpc_model::InputError;
-use rpc_plugin_api::data::Settings;
-use rpc_plugins::{Host, OptionSetting, OutputName, OutputRegistry, Request, Session, Subject};
-use rpc_report::{Presentation, Report};
+use rpc_query::{Presentation, Report};
+use rpc_runtime::calls::Settings;
+use rpc_runtime::{Host, OptionSetting, OutputName, OutputRegistry, Request, Session, Subject};
 
 use crate::baseline::PairFlags;
 use crate::built_ins::{COMPARE, DEFAULT_WRITER, OPERATORS, PC_SAMPLING};

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use clap::Args;
+use rpc_model::pack::drift::Rename;
 use rpc_model::{InputError, listed, printable};
-use rpc_plugin_api::data::Kernel;
-use rpc_plugin_api::drift::Rename;
-use rpc_report::Report;
+use rpc_query::Report;
+use rpc_query::answers::Kernel;
 
 #[derive(Args)]
 pub struct PairFlags {

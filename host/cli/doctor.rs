@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use rpc_collect::SystemRoot;
 use rpc_collect::doctor::{Check, Health, examine};
-use rpc_plugins::Host;
+use rpc_runtime::Host;
 
 use crate::console;
 use crate::profile::PlaceFlags;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use clap::Args;
 use rpc_metrics::{BlockId, Definitions, ExtraPanel, Metric, TableRows};
+use rpc_model::text::counted;
+use rpc_model::values::{Cell, Direction, Value};
 use rpc_model::{CounterName, InputError, listed, printable};
-use rpc_plugin_api::text::counted;
-use rpc_plugin_api::values::{Cell, Direction, Value};
-use rpc_plugins::Host;
-use rpc_report::{Explanation, Presentation, Term};
+use rpc_query::{Explanation, Presentation, Term};
+use rpc_runtime::Host;
 
 use crate::unit_flags::UnitFlags;
 use crate::workloads::{WorkloadFlags, log_notes};

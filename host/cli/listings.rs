@@ -2,7 +2,7 @@
 
 use rpc_metrics::{BlockId, Blocks, Definitions, RAW_COUNTERS, TableRows};
 use rpc_model::printable;
-use rpc_plugins::{Catalog, Kind};
+use rpc_runtime::{Catalog, Kind};
 
 use crate::console::aligned;
 
@@ -56,7 +56,7 @@ pub fn metrics_of(definitions: &Definitions, blocks: &Blocks) -> String {
 }
 
 pub fn blocks(catalog: &Catalog, definitions: &Definitions) -> String {
-    let of_host = rpc_report::HOST_PANELS.iter().map(|&(id, alias, title)| (id, Some(alias), title));
+    let of_host = rpc_query::HOST_PANELS.iter().map(|&(id, alias, title)| (id, Some(alias), title));
     let of_pack =
         definitions.pack().panels.iter().map(|panel| (panel.id, panel.alias.as_deref(), panel.title.as_str()));
     let of_analyses = catalog.of_kind(Kind::Analysis).flat_map(|plugin| &plugin.manifest.panels);

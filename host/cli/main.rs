@@ -148,9 +148,9 @@ fn main() -> ExitCode {
 
 fn parse_and_run() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    if arguments.get(1).is_some_and(|word| word == rpc_plugins::COMPILE_COMMAND) {
+    if arguments.get(1).is_some_and(|word| word == rpc_runtime::COMPILE_COMMAND) {
         rpc_os::start_threads(usize::MAX);
-        return rpc_plugins::serve_compiler(&arguments[2..]);
+        return rpc_runtime::serve_compiler(&arguments[2..]);
     }
     let cli = Cli::try_parse_from(&arguments).map_err(|error| {
         former_flags::replacement(&error, std::env::args_os())

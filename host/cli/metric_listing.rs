@@ -5,8 +5,8 @@ use std::sync::Arc;
 use clap::Args;
 use rpc_metrics::Definitions;
 use rpc_model::InputError;
-use rpc_plugins::Host;
-use rpc_report::Presentation;
+use rpc_query::Presentation;
+use rpc_runtime::Host;
 
 use crate::workloads::WorkloadFlags;
 use crate::{listings, profile};

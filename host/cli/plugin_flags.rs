@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use rpc_model::InputError;
-use rpc_plugins::{Catalog, Host, Limits, OptionSetting, SearchPath};
+use rpc_runtime::{Catalog, Host, Limits, OptionSetting, SearchPath};
 
 #[derive(Args)]
 #[command(next_help_heading = "Plugins")]

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use rpc_metrics::PER_KERNEL;
-use rpc_report::{Presentation, TimeUnit};
+use rpc_query::{Presentation, TimeUnit};
 
 #[derive(Args)]
 #[command(next_help_heading = "Units")]

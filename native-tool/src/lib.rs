@@ -11,7 +11,7 @@
 //! - `sdk` and `system` wrap the C libraries. `survey` lists GPUs and counters when no application runs.
 //!
 //! Whatever goes wrong here becomes a problem in the status file, and the application runs on.
-//! `docs/native-tool.md` gives the reasons for the design.
+//! `docs/internals/native-tool.md` gives the reasons for the design.
 
 #[cfg(panic = "abort")]
 compile_error!("the native tool must be able to unwind, or its panics would abort the profiled application");

@@ -1,11 +1,10 @@
 //! The rules that a view must keep, so that writers can rely on them.
 
-use crate::Result;
-use crate::values::{Cell, Value};
-use crate::views::{Body, Column, Row, View};
+use super::values::{Cell, Value};
+use super::views::{Body, Column, Row, View};
 
 /// The host refuses an analysis whose view has a row of the wrong length, a link to nothing, or a number that is not finite.
-pub fn check_view(view: &View) -> Result<()> {
+pub fn check_view(view: &View) -> Result<(), String> {
     let finite = |cell: &Cell| !matches!(cell.value, Value::Number(number) if !number.is_finite());
     let fits = |row: &Row, columns: &[Column]| row.cells.len() == columns.len() && row.cells.iter().all(finite);
     let well_formed = match &view.body {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use rpc_plugin_api::advice::RuleTest;
+use rpc_model::pack::advice::RuleTest;
 use serde_json::Value;
 
 use crate::analysis::Analysis;

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::compare::{SLOWER_SOLVE, edited, trace};
 use crate::harness::{Finished, Scratch};
 
-const MANUAL: &str = include_str!("../../docs/compare.md");
+const MANUAL: &str = include_str!("../../docs/guide/compare.md");
 
 fn checked(scratch: &Scratch, thresholds: &str) -> Finished {
     scratch.write("t.yaml", thresholds).rpc("check --baseline w -p new --thresholds t.yaml")

@@ -1,6 +1,6 @@
 //! `rpc analyze` on what other profilers wrote.
 
-#[path = "../../host/import/tests/import/recording.rs"]
+#[path = "../../host/read/import/tests/import/recording.rs"]
 mod recording;
 
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! `rpc pack new`, `check`, `build` and `reference`. `host/pack-kit` tests each kind of fault.
+//! `rpc pack new`, `check`, `build` and `reference`. `host/extend/authoring` tests each kind of fault.
 
 use std::fs;
 use std::path::Path;
@@ -27,7 +27,7 @@ fn every_built_in_pack_passes_the_check_and_its_own_tests() {
 
 #[test]
 fn the_manuals_example_of_a_test_passes() {
-    let section = include_str!("../../docs/packs.md").split_once("\n## Tests\n").unwrap().1;
+    let section = include_str!("../../docs/extending/packs.md").split_once("\n## Tests\n").unwrap().1;
     let scratch = started();
     scratch.write("p/tests.yaml", section.split("```").nth(1).unwrap().strip_prefix("yaml").unwrap());
     assert!(scratch.rpc("pack check p").text().contains("1 test passed"));
@@ -35,8 +35,11 @@ fn the_manuals_example_of_a_test_passes() {
 
 #[test]
 fn the_metric_reference_is_current() {
-    let committed = fs::read_to_string(Path::new(ROOT).join("docs/metrics.md")).unwrap();
-    assert!(Scratch::new().rpc("pack reference").text() == committed, "Run `rpc pack reference > docs/metrics.md`.");
+    let committed = fs::read_to_string(Path::new(ROOT).join("docs/reference/metrics.md")).unwrap();
+    assert!(
+        Scratch::new().rpc("pack reference").text() == committed,
+        "Run `rpc pack reference > docs/reference/metrics.md`."
+    );
 }
 
 #[test]

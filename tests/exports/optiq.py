@@ -20,7 +20,7 @@ CHART = "src/view/src/compute/rocprofvis_compute_memory_chart.cpp"
 LITERAL = r'"((?:[^"\\]|\\.)*)"'
 # No release of rocprof-compute writes the tables that Optiq's PC sampling queries name.
 SAMPLING = re.compile("source_files|source_lines|code_objects|pc_sampling")
-# docs/exports.md says why. MFMA is the older name of Matrix Ops.
+# docs/reference/exports.md says why. MFMA is the older name of Matrix Ops.
 NOT_WRITTEN = {"MFMA", "GWS", "Active CUs (deprecated)", "Num CUs", "sL1D Lat"}
 
 

@@ -93,7 +93,7 @@ def check_formats_agree(rpc: str, workload: Path) -> None:
 
 
 def check_recipes(rpc: str) -> None:
-    page = (DOCS / "exports.md").read_text()
+    page = (DOCS / "reference/exports.md").read_text()
     section = page[page.index("### With DuckDB") :]
     [command], [hotspots, hit_rates] = (re.findall(rf"```{kind}\n(.*?)```", section, re.S) for kind in ("sh", "sql"))
     subprocess.run([rpc, *command.split()[1:], "-q"], check=True)

@@ -1,7 +1,7 @@
 //! Writes one small recording in each format, to a folder for each under the given one.
 
 #[allow(dead_code)]
-#[path = "../../host/import/tests/import/recording.rs"]
+#[path = "../../host/read/import/tests/import/recording.rs"]
 mod recording;
 
 use std::path::PathBuf;

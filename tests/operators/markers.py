@@ -1,4 +1,4 @@
-"""Reads ranges back, from a workload's tables as docs/workload-format.md describes them, and nests them."""
+"""Reads ranges back, from a workload's tables as docs/reference/workload-format.md describes them, and nests them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Follows docs/plugins.md as a new author would: with a copy of the binary, in an empty folder.
+"""Follows docs/extending/plugins.md as a new author would: with a copy of the binary, in an empty folder.
 
 usage: walkthrough.py RPC rust|python
 
@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-MANUAL = HERE.parent.parent / "docs/plugins.md"
+MANUAL = HERE.parent.parent / "docs/extending/plugins.md"
 
 
 def steps(heading: str) -> list[list[str]]:

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use clap::Args;
 use rpc_metrics::{BlockId, Blocks};
 use rpc_model::InputError;
-use rpc_plugin_api::analyses::Scope;
-use rpc_plugin_api::views::{Body, FindingKind};
-use rpc_plugins::{Host, Request, Session, Subject};
-use rpc_report::{Filter, Presentation, TimeUnit};
+use rpc_query::views::{Body, FindingKind};
+use rpc_query::{Filter, Presentation, TimeUnit};
+use rpc_runtime::calls::Scope;
+use rpc_runtime::{Host, Request, Session, Subject};
 
 use crate::Exit;
 use crate::analyze::{OutputFlags, percentage, publish};

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use regex::Regex;
 use rpc_metrics::Definitions;
+use rpc_model::KERNEL_DURATION;
+use rpc_model::pack::drift::{Limit, Threshold};
+use rpc_model::values::{Statistic, Value};
 use rpc_model::{InputError, closest, printable};
 use rpc_pack::{ThresholdEntry, ThresholdsFile};
-use rpc_plugin_api::KERNEL_DURATION;
-use rpc_plugin_api::data::{GroupBy, Kernel, Query, Selection};
-use rpc_plugin_api::drift::{Limit, Threshold};
-use rpc_plugin_api::values::{Statistic, Value};
-use rpc_plugins::Host;
-use rpc_report::{Filter, Report};
+use rpc_query::answers::{GroupBy, Kernel, Query, Selection};
+use rpc_query::{Filter, Report};
+use rpc_runtime::Host;
 
 use crate::baseline::{is_named, known_kernels};
 use crate::built_ins::{KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES};

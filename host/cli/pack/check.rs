@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rpc_authoring::{Checked, Line};
+use rpc_model::text::{counted, escape_controls, shell_word};
 use rpc_model::{Focus, InputError, PackFault, PackFaults};
 use rpc_pack::PackSource;
-use rpc_pack_kit::{Checked, Line};
-use rpc_plugin_api::text::{counted, escape_controls, shell_word};
-use rpc_plugins::Host;
+use rpc_runtime::Host;
 use unicode_width::UnicodeWidthStr;
 
 use crate::{Exit, console};
@@ -42,7 +42,7 @@ fn checked(host: &Host, path: &Path) -> Result<Verdict, InputError> {
     let verdict = match host.lines_through(&source, path) {
         Ok(lines) => {
             let lines = lines.iter().map(|line| Line { architectures: &line.architectures, layers: line.layers() });
-            rpc_pack_kit::check(&source, &lines.collect::<Vec<_>>(), &host.catalog.extra_panels())
+            rpc_authoring::check(&source, &lines.collect::<Vec<_>>(), &host.catalog.extra_panels())
         }
         Err(error) => {
             let key = if source.adds_to.is_some() { "adds_to" } else { "extends" };
@@ -109,7 +109,7 @@ impl Build {
         let file = self.output.unwrap_or_else(|| format!("{}.wasm", source.pack.name).into());
         let inputs = [rpc_pack::files_of(&self.path), host.yaml_files()].concat();
         crate::overwriting::check(&file, &inputs, "--output")?;
-        let kibibytes = rpc_pack_kit::build(&source, &file)?.div_ceil(1024);
+        let kibibytes = rpc_authoring::build(&source, &file)?.div_ceil(1024);
         let (name, version, file) = (&source.pack.name, &source.version, file.to_string_lossy());
         let next = shell_word(&file);
         Ok(console::print(&format!(

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use clap::Subcommand;
 use rpc_model::InputError;
-use rpc_plugin_api::text::shell_word;
-use rpc_plugins::Host;
+use rpc_model::text::shell_word;
+use rpc_runtime::Host;
 
 use crate::{Exit, console};
 
@@ -55,7 +55,7 @@ fn reference(host: &Host, named: &[String]) -> Result<Exit, InputError> {
     // The shorter number is the earlier generation.
     packs.sort_by_key(|definitions| (definitions.pack().name.len(), definitions.pack().name.clone()));
     packs.dedup_by(|a, b| a.pack().name == b.pack().name);
-    Ok(console::print(&rpc_pack_kit::reference(&packs)))
+    Ok(console::print(&rpc_authoring::reference(&packs)))
 }
 
 /// The `--pack` flags, to end a command that is suggested.

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use rpc_authoring::Start;
 use rpc_model::InputError;
-use rpc_pack_kit::Start;
-use rpc_plugin_api::text::shell_word;
-use rpc_plugins::{Host, Kind};
+use rpc_model::text::shell_word;
+use rpc_runtime::{Host, Kind};
 
 use crate::{Exit, console};
 

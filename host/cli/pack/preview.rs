@@ -5,8 +5,8 @@ use std::sync::Arc;
 use clap::Args;
 use rpc_metrics::{BlockId, Blocks};
 use rpc_model::{InputError, Machine, Workload};
-use rpc_plugins::{Host, Request, Session, Subject};
-use rpc_report::{Filter, Presentation, Report};
+use rpc_query::{Filter, Presentation, Report};
+use rpc_runtime::{Host, Request, Session, Subject};
 
 use crate::Exit;
 use crate::analyze::{OutputFlags, publish};
@@ -31,7 +31,9 @@ impl Preview {
             None => Some("it has no `memory_chart`".to_owned()),
         };
         if let Some(fault) = fault {
-            return Err(InputError::new(fault, "See docs/packs.md for the format.").at(format!("pack {}", pack.name)));
+            return Err(
+                InputError::new(fault, "See docs/extending/packs.md for the format.").at(format!("pack {}", pack.name))
+            );
         }
 
         let mut workload = Workload::new("Preview without data", "", Default::default(), Default::default());

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::error::{Error, ErrorKind};
 use clap::{Arg, Command, CommandFactory};
-use rpc_plugins::{Catalog, Kind, Manifest};
+use rpc_runtime::{Catalog, Kind, Manifest};
 
 use super::listings::{by_name, options};
 use crate::{Cli, plugin_flags};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rpc_model::{InputError, listed, printable};
-use rpc_plugins::{Catalog, Destination, Kind, Manifest, OptionSpec, OptionType, Plugin};
+use rpc_runtime::{Catalog, Destination, Kind, Manifest, OptionSpec, OptionType, Plugin};
 
 use crate::console::aligned;
 

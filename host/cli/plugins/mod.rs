@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use rpc_model::InputError;
-use rpc_plugins::{Host, Installed, Kind, Origin, Plugin, PluginFolder};
+use rpc_runtime::{Host, Installed, Kind, Origin, Plugin, PluginFolder};
 
 use crate::{Exit, console, plugin_flags};
 pub use help::with_help;

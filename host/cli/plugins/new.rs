@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use rpc_authoring::{Starter, Template};
 use rpc_model::InputError;
-use rpc_plugin_api::text::shell_word;
-use rpc_plugins::{Catalog, Kind};
-use rpc_starter::{Starter, Template};
+use rpc_model::text::shell_word;
+use rpc_runtime::{Catalog, Kind};
 
 #[derive(Args)]
 pub struct New {

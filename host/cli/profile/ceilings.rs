@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rpc_ceilings::{Gpu, Hip, NativeGpu, Outcome, Reuse, Suite};
 use rpc_collect::{CEILINGS_FILE, Existing, System, SystemRoot, WorkloadFolder};
+use rpc_model::pack::rooflines::Benchmark;
 use rpc_model::{InputError, listed, printable};
-use rpc_plugin_api::rooflines::Benchmark;
-use rpc_plugins::Host;
+use rpc_runtime::Host;
 use rpc_tool_protocol::rows::Agent;
 
 use super::{Profile, Setting};
@@ -70,7 +70,7 @@ impl<'a> Benchmarks<'a> {
         let Setting { system, definitions, .. } = self.setting;
         let mut device = open(system, gpu).map_err(|cause| unmeasured(gpu, cause))?;
         let machine = rpc_collect::machine_facts(&SystemRoot::default(), &system.rocm, gpu);
-        let cache = rpc_plugins::cache_folder().map(|folder| folder.join("ceilings"));
+        let cache = rpc_runtime::cache_folder().map(|folder| folder.join("ceilings"));
         let suite = Suite {
             benchmarks: &self.chosen,
             sources: &definitions.pack().kernel_sources,
@@ -123,7 +123,10 @@ pub fn bench_only(flags: &Profile, host: &Host) -> Result<Exit, InputError> {
         return Err(InputError::new(cause, "Measure on the GPU that it was profiled on.").in_file(folder));
     }
     let benchmarks = Benchmarks::choose(flags, host, &setting, |_| true)?.ok_or_else(|| {
-        InputError::new(format!("the pack of {architecture} has no benchmarks"), "docs/packs.md says how to add them.")
+        InputError::new(
+            format!("the pack of {architecture} has no benchmarks"),
+            "docs/extending/packs.md says how to add them.",
+        )
     })?;
     let exit = console::print(&table(&benchmarks.run(&setting.gpu.agent, Reuse::Nothing, &folder)?));
     tracing::info!("wrote {}", folder.join(CEILINGS_FILE).display());

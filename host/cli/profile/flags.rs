@@ -162,7 +162,7 @@ pub struct PlaceFlags {
 
 impl PlaceFlags {
     pub fn places(&self) -> Places {
-        Places { rocm: self.rocm_path.clone(), tool_folder: self.tool_dir.clone(), cache: rpc_plugins::cache_folder() }
+        Places { rocm: self.rocm_path.clone(), tool_folder: self.tool_dir.clone(), cache: rpc_runtime::cache_folder() }
     }
 }
 

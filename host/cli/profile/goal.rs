@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use rpc_metrics::{BlockId, Blocks, Definitions, Metric};
+use rpc_model::pack::MetricSet;
 use rpc_model::{InputError, Machine, Workload, closest, listed, printable};
-use rpc_plugin_api::analyses::Needs;
-use rpc_plugin_api::packs::MetricSet;
-use rpc_plugins::{Host, Kind, Request, Session, Subject};
-use rpc_report::{Filter, Presentation, Report};
+use rpc_query::{Filter, Presentation, Report};
+use rpc_runtime::calls::Needs;
+use rpc_runtime::{Host, Kind, Request, Session, Subject};
 
 use super::Profile;
 

@@ -20,9 +20,9 @@ use rpc_collect::{
     Collection, Destination, Method, Needs, Placeholders, Plan, Stopped, System, SystemRoot, WorkloadFolder,
 };
 use rpc_metrics::{Definitions, Facts};
+use rpc_model::text::shell_word;
 use rpc_model::{InputError, Machine, listed};
-use rpc_plugin_api::text::shell_word;
-use rpc_plugins::Host;
+use rpc_runtime::Host;
 use rpc_tool_protocol::{Collector, Definition, FORMAT_VERSION, Manifest, Rank, SurveyedAgent};
 
 use crate::built_ins::ROOFLINE;

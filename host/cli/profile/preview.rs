@@ -2,7 +2,7 @@
 
 use rpc_collect::{BlockLoad, Plan};
 use rpc_metrics::Definitions;
-use rpc_plugin_api::text::counted;
+use rpc_model::text::counted;
 use rpc_tool_protocol::CounterSet;
 use rpc_tool_protocol::sampling::Sampling;
 

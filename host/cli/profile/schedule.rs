@@ -2,7 +2,7 @@
 
 use rpc_collect::Plan;
 use rpc_model::InputError;
-use rpc_plugin_api::text::counted;
+use rpc_model::text::counted;
 use rpc_tool_protocol::sampling::Sampling;
 use rpc_tool_protocol::{Manifest, Rank, Run};
 

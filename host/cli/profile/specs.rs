@@ -2,7 +2,7 @@
 
 use clap::{Args, Command, FromArgMatches};
 use rpc_model::InputError;
-use rpc_plugins::Host;
+use rpc_runtime::Host;
 
 use super::{Profile, Setting};
 use crate::console;

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use regex::Regex;
 use rpc_model::InputError;
-use rpc_report::{DispatchPattern, Filter};
+use rpc_query::{DispatchPattern, Filter};
 
 use super::selections::{self, OPERATOR_FLAGS};
 

@@ -11,8 +11,8 @@ use clap::Args;
 use regex::Regex;
 use rpc_metrics::Definitions;
 use rpc_model::{InputError, Machine, Note, NoteLevel, Workload};
-use rpc_plugins::Host;
-use rpc_report::{Arguments, Filter, Presentation, Report};
+use rpc_query::{Arguments, Filter, Presentation, Report};
+use rpc_runtime::Host;
 
 #[derive(Args)]
 pub struct WorkloadFlags {

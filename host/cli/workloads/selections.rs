@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use rpc_model::text::shell_word;
 use rpc_model::{InputError, Note, Workload, printable};
-use rpc_plugin_api::text::shell_word;
-use rpc_plugins::Host;
-use rpc_report::{Filter, Presentation, Report, Selector};
+use rpc_query::{Filter, Presentation, Report, Selector};
+use rpc_runtime::Host;
 
 use crate::analyze::OutputFlags;
 use crate::built_ins::OPERATORS;

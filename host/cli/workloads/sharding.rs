@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rpc_metrics::Blocks;
 use rpc_model::{InputError, Workload};
-use rpc_plugins::Host;
-use rpc_report::{Presentation, Report};
+use rpc_query::{Presentation, Report};
+use rpc_runtime::Host;
 use rpc_shard::{Merged, Part, Shard, merge_files, part_files};
 use rpc_tool_protocol::Rank;
 
@@ -98,7 +98,7 @@ impl WorkloadFlags {
             tracing::debug!("wrote {}", file.display());
         }
         if shard.index == 0 {
-            let word = rpc_plugin_api::text::shell_word(&folder.to_string_lossy());
+            let word = rpc_model::text::shell_word(&folder.to_string_lossy());
             let packs = crate::pack::flags_to_repeat(host);
             tracing::info!("When all {} shards are done: rpc analyze -p {word}{packs}", shard.count);
         }

@@ -73,5 +73,5 @@ pub fn printable(text: &str) -> String {
     const LONGEST: usize = 80;
     let kept: String = text.chars().take(LONGEST).collect();
     let ellipsis = if kept.len() < text.len() { "…" } else { "" };
-    format!("{}{ellipsis}", rpc_plugin_api::text::escape_controls(&kept))
+    format!("{}{ellipsis}", crate::text::escape_controls(&kept))
 }

@@ -9,11 +9,17 @@ mod dispatch_checks;
 mod dispatches;
 mod error;
 mod machine;
+mod note;
+pub mod pack;
 mod pack_fault;
 mod ranges;
 mod registers;
 mod samples;
 mod stored;
+// Plugins quote and count by the same rules. Their API must stand alone, so the file is shared, not the crate.
+#[path = "../../../plugin-api/src/text.rs"]
+pub mod text;
+pub mod values;
 mod words;
 mod workload;
 
@@ -30,9 +36,15 @@ pub use dispatches::{
 };
 pub use error::{InputError, closest, listed, printable};
 pub use machine::{Machine, MeasuredCeiling, base_architecture, names_architecture};
+pub use note::{Note, NoteLevel};
 pub use pack_fault::{Focus, PackFault, PackFaults, TextPosition, rules_section};
 pub use ranges::{Lane, MarkerRange, MessageId, Messages, RangeId, RangeKind, RangeLaunch, Ranges};
 pub use registers::RegisterCensus;
 pub use samples::{Origin, OriginId, Sample, Samples, SamplingMethod, StateId, WaveState};
 pub use stored::{StoredMetric, StoredResults, StoredRow};
-pub use workload::{KernelTotals, Note, NoteLevel, Pass, Process, Workload, dispatches_in_words};
+pub use workload::{KernelTotals, Pass, Process, Workload, dispatches_in_words};
+
+/// The stable name of a dispatch's duration, which a workload has even without a pack.
+pub const KERNEL_DURATION: &str = "kernel.duration";
+/// The fact of a multiplexed workload that says how many sets of counters took turns.
+pub const COUNTER_SETS: &str = "counter_sets";

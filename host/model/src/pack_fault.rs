@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rpc_plugin_api::advice::RuleKind;
+use crate::pack::advice::RuleKind;
 
 use crate::{InputError, closest, printable};
 

@@ -1,6 +1,6 @@
 //! Metric values that an earlier analysis computed, for a workload whose counters were not kept.
 
-use rpc_plugin_api::values::{Cell, Statistic};
+use crate::values::{Cell, Statistic};
 
 use crate::KernelId;
 

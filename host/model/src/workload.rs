@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-pub use rpc_plugin_api::data::{Note, NoteLevel};
+use crate::Note;
 
 use crate::{
     CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling, Nanoseconds, Ranges,

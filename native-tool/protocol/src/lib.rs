@@ -8,7 +8,7 @@
 //! Before it plans any pass, the host asks for a [`Survey`] of the GPUs and their counters. It keeps the plan in a
 //! [`Manifest`], and how each run ended in an [`Outcome`].
 //!
-//! `docs/workload-format.md` describes the files.
+//! `docs/reference/workload-format.md` describes the files.
 
 mod error;
 pub mod listing;

@@ -1,4 +1,4 @@
-//! The tool inside the test application, loaded by the stand-in SDK. Expected values follow from `docs/stand-in.md`.
+//! The tool inside the test application, loaded by the stand-in SDK. Expected values follow from `docs/internals/stand-in.md`.
 
 mod attach;
 mod counters;

@@ -24,7 +24,7 @@ fn main() -> Result<()> {
     }
     let plugins = Plugin::all()?;
     if let Some(unknown) = named.iter().find(|name| *name != "--all" && !plugins.iter().any(|p| p.name == **name)) {
-        return Err(format!("plugins/{unknown}/plugin.yaml does not exist").into());
+        return Err(format!("there is no analysis or writer {unknown} in plugins/").into());
     }
     for plugin in plugins {
         let asked_for = named.iter().any(|name| name == "--all" || *name == plugin.name);
@@ -65,7 +65,7 @@ fn compile(plugin: &Plugin, toolchain: &Path) -> Result<Vec<u8>> {
     }
     let mut cargo = Command::new(toolchain.join("bin/cargo"));
     cargo
-        .current_dir(repository().join("plugins").join(&plugin.name))
+        .current_dir(&plugin.folder)
         .args(["rustc", "--lib", "--crate-type=cdylib", "--profile=plugin", "--target", TARGET, "--target-dir"])
         .arg(&build)
         .env("RUSTC", toolchain.join("bin/rustc"))

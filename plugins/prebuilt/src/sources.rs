@@ -13,18 +13,20 @@ pub fn repository() -> &'static Path {
 /// A folder of `plugins/` that has a manifest.
 pub struct Plugin {
     pub name: String,
+    pub folder: PathBuf,
 }
 
 impl Plugin {
     pub fn all() -> io::Result<Vec<Self>> {
-        let mut names = BTreeSet::new();
-        for entry in fs::read_dir(repository().join("plugins"))? {
-            let entry = entry?;
-            if entry.path().join("plugin.yaml").exists() {
-                names.insert(entry.file_name().to_string_lossy().into_owned());
+        let mut plugins = Vec::new();
+        for role in ["analyses", "writers"] {
+            for entry in fs::read_dir(repository().join("plugins").join(role))? {
+                let entry = entry?;
+                plugins.push(Self { name: entry.file_name().to_string_lossy().into_owned(), folder: entry.path() });
             }
         }
-        Ok(names.into_iter().map(|name| Self { name }).collect())
+        plugins.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(plugins)
     }
 
     pub fn component(&self) -> PathBuf {
@@ -45,7 +47,7 @@ impl Plugin {
         for folder in ["wit", "plugin-api"] {
             add_sources(&repository().join(folder), &mut files)?;
         }
-        add_crate(&self.name, &mut files)?;
+        add_crate(&self.folder, &mut files)?;
         let mut digest = Sha256::new();
         for file in files {
             digest.update(file.strip_prefix(repository()).unwrap_or(&file).as_os_str().as_encoded_bytes());
@@ -56,21 +58,11 @@ impl Plugin {
 }
 
 /// Adds a crate of `plugins/`, and the crates beside it that it depends on.
-fn add_crate(name: &str, files: &mut BTreeSet<PathBuf>) -> io::Result<()> {
-    let folder = repository().join("plugins").join(name);
-    if files.contains(&folder.join("Cargo.toml")) {
-        return Ok(());
-    }
-    add_sources(&folder, files)?;
+fn add_crate(folder: &Path, files: &mut BTreeSet<PathBuf>) -> io::Result<()> {
+    add_sources(folder, files)?;
     let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
-    for line in manifest.lines() {
-        let dependency = line.split(['.', ' ']).next().and_then(|package| package.strip_prefix("rpc-"));
-        let sibling = dependency.map(|name| name.strip_prefix("plugin-").unwrap_or(name));
-        if let Some(sibling) = sibling.filter(|sibling| folder.with_file_name(sibling).is_dir()) {
-            add_crate(sibling, files)?;
-        }
-    }
-    Ok(())
+    let paths = manifest.lines().filter_map(|line| line.split("{ path = \"").nth(1)?.split('"').next());
+    paths.into_iter().try_for_each(|path| add_crate(&folder.join(path).canonicalize()?, files))
 }
 
 fn add_sources(folder: &Path, files: &mut BTreeSet<PathBuf>) -> io::Result<()> {

@@ -139,7 +139,7 @@ pub fn trace_csv() -> String {
 
 pub fn rocpd(path: &std::path::Path) {
     let database = rusqlite::Connection::open(path).unwrap();
-    let tables = [include_str!("../../../host/import/tests/import/rocpd.sql"), include_str!("rocpd.sql")];
+    let tables = [include_str!("../../../host/read/import/tests/import/rocpd.sql"), include_str!("rocpd.sql")];
     let mut sql = tables.concat();
     for (id, kernel, name, time) in DISPATCHES {
         sql += &format!(

@@ -95,7 +95,8 @@ fn follow(page: &Path) -> usize {
 
 fn pages() -> Vec<std::path::PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["guide", "reference", "extending", "internals"].map(|folder| root.join("docs").join(folder));
+    let files = folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
     files.filter(|file| file.extension().is_some_and(|it| it == "md")).chain([root.join("README.md")]).collect()
 }
 

@@ -1,4 +1,4 @@
-//! `rpc profile` and `rpc doctor`, against the stand-in SDK. `docs/stand-in.md` has the arithmetic that they expect.
+//! `rpc profile` and `rpc doctor`, against the stand-in SDK. `docs/internals/stand-in.md` has the arithmetic that they expect.
 
 mod attach;
 mod damage;

@@ -1,4 +1,4 @@
-//! The walk-through of `docs/packs.md`, with its files, commands and output taken from that page.
+//! The walk-through of `docs/extending/packs.md`, with its files, commands and output taken from that page.
 
 use std::fs;
 use std::process::Command;
@@ -7,7 +7,7 @@ use rpc_stand_in::StandIn;
 
 use crate::harness::{Finished, RPC, assert_excerpt};
 
-const MANUAL: &str = include_str!("../../../docs/packs.md");
+const MANUAL: &str = include_str!("../../../docs/extending/packs.md");
 
 /// Follows a section in an empty folder that is also the user's home, with nothing on the path but `rpc`.
 ///

@@ -1,4 +1,4 @@
-//! Collecting PC samples. A launch of a built-in kernel gives 20, on the instructions that `docs/stand-in.md` lists.
+//! Collecting PC samples. A launch of a built-in kernel gives 20, on the instructions that `docs/internals/stand-in.md` lists.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -30,7 +30,7 @@ fn load(counters: &BTreeSet<String>, block: &str) -> usize {
 
 #[test]
 fn a_full_profile_takes_the_fewest_passes_and_the_manual_says_how_many() {
-    let manual = include_str!("../../../docs/profile.md");
+    let manual = include_str!("../../../docs/guide/profile.md");
     for arch in GFX9 {
         let passes = passes(&format!("--arch {arch}"));
         let all: BTreeSet<String> = passes.iter().flatten().cloned().collect();
@@ -45,7 +45,7 @@ fn a_full_profile_takes_the_fewest_passes_and_the_manual_says_how_many() {
             assert!(passes.iter().any(|pass| ratio.iter().all(|name| pass.contains(*name))), "{arch}: {ratio:?}");
         }
         let row = format!("| {arch} | {} | {} |", all.len(), passes.len());
-        assert!(manual.contains(&row), "docs/profile.md lacks {row}");
+        assert!(manual.contains(&row), "docs/guide/profile.md lacks {row}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! `rpc profile --plugin roofline` and the flags around it. `docs/stand-in.md` has the kernels' costs and the ceilings.
+//! `rpc profile --plugin roofline` and the flags around it. `docs/internals/stand-in.md` has the kernels' costs and the ceilings.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! The GPUs with workgroup processors, from the plan to the chart. `docs/stand-in.md` has the arithmetic.
+//! The GPUs with workgroup processors, from the plan to the chart. `docs/internals/stand-in.md` has the arithmetic.
 
 use rpc_stand_in::{StandIn, WAVE32};
 
@@ -81,7 +81,7 @@ fn the_roofline_is_measured_and_has_a_level_for_each_cache() {
 
 #[test]
 fn every_architecture_is_planned_without_rocm_and_each_set_takes_one_pass() {
-    let (scene, manual) = (Scene::new(), include_str!("../../../docs/profile.md"));
+    let (scene, manual) = (Scene::new(), include_str!("../../../docs/guide/profile.md"));
     let passes = |flags: &str| -> Vec<String> {
         let plan = scene.run(&format!("rpc profile --dry-run {flags}")).exits(0).stdout;
         plan.split("Pass ").skip(1).map(str::to_owned).collect()

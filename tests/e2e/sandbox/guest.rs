@@ -26,7 +26,7 @@ fn module_for_contract(version: &str, manifest: &str, text: &str, behaviour: &st
     let mut module = wat::parse_str(format!(
         r#"(module {} (func $behave {behaviour}) (global $length i32 (i32.const {}))
            (data (i32.const 1024) {text:?}) {section})"#,
-        include_str!("guest.wat").replace("@1.0.0", &format!("@{version}")),
+        include_str!("guest.wat").replace("@1.1.0", &format!("@{version}")),
         text.len(),
     ))
     .unwrap();

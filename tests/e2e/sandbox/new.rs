@@ -46,7 +46,7 @@ fn the_writer_in_the_manual_is_the_template_and_has_under_40_lines() {
     scratch.rpc("plugins new writer tsv").text();
     let source = scratch.read("tsv/src/lib.rs");
     assert!(source.lines().count() < 40);
-    assert!(include_str!("../../../docs/plugins.md").contains(&format!("```rust\n{source}```")));
+    assert!(include_str!("../../../docs/extending/plugins.md").contains(&format!("```rust\n{source}```")));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 mod files;
 
-use rpc_pack_kit::{Line, check};
+use rpc_authoring::{Line, check};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let files = files::split(input).into_iter().filter_map(|(name, text)| Some((name, str::from_utf8(text).ok()?)));

@@ -1,5 +1,5 @@
 // A library to preload. It takes the place of the amdkfd driver, libdrm_amdgpu and the GPUs, beneath an unchanged ROCm.
-// Each process has GPUs of its own. docs/simulated-gpu.md says what they do.
+// Each process has GPUs of its own. docs/internals/simulated-gpu.md says what they do.
 #pragma once
 #define _GNU_SOURCE
 

@@ -1,4 +1,4 @@
-// An HSA application that takes its steps as arguments. docs/simulated-gpu.md lists them.
+// An HSA application that takes its steps as arguments. docs/internals/simulated-gpu.md lists them.
 #include <rocprofiler-sdk-roctx/roctx.h>
 #include <sys/wait.h>
 #include <unistd.h>

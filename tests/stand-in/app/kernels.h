@@ -1,4 +1,4 @@
-// The test application's kernels, and what one wave of each costs. docs/stand-in.md has the same as a table.
+// The test application's kernels, and what one wave of each costs. docs/internals/stand-in.md has the same as a table.
 #pragma once
 #include "../runtime/runtime.h"
 

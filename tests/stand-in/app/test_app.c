@@ -1,5 +1,5 @@
 // Launches kernels of known cost, and misbehaves on request. Its arguments are options, then steps to take in order.
-// docs/stand-in.md lists them.
+// docs/internals/stand-in.md lists them.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>

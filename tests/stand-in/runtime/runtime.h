@@ -7,7 +7,7 @@
 enum { F16, F32, F64, VECTOR_TYPES };
 enum { MATRIX_F16, MATRIX_BF16, MATRIX_F32, MATRIX_F64, MATRIX_I8, MATRIX_F8, MATRIX_F6F4, MATRIX_TYPES };
 
-// What one wave of a kernel does. docs/stand-in.md has the table, and how each counter follows from it.
+// What one wave of a kernel does. docs/internals/stand-in.md has the table, and how each counter follows from it.
 struct cost {
     uint32_t ns;
     uint32_t add[VECTOR_TYPES], mul[VECTOR_TYPES], fma[VECTOR_TYPES], trans[VECTOR_TYPES], int32, int64;

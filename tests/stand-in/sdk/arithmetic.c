@@ -1,4 +1,4 @@
-// How each counter's total over the GPU follows from a kernel's cost. docs/stand-in.md says the same in a table.
+// How each counter's total over the GPU follows from a kernel's cost. docs/internals/stand-in.md says the same in a table.
 #include "arithmetic.h"
 
 enum { WAVE_SIZE = 64, SALU_PER_WAVE = 8, SMEM_PER_WAVE = 2, BRANCH_PER_WAVE = 1, MOPS_PER_MATRIX_INSTRUCTION = 4 };

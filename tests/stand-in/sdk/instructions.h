@@ -1,4 +1,4 @@
-// The code of every built-in kernel: simulated.hip, in real gfx9 instructions. docs/stand-in.md has it as a table.
+// The code of every built-in kernel: simulated.hip, in real gfx9 instructions. docs/internals/stand-in.md has it as a table.
 #pragma once
 #include <stdint.h>
 

@@ -7,7 +7,7 @@
 //! rocm.command(rpc).args(["profile", "-n", "copy", "--"]).arg(rocm.app()).arg("vector_copy:10");
 //! ```
 //!
-//! `docs/stand-in.md` lists the application's arguments, the faults, and the arithmetic of every counter.
+//! `docs/internals/stand-in.md` lists the application's arguments, the faults, and the arithmetic of every counter.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};

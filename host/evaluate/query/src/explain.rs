@@ -1,0 +1,139 @@
+//! Takes a metric apart: its formula, the names in it and, with a workload, their values.
+
+use rpc_metrics::formula::{self, Expr};
+use rpc_metrics::{Definitions, Detail, Input, Metric, Quantity};
+use rpc_model::InputError;
+use rpc_model::values::{Cell, Missing, Statistic, Unit};
+
+use crate::cells::{self, Wanted};
+use crate::{Presentation, Report};
+
+/// A name in a formula: a counter, a fact, a property of the dispatch, a `let` or another metric.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Term {
+    pub name: String,
+    /// What a `let` or a metric stands for.
+    pub formula: Option<String>,
+    /// Its mean, where there is a workload and the term has one value.
+    pub value: Option<Result<f64, Missing>>,
+    /// The pass that a counter was read from.
+    pub pass: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Explanation {
+    pub unit: Unit,
+    /// Or why the hardware cannot measure it.
+    pub formula: Result<String, String>,
+    pub peak: Option<String>,
+    /// In order of first use.
+    pub terms: Vec<Term>,
+    /// With a workload: the formula with its terms' values put in.
+    pub with_numbers: Option<String>,
+    /// With a workload: the average, the peak and the percent of peak.
+    pub results: Option<[Cell; 3]>,
+}
+
+fn text(expr: &Expr) -> String {
+    formula::print(expr, &mut |_| None)
+}
+
+fn is_term(expr: &Expr) -> bool {
+    matches!(expr, Expr::Counter { .. } | Expr::Fact(_) | Expr::Dispatch(_) | Expr::Name(_) | Expr::Over { .. })
+}
+
+/// A combination along a dimension counts as one term, since what is inside it has many values.
+fn collect_terms<'a>(definitions: &'a Definitions, expr: &'a Expr, terms: &mut Vec<&'a Expr>) {
+    if is_term(expr) {
+        if terms.contains(&expr) {
+            return;
+        }
+        terms.push(expr);
+    }
+    let named = if let Expr::Name(name) = expr { definitions.resolve(name).and_then(Result::ok) } else { None };
+    expr.children().into_iter().chain(named).for_each(|part| collect_terms(definitions, part, terms));
+}
+
+fn terms_of<'a>(definitions: &'a Definitions, formulas: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr> {
+    let mut terms = Vec::new();
+    formulas.into_iter().for_each(|formula| collect_terms(definitions, formula, &mut terms));
+    terms
+}
+
+impl Explanation {
+    /// What can be said without a workload.
+    pub fn of(definitions: &Definitions, metric: &Metric, presentation: &Presentation) -> Result<Self, InputError> {
+        let divisor = definitions.normalizer(&presentation.normalization)?;
+        let value = metric.value.as_ref().map(|value| cells::shown_formula(metric, value, divisor));
+        let term = |expr: &Expr| {
+            let named = if let Expr::Name(name) = expr { definitions.resolve(name).and_then(Result::ok) } else { None };
+            Term { name: text(expr), formula: named.map(text), value: None, pass: None }
+        };
+        Ok(Self {
+            unit: presentation.unit_of(metric),
+            terms: terms_of(definitions, value.as_deref().ok().into_iter().chain(&metric.peak))
+                .into_iter()
+                .map(term)
+                .collect(),
+            formula: value.as_deref().map(text).map_err(|reason| (*reason).clone()),
+            peak: metric.peak.as_ref().map(text),
+            with_numbers: None,
+            results: None,
+        })
+    }
+}
+
+impl Report {
+    /// The explanation with this workload's numbers.
+    pub fn explain(&self, metric: &Metric, index: Option<u32>) -> Result<Explanation, InputError> {
+        let mut explanation = Explanation::of(&self.definitions, metric, &self.presentation)?;
+        let everything = std::slice::from_ref(&self.ranks);
+        let wanted = Wanted { metric, index, statistics: &[Statistic::Avg, Statistic::Peak, Statistic::PercentOfPeak] };
+        let prepared = cells::prepare(&mut self.state().evaluator, &self.definitions, &self.presentation, [wanted])?;
+        let cells = self.evaluate_kernels(everything, &prepared)?.into_iter().flatten().next();
+        explanation.results = cells.and_then(|cells| cells.cells.try_into().ok());
+
+        let Ok(value) = &metric.value else { return Ok(explanation) };
+        let value = cells::shown_formula(metric, value, self.definitions.normalizer(&self.presentation.normalization)?);
+        let of_value = terms_of(&self.definitions, [&*value]).len();
+        let terms = terms_of(&self.definitions, [&*value].into_iter().chain(&metric.peak));
+        let (bounds, summaries) = self.with_population(|evaluator, population| {
+            let whole = |position| metric.peak.as_ref().filter(|_| position >= of_value).unwrap_or(&value);
+            let bind = |(position, term): (usize, &&Expr)| {
+                evaluator.bind_part(Quantity { formula: whole(position), index }, term)
+            };
+            let bounds: Vec<_> = terms.iter().enumerate().map(bind).collect();
+            let wanted: Vec<_> = bounds.iter().map(|bound| (bound, Detail::default())).collect();
+            evaluator.summarize(population, everything, &wanted).map(|summaries| (bounds.clone(), summaries))
+        })?;
+        for (position, (term, summary)) in explanation.terms.iter_mut().zip(summaries.into_iter().flatten()).enumerate()
+        {
+            term.value = Some(summary.average.map(|outcome| outcome.value));
+            if let (Expr::Counter { .. }, [Input::Column(column)]) = (terms[position], bounds[position].inputs()) {
+                let pass = self.workload.counters.columns()[column.0 as usize].pass;
+                term.pass = self.workload.passes.get(pass.0 as usize).map(|pass| pass.name.clone());
+            }
+        }
+        let mut number = |expr: &Expr| {
+            let position = terms.iter().position(|term| *term == expr)?;
+            Some(
+                explanation.terms[position]
+                    .value
+                    .as_ref()?
+                    .as_ref()
+                    .map_or("N/A".to_owned(), |value| Term::show(*value)),
+            )
+        };
+        explanation.with_numbers = Some(formula::print(&value, &mut number));
+        Ok(explanation)
+    }
+}
+
+impl Term {
+    /// A number with enough digits to redo the arithmetic by hand.
+    pub fn show(value: f64) -> String {
+        let decimals = if value == 0.0 { 0.0 } else { (6.0 - value.abs().log10().floor()).clamp(0.0, 30.0) };
+        let text = format!("{value:.*}", decimals as usize);
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    }
+}

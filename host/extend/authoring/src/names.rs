@@ -1,0 +1,64 @@
+//! Finds the unknown names outside formulas, which would otherwise show only on some workload.
+
+use regex::RegexBuilder;
+use rpc_metrics::{Definitions, ExtraPanel, key_of_fact_rule, require_counter};
+use rpc_model::pack::Pack;
+use rpc_model::pack::advice::RuleTest;
+use rpc_model::{Machine, PackFault, PackFaults, rules_section};
+
+pub fn require_fact(pack: &Pack, name: &str) -> Result<(), PackFault> {
+    let known = pack.facts.iter().map(|fact| fact.name.as_str()).chain([Machine::ARCH]);
+    PackFault::require("fact", name, known, "Declare it under `facts`.")
+}
+
+fn check_regex(pattern: &str) -> Result<(), PackFault> {
+    RegexBuilder::new(pattern).size_limit(1 << 20).build().map(drop).map_err(|error| {
+        // The lines before the last one draw the pattern.
+        let message = error.to_string();
+        let reason = message.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
+        PackFault::new(format!("bad regular expression: {reason}"), "Correct it.")
+    })
+}
+
+pub fn check_patterns(pack: &Pack, faults: &mut PackFaults) {
+    for (position, rule) in pack.fact_rules.iter().enumerate() {
+        for pattern in &rule.patterns {
+            faults.check(&["fact_rules", &key_of_fact_rule(pack, position), "where"], || {
+                let regex = || check_regex(&pattern.regex).map_err(|fault| fault.under(&[&pattern.fact]));
+                require_fact(pack, &pattern.fact)
+                    .and_then(|()| regex())
+                    .map_err(|fault| fault.in_file(&rule.value.file))
+            });
+        }
+    }
+    for benchmark in &pack.benchmarks {
+        faults.check(&["benchmarks", &benchmark.name, "instruction"], || check_regex(&benchmark.instruction));
+    }
+}
+
+pub fn check_references(definitions: &Definitions, extra_panels: &[ExtraPanel], faults: &mut PackFaults) {
+    let pack = definitions.pack();
+    for rule in &pack.rules {
+        let keys = [rules_section(rule.kind), &rule.name];
+        for block in &rule.blocks {
+            let selected = || definitions.select(std::slice::from_ref(block), extra_panels);
+            faults.check(&keys, || selected().map_err(|error| PackFault::from(error).on(block).under(&["blocks"])));
+        }
+        if let RuleTest::AcrossPasses(comparison) = &rule.test {
+            for counter in &comparison.counters {
+                faults.check(&keys, || require_counter(&pack.counters, counter));
+            }
+        }
+    }
+    let Some(chart) = &pack.memory_chart else { return };
+    let of_blocks = chart.blocks.iter().flat_map(|it| it.values.iter().map(move |value| ("blocks", &it.name, value)));
+    let of_links =
+        chart.links.iter().flat_map(|it| it.arrows.iter().map(move |arrow| ("links", &it.name, &arrow.value)));
+    for (part, name, value) in of_blocks.chain(of_links) {
+        if let Some(dimension) = definitions.metric(&value.metric).and_then(|metric| metric.dimension.as_ref()) {
+            let cause = format!("`{}` varies along {dimension}, and the chart shows one value", value.metric);
+            let fault = PackFault::new(cause, "Show a metric that combines it, as with `sum_over`.").on(&value.metric);
+            faults.push(fault.under(&["memory_chart", part, name]));
+        }
+    }
+}

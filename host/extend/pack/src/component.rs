@@ -1,0 +1,96 @@
+//! Builds the component that carries a pack.
+//!
+//! Its data segment holds the pack as the canonical ABI lays it out, so its one function only returns an address.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use wasm_encoder as wasm;
+use wit_parser::Resolve;
+
+use crate::{PackSource, canonical_abi};
+
+/// The version of `wit/`.
+pub const API_VERSION: semver::Version = semver::Version::new(1, 1, 0);
+
+/// The custom section in which every plugin describes itself.
+pub const MANIFEST_SECTION: &str = "rpc-manifest";
+
+const INTERFACES: &[&str] = &[
+    include_str!("../../../../wit/values.wit"),
+    include_str!("../../../../wit/advice.wit"),
+    include_str!("../../../../wit/rooflines.wit"),
+    include_str!("../../../../wit/drift.wit"),
+    include_str!("../../../../wit/memory.wit"),
+    include_str!("../../../../wit/views.wit"),
+    include_str!("../../../../wit/packs.wit"),
+];
+const WORLD: &str = "world arch-pack { use packs.{pack}; export describe: func() -> pack; }";
+
+#[derive(Serialize)]
+struct Manifest<'a> {
+    name: &'a str,
+    kind: &'a str,
+    version: &'a semver::Version,
+    api: String,
+    about: &'a str,
+    architectures: &'a [String],
+}
+
+/// The YAML in which the pack describes itself as a plugin.
+pub fn manifest(source: &PackSource) -> String {
+    let manifest = Manifest {
+        name: &source.pack.name,
+        kind: "pack",
+        version: &source.version,
+        api: format!("^{API_VERSION}"),
+        about: &source.about,
+        architectures: &source.architectures,
+    };
+    serde_yaml::to_string(&manifest).expect("YAML can hold any text")
+}
+
+/// # Panics
+/// If the contract's Rust types and its WIT text disagree, which no input can cause.
+pub fn build_component(source: &PackSource) -> Vec<u8> {
+    encode(source).expect("a pack always fits its own contract")
+}
+
+fn encode(source: &PackSource) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let mut resolve = Resolve::default();
+    let text = format!("package rpc:plugin@{API_VERSION};\n{}\n{WORLD}", INTERFACES.concat());
+    let package = resolve.push_str("arch-pack.wit", &text)?;
+    let world = resolve.select_world(&[package], None)?;
+    let packs = &resolve.interfaces[resolve.packages[package].interfaces["packs"]];
+    let memory = canonical_abi::lay_out(&resolve, packs.types["pack"], &source.pack)?;
+
+    let mut module = returning_address_zero(memory, &manifest(source));
+    wit_component::embed_component_metadata(&mut module, &resolve, world, wit_component::StringEncoding::UTF8)?;
+    Ok(wit_component::ComponentEncoder::default().validate(true).module(&module)?.encode()?)
+}
+
+fn returning_address_zero(memory: Vec<u8>, manifest: &str) -> Vec<u8> {
+    const PAGE: usize = 1 << 16;
+    let pages = memory.len().div_ceil(PAGE) as u64;
+    let mut types = wasm::TypeSection::new();
+    types.ty().function([], [wasm::ValType::I32]);
+    let mut body = wasm::Function::new([]);
+    body.instructions().i32_const(0).end();
+    let memory_type =
+        wasm::MemoryType { minimum: pages, maximum: None, memory64: false, shared: false, page_size_log2: None };
+
+    let mut module = wasm::Module::new();
+    module
+        .section(&types)
+        .section(wasm::FunctionSection::new().function(0))
+        .section(wasm::MemorySection::new().memory(memory_type))
+        .section(wasm::ExportSection::new().export("memory", wasm::ExportKind::Memory, 0).export(
+            "describe",
+            wasm::ExportKind::Func,
+            0,
+        ))
+        .section(wasm::CodeSection::new().function(&body))
+        .section(wasm::DataSection::new().active(0, &wasm::ConstExpr::i32_const(0), memory))
+        .section(&wasm::CustomSection { name: Cow::Borrowed(MANIFEST_SECTION), data: manifest.as_bytes().into() });
+    module.finish()
+}

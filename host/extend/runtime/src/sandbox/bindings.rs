@@ -1,0 +1,31 @@
+//! Wasmtime's side of `wit/`.
+
+pub use writer::rpc::plugin as wit;
+
+/// A writer imports every interface, so these are the types and host calls of all three worlds.
+#[allow(ambiguous_associated_items, reason = "the case `lower` has the name of a type in wasmtime's derive")]
+pub mod writer {
+    wasmtime::component::bindgen!({
+        path: "../../../wit",
+        world: "writer",
+        imports: { default: trappable },
+        with: {
+            "rpc:plugin/data.session": crate::sandbox::data_calls::SessionHandle,
+            "rpc:plugin/data.workload": crate::sandbox::data_calls::WorkloadHandle,
+            "rpc:plugin/data.views": crate::sandbox::data_calls::ViewsHandle,
+        },
+    });
+}
+
+pub mod analysis {
+    wasmtime::component::bindgen!({
+        path: "../../../wit",
+        world: "analysis",
+        imports: { default: trappable },
+        with: { "rpc:plugin": super::wit },
+    });
+}
+
+pub mod arch_pack {
+    wasmtime::component::bindgen!({ path: "../../../wit", world: "arch-pack", with: { "rpc:plugin": super::wit } });
+}

@@ -1,0 +1,59 @@
+//! Asks an analysis which dispatches the user's names stand for.
+
+use std::sync::Arc;
+
+use crate::calls::Scope;
+use crate::calls::Settings;
+use rpc_metrics::Blocks;
+use rpc_model::text::escape_controls;
+use rpc_model::{InputError, listed, printable};
+use rpc_query::Report;
+
+use crate::{Host, Kind, Request, Session, Subject};
+
+/// The selections that a session asks of an analysis.
+pub struct Wanted {
+    pub analysis: String,
+    pub names: Vec<String>,
+}
+
+impl Host {
+    /// For each of `names`, the positions in `report` of the dispatches in the analysis's selection of that name.
+    pub fn select(
+        self: &Arc<Self>,
+        report: Arc<Report>,
+        settings: Settings,
+        analysis: &str,
+        names: &[String],
+    ) -> Result<Vec<Vec<u64>>, InputError> {
+        let plugin = self.catalog.require(Kind::Analysis, analysis, "analysis")?;
+        let count = report.workload().dispatches.len() as u64;
+        let request = Request { settings, analyses: Vec::new(), default_analyses: false, summary_only: false };
+        let subject = Subject { report, blocks: Blocks::default() };
+        let wanted = Wanted { analysis: analysis.to_owned(), names: names.to_vec() };
+        let session = Session::wanting(self.clone(), vec![subject], request, Some(wanted))?;
+        let outcome = session.outcome(plugin, Scope::Workload(0)).map_err(|cause| {
+            let cause = session.failures().pop().map_or(cause, |failure| failure.cause);
+            match cause.split_once(". ") {
+                Some((cause, remedy)) => InputError::new(escape_controls(cause), escape_controls(remedy)),
+                None => InputError::new(format!("{analysis} selected nothing: {cause}"), "Leave the selection out."),
+            }
+        })?;
+        self.selectors().push(plugin.clone());
+        let positions = |name: &String| {
+            let mut named = outcome.selections.iter().filter(|selection| selection.name == *name).peekable();
+            if named.peek().is_none() {
+                let known = listed(outcome.selections.iter().map(|selection| printable(&selection.name)), 20);
+                let cause = format!("{analysis} has no selection `{}`", printable(name));
+                return Err(InputError::new(cause, format!("Its selections: {known}.")));
+            }
+            let positions: Vec<u64> = named.flat_map(|selection| selection.dispatches.iter().copied()).collect();
+            if positions.iter().any(|&position| position >= count) {
+                let cause = format!("{analysis} selected a dispatch that does not exist");
+                return Err(InputError::new(cause, "Mend the plugin, or leave the selection out."));
+            }
+            Ok(positions)
+        };
+        names.iter().map(positions).collect()
+    }
+}

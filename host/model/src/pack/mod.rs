@@ -1,0 +1,212 @@
+//! What a pack says about an architecture. `docs/extending/packs.md` explains each field in its YAML form.
+
+pub mod advice;
+pub mod drift;
+pub mod memory;
+pub mod rooflines;
+
+use serde::Serialize;
+
+use crate::values::{Direction, Statistic, Unit};
+use advice::Rule;
+use drift::{Cause, Threshold};
+use memory::{ChartLayout, StallNode};
+use rooflines::{Benchmark, KernelSource, Roof};
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct Pack {
+    pub name: String,
+    pub extends: Option<String>,
+    pub caveat: Option<String>,
+    /// Inherited metrics and tables that this architecture lacks.
+    pub without: Vec<String>,
+    pub units: Vec<NamedUnit>,
+    pub facts: Vec<FactDeclaration>,
+    pub fact_rules: Vec<FactRule>,
+    pub dimensions: Vec<Dimension>,
+    pub counters: CounterCatalog,
+    pub lets: Vec<NamedFormula>,
+    pub normalizers: Vec<NamedFormula>,
+    pub metrics: Vec<Metric>,
+    pub panels: Vec<Panel>,
+    pub tables: Vec<TableLayout>,
+    pub sets: Vec<MetricSet>,
+    pub rules: Vec<Rule>,
+    pub roofs: Vec<Roof>,
+    pub benchmarks: Vec<Benchmark>,
+    pub kernel_sources: Vec<KernelSource>,
+    pub memory_chart: Option<ChartLayout>,
+    pub stall_tree: Vec<StallNode>,
+    pub thresholds: Vec<Threshold>,
+    pub causes: Vec<Cause>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct NamedUnit {
+    pub name: String,
+    pub unit: Unit,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Formula {
+    pub text: String,
+    /// Where it was written, for error messages.
+    pub file: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct NamedFormula {
+    pub name: String,
+    pub formula: Formula,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum FactKind {
+    Text,
+    Count,
+    Frequency,
+    Number,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FactDeclaration {
+    pub name: String,
+    pub title: String,
+    pub kind: FactKind,
+    pub unit: Option<String>,
+    pub example: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FactPattern {
+    pub fact: String,
+    pub regex: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FactRule {
+    pub fact: String,
+    pub patterns: Vec<FactPattern>,
+    pub when: Option<Formula>,
+    pub value: Formula,
+    pub repair: bool,
+    pub why: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Dimension {
+    pub name: String,
+    pub label: String,
+    pub size: Formula,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CounterBlock {
+    pub name: String,
+    pub slots: Option<u32>,
+    pub counters: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Accumulator {
+    pub name: String,
+    pub source: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CounterEvent {
+    pub counter: String,
+    pub event: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+pub struct CounterCatalog {
+    pub cycle_counter: Option<String>,
+    pub blocks: Vec<CounterBlock>,
+    pub accumulators: Vec<Accumulator>,
+    pub events: Vec<CounterEvent>,
+    pub recorded_only: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub enum MetricSource {
+    Formula(Formula),
+    Unavailable(String),
+}
+
+/// A field that is none is the parent's.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Metric {
+    pub name: String,
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub source: Option<MetricSource>,
+    pub unit: Option<String>,
+    pub normalized: Option<bool>,
+    pub peak: Option<Formula>,
+    pub better: Option<Direction>,
+    pub excess: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Panel {
+    pub id: u32,
+    pub title: String,
+    pub alias: Option<String>,
+    pub optional: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ColumnLayout {
+    pub title: String,
+    pub statistic: Statistic,
+    /// In a table with a row for each index: the metric of this column.
+    pub metric: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Label {
+    pub column: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct RowLayout {
+    pub metric: String,
+    pub name: Option<String>,
+    pub labels: Vec<Label>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub enum RowPosition {
+    AtEnd,
+    Before(String),
+    After(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct AddedRow {
+    pub row: RowLayout,
+    pub position: RowPosition,
+}
+
+/// A field that is none is the parent's.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct TableLayout {
+    pub id: String,
+    pub title: Option<String>,
+    pub columns: Option<Vec<ColumnLayout>>,
+    /// A dimension: the table has a row for each of its indices.
+    pub each: Option<String>,
+    pub metric: Option<String>,
+    pub rows: Option<Vec<RowLayout>>,
+    pub remove: Vec<String>,
+    pub add: Vec<AddedRow>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct MetricSet {
+    pub name: String,
+    pub about: String,
+    pub metrics: Vec<String>,
+}

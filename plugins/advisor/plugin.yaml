@@ -1,8 +1,0 @@
-name: advisor
-kind: analysis
-version: 1.0.0
-api: ^1.0
-about: What bounds each top kernel, what to change, and whether the data can be trusted.
-default: true
-scopes: [workload]
-reads: [pc-sampling]

@@ -1,0 +1,15 @@
+name: imbalance
+kind: analysis
+version: 1.0.0
+api: ^1.1
+about: How kernel time differs between ranks and GPUs, and which are the stragglers.
+default: true
+options:
+  - name: threshold
+    type: number
+    default: 10
+    about: A straggler's time is more than so many percent above the median GPU's.
+  - name: waiting
+    type: text
+    default: nccl,rccl
+    about: Kernels with one of these words in their name wait for other GPUs, and do not count as work.

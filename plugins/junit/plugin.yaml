@@ -1,6 +1,0 @@
-name: junit
-kind: writer
-version: 1.0.0
-api: ^1.0
-about: Passed and failed checks as JUnit XML, for a CI system.
-output: {to: file, extension: xml}

@@ -1,6 +1,0 @@
-name: markdown
-kind: writer
-version: 1.0.0
-api: ^1.0
-about: Markdown for a pull request, with the summary first and the rest folded.
-output: {to: file, extension: md}

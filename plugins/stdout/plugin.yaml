@@ -1,6 +1,0 @@
-name: stdout
-kind: writer
-version: 1.0.0
-api: ^1.0
-about: The report on the terminal, fitted to its width.
-output: {to: stdout}

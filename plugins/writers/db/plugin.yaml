@@ -1,0 +1,10 @@
+name: db
+kind: writer
+version: 1.0.0
+api: ^1.1
+about: rocprof-compute's analysis database (SQLite), which ROCm Optiq opens.
+output: {to: file, extension: db}
+options:
+  - name: compact
+    type: flag
+    about: Leave out what was not collected, and give remarks a table of their own. --compact sets it.

@@ -1,0 +1,11 @@
+name: html
+kind: writer
+version: 1.0.0
+api: ^1.1
+about: One offline page with the summary, the charts and searchable tables.
+output: {to: file, extension: html}
+options:
+  - name: kernels
+    type: integer
+    default: 100
+    about: How many of the top kernels get their own tables and diagrams. The charts cover all.
