@@ -39,7 +39,7 @@ pub struct Metric {
 }
 
 pub(crate) struct FactRule {
-    pub source: packs::FactRule,
+    pub source: pack::FactRule,
     pub when: Option<Expr>,
     pub value: Expr,
 }
@@ -216,7 +216,7 @@ fn fact_rule(pack: &Pack, position: usize, faults: &mut PackFaults) -> FactRule 
 }
 
 /// What a metric lacks is made up, once that is among the `faults`.
-fn complete_metric(pack: &Pack, metric: &packs::Metric, faults: &mut PackFaults) -> Metric {
+fn complete_metric(pack: &Pack, metric: &pack::Metric, faults: &mut PackFaults) -> Metric {
     let name = &metric.name;
     let unit = faults.check(&["metrics", name], || check_fields(pack, metric).and_then(|()| unit_of(pack, metric)));
     let value = match &metric.source {
@@ -241,7 +241,7 @@ fn complete_metric(pack: &Pack, metric: &packs::Metric, faults: &mut PackFaults)
     }
 }
 
-fn check_fields(pack: &Pack, metric: &packs::Metric) -> Result<(), PackFault> {
+fn check_fields(pack: &Pack, metric: &pack::Metric) -> Result<(), PackFault> {
     let name = &metric.name;
     if !name.contains('.') || formula::parse(name) != Ok(Expr::Name(name.clone())) {
         let cause = format!("the name `{}` is not `family.quantity`", printable(name));
@@ -265,7 +265,7 @@ fn check_fields(pack: &Pack, metric: &packs::Metric) -> Result<(), PackFault> {
     Err(PackFault::new(format!("the metric {name} has no {}", lacking.join(", no ")), remedy))
 }
 
-fn unit_of(pack: &Pack, metric: &packs::Metric) -> Result<Unit, PackFault> {
+fn unit_of(pack: &Pack, metric: &pack::Metric) -> Result<Unit, PackFault> {
     let name = metric.unit.as_deref().unwrap_or_default();
     let known = pack.units.iter().map(|unit| unit.name.as_str());
     let unknown = || {

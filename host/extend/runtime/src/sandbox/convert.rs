@@ -24,6 +24,12 @@ impl<A: Convert<B> + ?Sized, B> Convert<B> for &A {
 
 impl<A: Convert<B>, B> Convert<Vec<B>> for Vec<A> {
     fn convert(&self) -> Vec<B> {
+        self.as_slice().convert()
+    }
+}
+
+impl<A: Convert<B>, B> Convert<Vec<B>> for [A] {
+    fn convert(&self) -> Vec<B> {
         self.iter().map(A::convert).collect()
     }
 }

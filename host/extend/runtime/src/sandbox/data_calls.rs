@@ -10,7 +10,7 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::convert::Convert;
-use super::wit::{advice, data, drift, memory, packs, rooflines, surveys, values, views};
+use super::wit::{advice, analyses, data, drift, memory, packs, rooflines, surveys, values, views};
 use crate::session::{ViewStream, scope_of};
 use crate::{Kind, Session, Subject};
 
@@ -32,6 +32,7 @@ pub struct ViewsHandle(Result<ViewStream, String>);
 type Workload = Resource<WorkloadHandle>;
 type Columns = Result<Vec<Vec<Option<f64>>>, String>;
 
+impl analyses::Host for Guest {}
 impl values::Host for Guest {}
 impl views::Host for Guest {}
 impl memory::Host for Guest {}
