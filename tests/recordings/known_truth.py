@@ -18,7 +18,7 @@ LAUNCH = {"launch.waves": WAVES}
 INTO_L2 = {"vl1d.l2_read_bytes": BYTES, "vl1d.l2_write_bytes": BYTES}
 READ = {"fabric.read_bytes": BYTES}
 WRITTEN = {"fabric.write_bytes": BYTES}
-# docs/reference/upstream-differences.md says why some recordings cannot show all of it.
+# docs/guide/from-rocprof-compute.md says why some recordings cannot show all of it.
 TRUTH = {
     "mi100": LAUNCH | INTO_L2 | READ,
     "mi200": LAUNCH | INTO_L2 | READ,

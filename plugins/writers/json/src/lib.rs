@@ -1,4 +1,4 @@
-//! The `json` writer: every result, unrounded, as one document. `docs/reference/json.md` describes its shape.
+//! The `json` writer: every result, unrounded, as one document. `docs/reference/exports.md` describes its shape.
 //!
 //! The structs here are that shape. `results` asks the host for a list's views only when the list is written, so the
 //! document is never in memory. `form` has all that differs in the compact form.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{Entries, Origin};
 use crate::rules::INHERITED_GAIN;
 
-const RULE_HELP: &str = "See docs/guide/advisor.md for the format.";
+const RULE_HELP: &str = "See docs/extending/packs.md for the format.";
 pub const UNIT: &str = "rule_result";
 
 #[derive(Deserialize)]
