@@ -24,11 +24,12 @@ pub struct Analyze {
     #[command(flatten)]
     pub workloads: WorkloadFlags,
 
-    /// Panels, tables or metrics: 17, 17.1, 17.1.2, l2 or l2.hit_rate; `counters` for the raw counters [default: those that were profiled]
+    /// Show only these panels (17, l2), tables (17.1) or metrics (17.1.2, l2.hit_rate). `counters` shows the raw
+    /// counters [default: what was profiled]
     #[arg(short, long, value_name = "BLOCK", num_args = 1.., value_delimiter = ',', help_heading = "What to show")]
     block: Vec<String>,
 
-    /// Run this analysis; without -b, show it alone
+    /// Run this analysis. Without -b, only its results are shown
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "What to show")]
     plugin: Vec<String>,
 
@@ -36,11 +37,11 @@ pub struct Analyze {
     #[arg(long, conflicts_with_all = ["block", "plugin", "per_kernel", "list_stats"], help_heading = "What to show")]
     summary: bool,
 
-    /// Show the tables of each kernel, not of all together
+    /// Show separate tables for each kernel, instead of tables for all kernels together
     #[arg(long, help_heading = "What to show")]
     per_kernel: bool,
 
-    /// How many kernels and dispatches Top Stats shows
+    /// How many kernels and dispatches Top Stats shows. This is also how many kernels get advice
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..), help_heading = "What to show")]
     max_stat_num: u32,
 
@@ -48,7 +49,7 @@ pub struct Analyze {
     #[arg(long, value_name = "ORDER", value_parser = ["offset", "count"], help_heading = "What to show")]
     pc_sampling_sorting_type: Option<String>,
 
-    /// How many kernels, lines and instructions the tables of PC samples show; 0 shows all [default: 10]
+    /// How many rows each table of PC samples shows. 0 shows all of them [default: 10]
     #[arg(long, value_name = "N", help_heading = "What to show")]
     pc_sampling_rows: Option<u32>,
 
@@ -60,27 +61,29 @@ pub struct Analyze {
     #[arg(long, conflicts_with_all = ["block", "list_stats"], help_heading = "Listings")]
     list_available_metrics: bool,
 
-    /// List the tree of operators and ranges, with their kernels [alone: of all kinds]
+    /// List the call tree of operators and ranges, with the kernels that they launched. Without KIND, all kinds are
+    /// listed
     #[arg(long, value_name = "KIND", num_args = 0.., value_parser = OPERATOR_FLAGS.map(|flag| flag.kind), help_heading = "Listings")]
     #[arg(conflicts_with_all = ["block", "summary", "per_kernel", "list_stats", "list_torch_operators", "list_triton_operators"])]
     list_operators: Option<Vec<String>>,
 
-    /// List the tree of PyTorch operators, with their kernels
+    /// List the call tree of PyTorch operators, with the kernels that they launched
     #[arg(long, conflicts_with_all = ["block", "summary", "per_kernel", "list_stats", "list_triton_operators"], help_heading = "Listings")]
     list_torch_operators: bool,
 
-    /// List the tree of Triton launches
+    /// List the call tree of Triton launches
     #[arg(long, conflicts_with_all = ["block", "summary", "per_kernel", "list_stats"], help_heading = "Listings")]
     list_triton_operators: bool,
 
-    /// With several -p: list every kernel and metric that changed by more than this
+    /// When comparing several workloads, list every kernel and metric that changed by more than this
     #[arg(long, value_name = "PERCENT", value_parser = percentage, help_heading = "Comparing")]
     report_diff: Option<f64>,
 
     #[command(flatten)]
     pairs: PairFlags,
 
-    /// Reduce this process's share of a job's ranks to NAME.parts, which -p then merges [default: as mpirun or srun say]
+    /// Summarise only some of a job's ranks, as shard INDEX of COUNT, and write the result to the folder NAME.parts. To
+    /// merge the shards, pass that folder to -p. Under mpirun or srun, you can leave INDEX/COUNT out
     #[arg(long, value_name = "INDEX/COUNT", conflicts_with_all = ["output_format", "list_available_metrics"])]
     shard: Option<Option<rpc_shard::Shard>>,
 
@@ -94,27 +97,29 @@ pub struct Analyze {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// One or more, separated by commas
+    /// The formats to write, separated by commas
     #[arg(long, value_name = "FORMAT", value_delimiter = ',', default_value = DEFAULT_WRITER)]
     output_format: Vec<String>,
 
-    /// The output's path, to which each format adds its extension; - is standard output [default: rpc_WORKLOAD]
+    /// The output's path, without an extension. Each format adds its own. Use - for standard output [default:
+    /// rpc_WORKLOAD]
     #[arg(long, value_name = "NAME")]
     output_name: Option<PathBuf>,
 
-    /// Leave out what was not collected, and the tables of single channels unless -b asks for them. JSON and the exports then also write long names and reasons only once
+    /// Make the output smaller. Metrics that were not collected are left out, and so are the per-channel tables unless
+    /// -b asks for them. JSON and the exports also write each long name or reason only once
     #[arg(long)]
     pub compact: bool,
 
-    /// Decimals shown in text
+    /// How many decimals the reports show
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(0..=17))]
     decimal: u8,
 
-    /// Show only these columns of each table, by position from 0
+    /// Show only these columns of each table of metrics. Column 0 is the metric's name
     #[arg(long, value_name = "N", num_args = 1.., value_delimiter = ',')]
     cols: Option<Vec<u32>>,
 
-    /// Show columns that are hidden otherwise
+    /// Show columns that are hidden by default
     #[arg(long, value_name = "NAME", num_args = 1.., value_parser = ["Description"], ignore_case = true)]
     include_cols: Vec<String>,
 }

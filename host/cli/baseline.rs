@@ -10,7 +10,7 @@ use rpc_query::answers::Kernel;
 
 #[derive(Args)]
 pub struct PairFlags {
-    /// The baseline's kernel OLD is now called NEW; full or short names
+    /// Compare the baseline's kernel OLD with the kernel NEW, as after a rename. Give full or short names
     #[arg(long, value_name = "OLD=NEW", value_parser = pair, help_heading = "Comparing")]
     pair: Vec<(String, String)>,
 }

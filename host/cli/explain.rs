@@ -19,7 +19,7 @@ pub struct Explain {
     /// A stable name such as l2.hit_rate, or a row's id such as 17.1.2
     metric: String,
 
-    /// Without a workload: the architecture [default: all that have the metric]
+    /// Explain the metric for this architecture, without a workload [default: all that have the metric]
     #[arg(long, value_name = "ARCH", conflicts_with_all = ["path", "example"])]
     arch: Option<String>,
 

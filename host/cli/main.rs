@@ -62,7 +62,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "ARCH", help_heading = "Listings", conflicts_with = "list_metrics")]
     list_blocks: Option<String>,
 
-    /// Print the facts of this machine and its GPU
+    /// Print the specifications of this machine and its GPU
     #[arg(short, long, global = true, help_heading = "Listings", conflicts_with_all = ["list_metrics", "list_blocks"])]
     specs: bool,
 
@@ -73,7 +73,7 @@ struct Cli {
     #[command(flatten)]
     plugins: plugin_flags::PluginFlags,
 
-    /// Log more; twice for everything
+    /// Log more. Give it twice to log everything
     #[arg(short = 'V', long, global = true, action = ArgAction::Count, help_heading = "Logging")]
     verbose: u8,
 
@@ -86,9 +86,9 @@ struct Cli {
 enum Command {
     /// Run an application, and record its kernels' times and counters
     Profile(Box<profile::Profile>),
-    /// Turn a recorded workload into tables
+    /// Analyse a recorded workload, and show its metrics and advice
     Analyze(Box<analyze::Analyze>),
-    /// Fail if a workload has drifted from a baseline, as a step in CI
+    /// Fail if a workload performs worse than a baseline, as a step in CI
     Check(Box<check::Check>),
     /// Say what a metric means and how it is computed
     Explain(Box<explain::Explain>),
@@ -96,10 +96,10 @@ enum Command {
     Doctor(doctor::Doctor),
     #[command(name = rpc_collect::PROBE_COMMAND, hide = true)]
     Probe { arguments: Vec<std::ffi::OsString> },
-    /// Work on architecture packs
+    /// Create, check and build architecture packs
     #[command(subcommand)]
     Pack(pack::Pack),
-    /// Manage plugins
+    /// List, install, remove and create plugins
     #[command(subcommand)]
     Plugins(plugins::Plugins),
     /// Print a script that completes rpc's commands and flags in a shell

@@ -15,8 +15,8 @@ const NAME_ONE: &str = "Name an architecture, as in --list-metrics ARCH.";
 
 #[derive(Args)]
 pub struct MetricListing {
-    /// List metrics with their ids and stable names: all, or those of some blocks. They are of ARCH, or else of the
-    /// workload or of this machine's GPU
+    /// List the metrics of ARCH, with their ids and stable names. Without ARCH, the architecture is that of the
+    /// workload, or else of this machine's GPU. Name some blocks to list only those
     #[arg(long, global = true, value_name = "ARCH|BLOCK", num_args = 0.., help_heading = "Listings")]
     list_metrics: Option<Vec<String>>,
 

@@ -11,11 +11,12 @@ use rpc_runtime::{Catalog, Host, Limits, OptionSetting, SearchPath};
 #[derive(Args)]
 #[command(next_help_heading = "Plugins")]
 pub struct PluginFlags {
-    /// Load plugins from this folder first; then come RPC_PLUGIN_PATH, the user's own and the built-in ones
+    /// Look for plugins in this folder first. After it, rpc looks in RPC_PLUGIN_PATH, in your own plugin folder, and
+    /// among the built-in plugins
     #[arg(long, global = true, value_name = "DIR")]
     plugin_dir: Vec<PathBuf>,
 
-    /// Read a pack, or metrics to add to one, from a YAML file or a folder of them
+    /// Use the pack in this YAML file or folder. It can be a whole pack, or metrics to add to an existing one
     #[arg(long = "pack", global = true, value_name = "PATH")]
     yaml_packs: Vec<PathBuf>,
 
@@ -35,7 +36,7 @@ pub struct PluginFlags {
     #[arg(long, global = true, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
     plugin_compile_timeout: Duration,
 
-    /// The size of one writer's output [default: 4096, and more for a large workload]
+    /// How much output one writer may produce [default: 4096, and more for a large workload]
     #[arg(long, global = true, value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
     plugin_output: Option<u32>,
 }

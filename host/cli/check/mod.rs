@@ -21,18 +21,20 @@ use crate::workloads::WorkloadFlags;
 
 #[derive(Args)]
 #[command(after_help = "Example: rpc check --baseline before -p after --total 5\n\n\
-                  Exit codes: 0 within bounds; 1 drift, or something guarded is missing; 2 bad input; 3 a plugin failed.")]
+                  The exit code is 0 if everything is within its limits. It is 1 if a limit was exceeded, or if a \
+                  guarded kernel or metric is missing. It is 2 for bad input, and 3 if a plugin failed.")]
 #[command(mut_arg("path", |path| path.required(true).help("The new workload")), mut_arg("example", |flag| flag.hide(true)))]
 pub struct Check {
-    /// A workload, a saved JSON result or an analysis database
+    /// What to compare with: a workload, a saved JSON result or an analysis database
     #[arg(long, value_name = "PATH")]
     baseline: PathBuf,
 
-    /// Also fail if all GPU time grew by more than this, as it does with a new kernel or more launches
+    /// Also fail if the total GPU time grew by more than this. This catches new kernels and extra launches
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     total: Option<f64>,
 
-    /// YAML limits by architecture, kernel and metric [default: those of the architecture's pack]
+    /// A YAML file of limits for particular architectures, kernels and metrics. They are added to the default limits of
+    /// the architecture's pack
     #[arg(long, value_name = "FILE")]
     thresholds: Option<PathBuf>,
 

@@ -26,7 +26,7 @@ pub struct Build {
     /// A pack's folder, or one YAML file
     path: PathBuf,
 
-    /// The component to write [default: NAME.wasm]
+    /// The file to write [default: NAME.wasm]
     #[arg(short, long, value_name = "FILE.wasm")]
     output: Option<PathBuf>,
 }

@@ -15,17 +15,17 @@ use crate::{Exit, console};
 
 #[derive(Subcommand)]
 pub enum Pack {
-    /// Start a pack that inherits all of another
+    /// Create a pack that inherits everything from another pack
     New(new::New),
-    /// Find a pack's faults, each with its line and column, and run its tests
+    /// Check a pack and run its tests. Each fault is shown with its line and column
     Check(check::Check),
-    /// Check a pack, and store it as one file to install
+    /// Check a pack, and build it into one file that can be installed
     Build(check::Build),
-    /// Draw an architecture's memory chart, with no GPU and no data
+    /// Draw an architecture's memory chart. This needs no GPU and no data
     Preview(preview::Preview),
     /// Describe every metric and its formula, in Markdown
     Reference {
-        /// Only these architectures
+        /// Describe only these architectures
         arch: Vec<String>,
     },
     /// Print the JSON Schema of a pack's YAML, for editors

@@ -16,11 +16,11 @@ pub struct New {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// The architectures that it serves, as `rpc doctor` names them
+    /// The architectures that the pack is for, as `rpc doctor` names them
     #[arg(long, value_name = "NAME", required = true, value_delimiter = ',')]
     arch: Vec<String>,
 
-    /// The pack or architecture to inherit from: the closest in `rpc plugins list`
+    /// The pack or architecture to inherit from. Choose the most similar one in `rpc plugins list`
     #[arg(long, value_name = "PACK")]
     extends: String,
 

@@ -17,16 +17,16 @@ pub use help::with_help;
 pub enum Plugins {
     /// List the packs, analyses and writers, and where each comes from
     List,
-    /// Show a plugin's version, file and options, and what it hides
+    /// Show a plugin's version, file and options, and any plugins of the same name that it hides
     Info {
-        /// A name in `rpc plugins list`, or a .wasm file, which is not run
+        /// A name in `rpc plugins list`, or a .wasm file. The plugin is not run
         name: String,
     },
     /// Check a pack, an analysis or a writer, and put it where rpc finds it
     Install(Install),
-    /// Take out a plugin that was installed
+    /// Remove an installed plugin
     Remove(Remove),
-    /// Start a writer or an analysis of your own, in a folder that builds as it is
+    /// Create a folder with a small writer or analysis that is ready to build
     New(new::New),
 }
 
@@ -35,25 +35,25 @@ pub struct Install {
     /// A WebAssembly component, or the module that cargo builds for wasm32-unknown-unknown
     file: PathBuf,
 
-    /// Give it this plugin.yaml, for languages that cannot embed one
+    /// Add this plugin.yaml to the plugin. Use this for languages that cannot embed one
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
 
-    /// Install it here, to share or ship [default: ~/.local/share/rpc/plugins]
+    /// Install into this folder, for example to share the plugin [default: ~/.local/share/rpc/plugins]
     #[arg(long, value_name = "DIR")]
     folder: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct Remove {
-    /// The plugin's name, or its file's
+    /// The name of the plugin, or of its file
     name: String,
 
-    /// pack, analysis or writer, if several have the name
+    /// Which plugin to remove if several have the same name: pack, analysis or writer
     #[arg(long)]
     kind: Option<Kind>,
 
-    /// Remove it from here [default: ~/.local/share/rpc/plugins]
+    /// Remove the plugin from this folder [default: ~/.local/share/rpc/plugins]
     #[arg(long, value_name = "DIR")]
     folder: Option<PathBuf>,
 }

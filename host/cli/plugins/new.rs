@@ -10,18 +10,18 @@ use rpc_runtime::{Catalog, Kind};
 
 #[derive(Args)]
 pub struct New {
-    /// For an architecture, there is `rpc pack new`
+    /// The kind of plugin. To create an architecture pack, use `rpc pack new`
     kind: NewKind,
 
-    /// The folder to make. No file in it is ever replaced
+    /// The folder to make. Existing files are never replaced
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// What --output-format or --plugin will call it [default: the folder's name]
+    /// The name that users will pass to --output-format or --plugin [default: the folder's name]
     #[arg(long)]
     name: Option<String>,
 
-    /// What it is written in
+    /// The plugin's programming language
     #[arg(long, default_value = "rust")]
     language: Language,
 }

@@ -34,92 +34,97 @@ pub struct Profile {
     /// Write to workloads/NAME/GPU_MODEL, or to workloads/NAME/RANK under MPI or Slurm
     #[arg(short, long, help_heading = WORKLOAD)]
     pub name: Option<String>,
-    /// Write exactly here. Takes %hostname%, %gpumodel%, %rank% and %env{NAME}%
+    /// Write to exactly this folder. In its name, %hostname%, %gpumodel%, %rank% and %env{NAME}% are filled in
     #[arg(short = 'd', long, alias = "path", short_alias = 'p', value_name = "DIR", help_heading = WORKLOAD)]
     output_directory: Option<PathBuf>,
-    /// Replace the workload that is there
+    /// Replace the workload that is already in the folder
     #[arg(long, help_heading = WORKLOAD)]
     overwrite: bool,
-    /// Keep the finished passes of the same profile, and make the rest
+    /// Continue an interrupted profile. Its finished passes are kept, and only the others are run
     #[arg(long, conflicts_with = "overwrite", help_heading = WORKLOAD)]
     resume: bool,
 
-    /// Only what these panels, tables or rows need: 17, 17.1, 17.1.2, an alias or a metric's name
+    /// Collect only the counters for these panels (17, l2), tables (17.1) or metrics (17.1.2, l2.hit_rate)
     #[arg(short = 'b', long = "block", num_args = 1.., value_delimiter = ',', value_name = "ID", help_heading = COUNTERS)]
     pub blocks: Vec<String>,
-    /// Only what this set of metrics needs; each set fits one pass
+    /// Collect only the counters for this set of metrics. Each set fits in one pass
     #[arg(long = "set", value_name = "SET", help_heading = COUNTERS)]
     pub sets: Vec<String>,
-    /// Only what this analysis plugin needs
+    /// Collect only what this analysis plugin needs
     #[arg(long = "plugin", value_name = "NAME", help_heading = COUNTERS)]
     pub plugins: Vec<String>,
-    /// These raw counters, by the SDK's names. NAME[0] keeps each instance of one, such as each L2 channel
+    /// Collect these raw counters, by the SDK's names. With an index, as in NAME[0], all instances of the counter are
+    /// kept separately, such as each L2 channel
     #[arg(long, num_args = 1.., value_delimiter = ',', value_name = "COUNTER", help_heading = COUNTERS)]
     pub pmc: Vec<String>,
-    /// No counters: one run, with kernels left to overlap, on any GPU
+    /// Record only kernel times, and no counters. This takes one run, lets kernels overlap, and works on any GPU
     #[arg(long, conflicts_with_all = TRACE_ONLY_EXCLUDES, help_heading = COUNTERS)]
     pub trace_only: bool,
 
     /// The same as --plugin roofline
     #[arg(long, conflicts_with_all = ["blocks", "sets", "trace_only"], help_heading = ROOFLINE)]
     pub roof_only: bool,
-    /// Run no benchmark; the roofline then has theoretical ceilings
+    /// Skip the benchmarks. The roofline then uses theoretical ceilings
     #[arg(long, help_heading = ROOFLINE)]
     pub no_roof: bool,
-    /// Only measure the GPU's ceilings, and write roofline.csv
+    /// Run no application. Only measure the GPU's ceilings, and write roofline.csv
     #[arg(long, conflicts_with_all = BENCH_ONLY_EXCLUDES, help_heading = ROOFLINE)]
     pub bench_only: bool,
-    /// The GPU to benchmark, among all of the machine's, from 0 [default: the one that ran the most kernels]. Counters
-    /// are collected on the GPUs that are like it
+    /// The GPU to benchmark. All of the machine's GPUs are numbered from 0. Counters are collected on the GPUs of the
+    /// same kind [default: the GPU that ran the most kernels]
     #[arg(long, value_name = "N", help_heading = ROOFLINE)]
     pub device: Option<u32>,
-    /// Run the benchmarks of a pack that is not built in. They are GPU code, outside the sandbox
+    /// Allow a pack that is not built in to run its benchmarks. They run on the GPU, outside the sandbox
     #[arg(long, help_heading = ROOFLINE)]
     pub trust_pack_kernels: bool,
 
     #[command(flatten)]
     pub sampling: super::sampling::SamplingFlags,
 
-    /// Count only kernels whose name holds one of these regular expressions. All are timed
+    /// Collect counters only for kernels whose name matches one of these regular expressions. All kernels are still
+    /// timed
     #[arg(short = 'k', long = "kernel", num_args = 1.., value_name = "REGEX", help_heading = KERNELS)]
     kernels: Vec<String>,
-    /// Count only these launches of each kernel, from 1: N, A:B, or A: for all from A
+    /// Collect counters only for these launches of each kernel. Launches are numbered from 1. Write 6 for one launch,
+    /// 2:4 for a range, or 3: for the third and all later ones
     #[arg(long = "kernel-iteration-range", visible_alias = "launch", alias = "dispatch", help_heading = KERNELS)]
     #[arg(num_args = 1.., value_delimiter = ',', value_parser = launch_range, value_name = "RANGE")]
     launches: Vec<LaunchRange>,
-    /// Trace first, then count only the N kernels with the most time
+    /// Collect counters only for the N kernels with the most time. An extra run without counters finds them
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = KERNELS)]
     pub top: Option<u32>,
 
     #[command(flatten)]
     pub markers: MarkerFlags,
 
-    /// One run: the passes take turns over each kernel's launches
+    /// Collect all counters in one run, by giving each launch of a kernel the counters of a different pass. ALIKE says
+    /// which launches are assumed to do the same work
     #[arg(long, num_args = 0..=1, default_missing_value = "kernel_launch_params", value_name = "ALIKE")]
     #[arg(help_heading = RUNS)]
     iteration_multiplexing: Option<Alike>,
-    /// Make only pass N, so that a job script can repeat the launch
+    /// Run only pass N. A job script can then launch the application once for each pass
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = RUNS)]
     #[arg(conflicts_with_all = ["top", "iteration_multiplexing"])]
     pub pass: Option<u32>,
-    /// Let each rank start the application once for each pass
+    /// In a parallel job, let each rank run the application once for each pass. Use this only if the ranks do not talk
+    /// to each other
     #[arg(long, help_heading = RUNS)]
     pub force_replay: bool,
-    /// Go on after the application exits with a code other than 0
+    /// Run the remaining passes even if the application exits with a code other than 0
     #[arg(long, help_heading = RUNS)]
     pub keep_going: bool,
-    /// Profile a process that is running, and that started with ROCP_TOOL_ATTACH=1
+    /// Profile a running process. It must have been started with ROCP_TOOL_ATTACH=1
     #[arg(long, value_name = "PID", value_parser = value_parser!(u32).range(1..), help_heading = RUNS)]
     #[arg(conflicts_with_all = ["command", "top", "no_native_tool"])]
     attach_pid: Option<u32>,
-    /// Detach after this long, not on Enter
+    /// Detach after this many milliseconds, instead of waiting for Enter
     #[arg(long, value_name = "MS", requires = "attach_pid", help_heading = RUNS)]
     attach_duration_msec: Option<u64>,
-    /// Drive the installed rocprofv3, as on ROCm 6
+    /// Collect through the installed rocprofv3, as rpc always does on ROCm 6
     #[arg(long, help_heading = RUNS)]
     pub no_native_tool: bool,
 
-    /// Show the passes
+    /// Show the passes that a profile would need, and do not run the application
     #[arg(long, help_heading = PLAN)]
     pub dry_run: bool,
     /// List the sets that --set takes
@@ -128,10 +133,11 @@ pub struct Profile {
     /// List the metrics that -b takes
     #[arg(long, conflicts_with = "dry_run", help_heading = PLAN)]
     pub list_available_metrics: bool,
-    /// Plan or list for this architecture, with no GPU. In a profile: which of the machine's GPUs to count on
+    /// The architecture to plan or list for, so that no GPU is needed. When profiling, this chooses which of the
+    /// machine's GPUs get counters
     #[arg(long, help_heading = PLAN)]
     pub arch: Option<String>,
-    /// How --dry-run prints
+    /// The format in which --dry-run prints the plan
     #[arg(long, value_name = "FORMAT", requires = "dry_run", help_heading = PLAN)]
     pub output_format: Option<PlanFormat>,
 
@@ -155,7 +161,8 @@ pub struct PlaceFlags {
     /// usual places]
     #[arg(long, aliases = ["rocprofiler-sdk-tool-path", "rocprofiler-sdk-library-path"], value_name = "PATH")]
     rocm_path: Option<PathBuf>,
-    /// A folder that allows execution, for the library that rpc loads into the application [default: the cache]
+    /// Where to write the library that rpc loads into the application. The folder must allow execution [default: the
+    /// cache]
     #[arg(long, value_name = "DIR")]
     tool_dir: Option<PathBuf>,
 }
@@ -169,9 +176,9 @@ impl PlaceFlags {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 #[value(rename_all = "snake_case")]
 enum Alike {
-    /// Launches of one kernel
+    /// All launches of the same kernel
     Kernel,
-    /// Launches of one kernel, grid, workgroup and LDS size
+    /// Launches of the same kernel with the same grid, workgroup and LDS size
     KernelLaunchParams,
 }
 

@@ -12,19 +12,20 @@ pub struct MarkerFlags {
     /// Record PyTorch's module calls and operators, forward and backward. The script needs no change
     #[arg(long, conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     torch_trace: bool,
-    /// Record Triton's launches, those of torch.compile too
+    /// Record Triton's launches, including those of torch.compile
     #[arg(long, conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     triton_trace: bool,
-    /// Both of those
+    /// The same as --torch-trace and --triton-trace together
     #[arg(long, conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     ml_api_trace: bool,
-    /// The same for the frameworks that are named [alone: both]
+    /// Record the calls of these frameworks. Without FRAMEWORK, both are recorded
     #[arg(long, value_name = "FRAMEWORK", num_args = 0.., value_parser = ["torch", "triton"], conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     trace_ml_api: Option<Vec<String>>,
     /// Record the application's ROCTX ranges even if it links the older libroctx64, as PyTorch does
     #[arg(long, conflicts_with_all = NEED_A_START, help_heading = HEADING)]
     marker_trace: bool,
-    /// Record only what is launched while a range is open whose name matches one of these: step, 'epoch*', '*Attention*'
+    /// Record only the kernels that are launched while a matching range is open. Examples: step, 'epoch*',
+    /// '*Attention*'
     #[arg(long = "range", num_args = 1.., value_name = "GLOB", value_delimiter = ',', conflicts_with = "bench_only", help_heading = HEADING)]
     ranges: Vec<String>,
 }

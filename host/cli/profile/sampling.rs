@@ -16,10 +16,11 @@ pub struct SamplingFlags {
     /// Find the instructions and source lines that waves spend their time on. The same as --plugin pc-sampling
     #[arg(long, conflicts_with_all = EXCLUDES, help_heading = HEADING)]
     pc_sampling: bool,
-    /// [default: stochastic, if the GPU has it]
+    /// How the samples are taken [default: stochastic, if the GPU has it]
     #[arg(long, value_name = "METHOD", conflicts_with_all = EXCLUDES, help_heading = HEADING)]
     pc_sampling_method: Option<MethodName>,
-    /// In cycles for stochastic, a power of two [default: 1048576]; in µs for host_trap [default: 512]
+    /// The time between samples. For stochastic, it is in cycles and must be a power of two [default: 1048576]. For
+    /// host_trap, it is in µs [default: 512]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = EXCLUDES)]
     #[arg(help_heading = HEADING)]
     pc_sampling_interval: Option<u64>,
@@ -28,9 +29,9 @@ pub struct SamplingFlags {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 #[value(rename_all = "snake_case")]
 enum MethodName {
-    /// The hardware takes snapshots, which tell why a wave stalled. MI300 and later
+    /// The hardware takes snapshots, which also tell why a wave stalled. Needs MI300 or later
     Stochastic,
-    /// A timer interrupts the waves. MI200 and later
+    /// A timer interrupts the waves. Needs MI200 or later
     #[value(alias = "host-trap")]
     HostTrap,
 }

@@ -74,16 +74,21 @@ impl Args for FilterFlags {
         let globs =
             |it: selections::OperatorFlag| list(it.name, "GLOB", it.help).num_args(0..).default_missing_value("all");
         let command = command.args([
-            list("kernel", "N", "Kernels by their place in Top Kernels, from 0").short('k').value_parser(rank),
+            list("kernel", "N", "Kernels by their place in Top Kernels. 0 is the kernel with the most time")
+                .short('k')
+                .value_parser(rank),
             flag("kernel-name", "REGEX", "Kernels whose name or alias matches").value_parser(Regex::new),
-            list("dispatch", "ID", "Dispatches: 7, 3-9 or '> 5'; PROCESS:7 where there are several processes")
+            list("dispatch", "ID", "Dispatches by id: 7, 3-9 or '> 5'. With several processes, write PROCESS:7")
                 .short('d')
                 .value_parser(value_parser!(DispatchPattern)),
             list("rank", "N", "Ranks of a parallel job [default: all]").value_parser(value_parser!(u32)),
             list("gpu-id", "N", "GPUs, as the dispatch list numbers them").value_parser(value_parser!(u32)),
         ]);
-        let of_any_kind =
-            list("operator", "[KIND:]GLOB", "The same for any of these: 'torch:*conv*' 'user:step' '*gemm*'");
+        let of_any_kind = list(
+            "operator",
+            "[KIND:]GLOB",
+            "The dispatches of operators or ranges of any kind, as in 'torch:*conv*' 'user:step'",
+        );
         command.args(OPERATOR_FLAGS.map(globs)).arg(of_any_kind.num_args(0..).default_missing_value("all")).arg(
             flag("select", "ANALYSIS:NAME", "The dispatches that an analysis selects under this name")
                 .value_parser(selections::selection),

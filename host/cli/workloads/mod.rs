@@ -16,7 +16,7 @@ use rpc_runtime::Host;
 
 #[derive(Args)]
 pub struct WorkloadFlags {
-    /// A workload, or the folder that holds one. Repeat it for several
+    /// A workload, or a folder that holds one. Repeat the flag for several workloads
     #[arg(short, long, value_name = "PATH")]
     path: Vec<PathBuf>,
 
@@ -24,11 +24,11 @@ pub struct WorkloadFlags {
     #[arg(long, conflicts_with = "path")]
     pub example: bool,
 
-    /// Replace facts of the machine, as in max_sclk:2200,max_mclk:1900
+    /// Correct the recorded facts about the machine, as in max_sclk:2200,max_mclk:1900
     #[arg(long, value_name = "FACT:VALUE", value_delimiter = ',', value_parser = correction)]
     specs_correction: Vec<(String, String)>,
 
-    /// Show the kernels that match under a name of your own
+    /// Show the kernels that match REGEX under a name of your own
     #[arg(long, value_name = "NAME=REGEX", value_parser = alias)]
     alias: Vec<(String, Regex)>,
 

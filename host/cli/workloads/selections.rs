@@ -21,10 +21,11 @@ pub const OPERATOR_FLAGS: [OperatorFlag; 3] = [
     OperatorFlag {
         name: "torch-operator",
         kind: "torch",
-        help: "What PyTorch operators launched, by name or path: '*addmm', '*backward/*' [alone: all]",
+        help: "The dispatches that these PyTorch operators launched. Give names or paths, as in '*addmm' or \
+               '*backward/*'. Without GLOB, all operators match",
     },
-    OperatorFlag { name: "triton-operator", kind: "triton", help: "The same for Triton launches" },
-    OperatorFlag { name: "range", kind: "user", help: "The same for the application's own ROCTX ranges" },
+    OperatorFlag { name: "triton-operator", kind: "triton", help: "The dispatches of these Triton launches" },
+    OperatorFlag { name: "range", kind: "user", help: "The dispatches inside these ROCTX ranges of the application" },
 ];
 
 impl OperatorFlag {

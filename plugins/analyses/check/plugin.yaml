@@ -2,5 +2,5 @@ name: check
 kind: analysis
 version: 1.0.0
 api: ^1.1
-about: Holds a workload's changes from the baseline against thresholds, for `rpc check`.
+about: Checks whether a workload's changes from a baseline are within their limits. `rpc check` runs it.
 scopes: [session]

@@ -2,7 +2,7 @@ name: compare
 kind: analysis
 version: 1.0.0
 api: ^1.1
-about: What changed most from the first workload, and which metrics explain it.
+about: What changed most compared with the first workload, and which metrics may explain it.
 default: true
 scopes: [session]
 reads: [roofline]

@@ -8,8 +8,8 @@ options:
   - name: threshold
     type: number
     default: 10
-    about: A straggler's time is more than so many percent above the median GPU's.
+    about: A GPU is a straggler if its work takes more than this many percent longer than the median GPU's.
   - name: waiting
     type: text
     default: nccl,rccl
-    about: Kernels with one of these words in their name wait for other GPUs, and do not count as work.
+    about: Kernels with one of these words in their name do not count as work, because they wait for other GPUs.

@@ -11,15 +11,15 @@ options:
     type: text
     default: all
     choices: [all, torch, triton, user]
-    about: Follow only what was launched in ranges of this kind.
+    about: Show only the dispatches that were launched in ranges of this kind.
   - name: shapes
     type: flag
-    about: Keep apart the calls whose arguments differ in type or shape.
+    about: Show calls separately if their arguments differ in type or shape.
   - name: idle
     type: flag
-    about: Keep the calls that launched no kernel.
+    about: Also show the calls that launched no kernel.
   - name: rows
     type: integer
     default: 20000
     min: 1
-    about: The tree is cut to so many rows, those with the most time.
+    about: The most rows that the tree may have. Those with the most time are kept.

@@ -2,7 +2,7 @@ name: pc-sampling
 kind: analysis
 version: 1.0.0
 api: ^1.1
-about: On which instructions and source lines the waves were sampled, and why they stalled there.
+about: The instructions and source lines on which waves spend their time, and why they stall there.
 panels: [{id: 21, title: PC Sampling, alias: pc_sampling}]
 default: true
 input: pc_samples
@@ -11,9 +11,9 @@ options:
   - name: rows
     type: integer
     default: 10
-    about: How many of the hottest kernels, lines and instructions the tables show; 0 shows all.
+    about: How many of the hottest kernels, lines and instructions the tables show. 0 shows all of them.
   - name: sorting-type
     type: text
     default: count
     choices: [count, offset]
-    about: The order of those lines and instructions.
+    about: The order of the lines and instructions in the tables.

@@ -9,4 +9,4 @@ panels: [{id: 4, title: Roofline, alias: roof}]
 options:
   - name: device
     type: integer
-    about: The GPU whose measured ceilings are used, where roofline.csv has several. The first, unless given.
+    about: If roofline.csv has ceilings for several GPUs, use those of this one. The default is the first.

@@ -2,9 +2,9 @@ name: csv
 kind: writer
 version: 1.0.0
 api: ^1.1
-about: A folder of CSV files, laid out as rocprof-compute's.
+about: A folder of CSV files, with the same layout as those of rocprof-compute.
 output: {to: folder}
 options:
   - name: compact
     type: flag
-    about: Leave out what was not collected, and give names, descriptions and remarks files of their own. --compact sets it.
+    about: Leave out metrics that were not collected, and move names, descriptions and remarks to separate files. --compact turns this on.

@@ -7,4 +7,4 @@ output: {to: file, extension: db}
 options:
   - name: compact
     type: flag
-    about: Leave out what was not collected, and give remarks a table of their own. --compact sets it.
+    about: Leave out metrics that were not collected, and move remarks to a separate table. --compact turns this on.

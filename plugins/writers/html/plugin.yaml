@@ -8,4 +8,4 @@ options:
   - name: kernels
     type: integer
     default: 100
-    about: How many of the top kernels get their own tables and diagrams. The charts cover all.
+    about: How many of the top kernels get their own tables and diagrams. The charts show all kernels.

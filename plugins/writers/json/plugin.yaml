@@ -7,4 +7,4 @@ output: {to: file, extension: json}
 options:
   - name: compact
     type: flag
-    about: Leave out what was not collected, and write full names and long texts once. --compact sets it.
+    about: Leave out metrics that were not collected, and write each full name and long text only once. --compact turns this on.

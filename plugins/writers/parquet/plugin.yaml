@@ -10,4 +10,4 @@ options:
     about: Leave out the table of raw counters, which is the largest.
   - name: compact
     type: flag
-    about: Leave out what was not collected. --compact sets it.
+    about: Leave out metrics that were not collected. --compact turns this on.

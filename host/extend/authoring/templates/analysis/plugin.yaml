@@ -10,4 +10,4 @@ options:
     default: 50
     min: 0
     max: 100
-    about: A hit rate under so many percent is low.
+    about: A hit rate counts as low if it is below this percentage.
