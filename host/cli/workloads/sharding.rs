@@ -40,7 +40,7 @@ fn parts_folder(name: &Path, workload: &Path) -> Result<PathBuf, InputError> {
     if name == Path::new("-")
         || nearest.zip(workload.canonicalize().ok()).is_some_and(|(it, input)| it.starts_with(input))
     {
-        let remedy = "Pass --output-name with a path that all shards share.";
+        let remedy = "Pass --output-name with a path that all shards subset.";
         return Err(InputError::new("parts need a folder of their own, outside what -p names", remedy));
     }
     Ok(folder)
@@ -76,13 +76,13 @@ impl WorkloadFlags {
             }
             merge_files(&files[shard.share(files.len())])?
         } else {
-            let mut share = rpc_import::open_share(path, |folders| shard.share(folders))?;
-            if let Some(workload) = share.workload.as_mut().filter(|_| !blocks.is_empty()) {
+            let mut subset = rpc_import::open_rank_subset(path, |folders| shard.share(folders))?;
+            if let Some(workload) = subset.workload.as_mut().filter(|_| !blocks.is_empty()) {
                 workload.profiled_blocks = blocks.to_vec();
             }
             let (normalization, packs) = (&presentation.normalization, host.yaml_flags());
             let flags = format!("{blocks:?} {normalization} {filter:?} {:?} {packs:?}", self.specs_correction);
-            Some(Part::new(shard, share, &flags, |mut workload| {
+            Some(Part::new(shard, subset, &flags, |mut workload| {
                 let definitions = definitions_for(host, &mut workload, &corrections)?;
                 let blocks = match blocks {
                     [] => Blocks::default(),

@@ -12,26 +12,32 @@ pub struct ReadError {
     pub path: PathBuf,
     /// What is wrong, and where in the file.
     pub cause: String,
+    /// What to do about it, where that is not simply to get the file again. It has no full stop.
+    pub remedy: Option<&'static str>,
 }
 
 impl ReadError {
-    pub(crate) fn new(path: &Path, cause: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), cause: cause.to_string() }
+    pub fn new(path: &Path, cause: impl fmt::Display) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string(), remedy: None }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: &'static str) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     pub(crate) fn check_version(path: &Path, found: u32) -> Result<(), Self> {
         if found == FORMAT_VERSION {
             return Ok(());
         }
-        let cause =
-            format!("it has format version {found}, and this rpc reads {FORMAT_VERSION}. Use the rpc that wrote it");
-        Err(Self::new(path, cause))
+        let cause = format!("it has format version {found}, and this rpc reads {FORMAT_VERSION}");
+        Err(Self::new(path, cause).with_remedy("Use the rpc that wrote it"))
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", self.path.display(), self.cause)
+        write!(formatter, "{}: {}", self.path.display(), self.cause)?;
+        self.remedy.map_or(Ok(()), |remedy| write!(formatter, ". {remedy}"))
     }
 }
 

@@ -167,7 +167,8 @@ impl<R: Row> TableReader<R> {
             self.cut_off = true;
             return Ok(());
         }
-        Err(ReadError::new(&self.path, format!("at byte {start}, {cause}. Copy the workload again, or profile again")))
+        Err(ReadError::new(&self.path, format!("at byte {start}, {cause}"))
+            .with_remedy("Copy the workload again, or profile again"))
     }
 
     fn next_frame(&mut self) -> Result<(), ReadError> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use rpc_import::Share;
+use rpc_import::RankSubset;
 use rpc_metrics::{Reduction, SKETCH_ERROR};
 use rpc_model::{
     CounterColumn, CounterName, CounterTable, Dispatches, InputError, KernelNames, MeasuredCeiling, Note, NoteLevel,
@@ -113,28 +113,28 @@ impl Part {
     /// `flags` describes all that changes what `reduce` gives: the reduction, and the warnings that came of it.
     pub fn new(
         shard: Shard,
-        share: Share,
+        subset: RankSubset,
         flags: &str,
         reduce: impl FnOnce(Workload) -> Result<(Reduced, Vec<Note>), InputError>,
     ) -> Result<Self, InputError> {
-        let mut recording = share.workload.as_ref().map(Recording::of).unwrap_or_default();
-        if share.workload.as_ref().is_some_and(|workload| !workload.ranges.is_empty()) {
+        let mut recording = subset.workload.as_ref().map(Recording::of).unwrap_or_default();
+        if subset.workload.as_ref().is_some_and(|workload| !workload.ranges.is_empty()) {
             recording.warnings.push(
                 "Parts hold no marker ranges. For operators, pass the job's folder, or one rank's, without --shard."
                     .into(),
             );
         }
-        if share.workload.is_none() && !share.ranks.is_empty() {
-            recording.warnings.push(format!("No dispatch was recorded on rank {}.", listed(&share.ranks, 8)));
+        if subset.workload.is_none() && !subset.ranks.is_empty() {
+            recording.warnings.push(format!("No dispatch was recorded on rank {}.", listed(&subset.ranks, 8)));
         }
-        let (reduced, warnings) = share.workload.map(reduce).transpose()?.unwrap_or_default();
+        let (reduced, warnings) = subset.workload.map(reduce).transpose()?.unwrap_or_default();
         recording.warnings.extend(warnings.into_iter().map(|note| note.text));
         Ok(Self {
-            origin: format!("{}; {}; {flags}", share.job, shard.count),
+            origin: format!("{}; {}; {flags}", subset.job, shard.count),
             shard_count: shard.count,
             shards: [shard.index].into(),
-            job_size: share.job_size,
-            ranks: share.ranks.into_iter().collect(),
+            job_size: subset.job_size,
+            ranks: subset.ranks.into_iter().collect(),
             recording,
             reduced,
         })

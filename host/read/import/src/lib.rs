@@ -1,31 +1,35 @@
 //! Readers of workload and trace formats.
 //!
-//! [`open`] asks the registry which format a path holds. Each format is a file in `formats/` that submits an
+//! [`open`] asks the registry which format a path holds. Each format is a module in `formats/` that submits an
 //! [`Importer`]. Most of them read their files into one `Run` for each pass, and join the runs into a workload.
-//! `csv` reads a table however it was saved, on all cores; `dispatch_csv` knows the profilers' columns.
+//!
+//! | Modules, from the bottom up | Job |
+//! |---|---|
+//! | `files`, `csv` | open text, JSON, SQLite and CSV, however they were saved |
+//! | `passes` | holds each pass as it was recorded, checks it, and joins the passes |
+//! | `dispatch_csv`, `markers`, `samples`, `machine`, `traces` | read the records that several formats share |
+//! | `registry` | works out which format a path holds |
+//! | `formats` | a module for each format |
 
-mod compute;
+mod broken_files;
 mod csv;
 mod dispatch_csv;
+mod files;
 mod formats;
+mod kernel_totals;
 mod limits;
+mod machine;
 mod markers;
 mod notes;
-mod own;
 mod parallel;
-mod progress;
+mod passes;
 mod recordings;
 mod registry;
-mod rocprof;
-mod run;
 mod samples;
-mod share;
-mod skipped;
-mod sqlite;
-mod text;
-mod totals;
-mod unread;
+mod traces;
+mod unanalysed_files;
 
+pub use files::source::Source;
+pub use formats::rpc_workload::rank_subset::{RankSubset, open_rank_subset};
 pub use recordings::is_recording;
-pub use registry::{Importer, Scope, Source, open};
-pub use share::{Share, open_share};
+pub use registry::{Importer, Scope, open};

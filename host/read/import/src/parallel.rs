@@ -19,13 +19,13 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// `next` hands out jobs one at a time, `work` runs on all threads, and `take` sees the parts in the jobs' order.
+/// `next` hands out jobs one at a time, `work` runs on all threads, and `take` sees the outputs in the jobs' order.
 /// Each thread has a `State` of its own. The error is that of the earliest job that failed.
-pub fn in_order<State: Default, Job, Part: Send>(
+pub fn in_order<State: Default, Job, Output: Send>(
     threads: usize,
     next: impl FnMut(&mut State) -> Result<Option<Job>, InputError> + Send,
-    work: impl Fn(&mut State, Job) -> Result<Part, InputError> + Sync,
-    take: impl FnMut(Part) -> Result<(), InputError> + Send,
+    work: impl Fn(&mut State, Job) -> Result<Output, InputError> + Sync,
+    take: impl FnMut(Output) -> Result<(), InputError> + Send,
 ) -> Result<(), InputError> {
     let giver = Mutex::new((next, 0u64));
     let taker = Mutex::new((take, 0u64, BTreeMap::new(), Ok(())));
@@ -39,13 +39,13 @@ pub fn in_order<State: Default, Job, Part: Send>(
                 *given += 1;
                 (job, *given - 1)
             };
-            let part = job.and_then(|job| work(&mut state, job));
-            stopped.fetch_or(part.is_err(), Ordering::Relaxed);
+            let output = job.and_then(|job| work(&mut state, job));
+            stopped.fetch_or(output.is_err(), Ordering::Relaxed);
             let (take, taken, waiting, outcome) = &mut *locked(&taker);
-            waiting.insert(number, part);
-            while let Some(part) = waiting.remove(taken).filter(|_| outcome.is_ok()) {
+            waiting.insert(number, output);
+            while let Some(output) = waiting.remove(taken).filter(|_| outcome.is_ok()) {
                 *taken += 1;
-                *outcome = part.and_then(&mut *take);
+                *outcome = output.and_then(&mut *take);
                 stopped.fetch_or(outcome.is_err(), Ordering::Relaxed);
             }
         }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use rpc_tool_protocol::{MANIFEST_FILE, Manifest};
 
+use crate::files::names::{file_name, plain_name};
+use crate::files::text::first_bytes;
 use crate::formats::rocprof_csv::Content;
 use crate::formats::{rocpd, rocprofv3_json};
-use crate::registry::{file_name, plain_name};
-use crate::text::first_bytes;
 
 const SQLITE: &str = "SQLite format 3\0";
 const HEAD_BYTES: usize = 64 << 10;

@@ -23,7 +23,7 @@ pub(super) fn holds_number(record: &Record) -> bool {
 }
 
 /// What a record is that could not be read as a measurement.
-pub(super) enum Unread {
+pub(super) enum UnreadRecord {
     /// Blanks, units, a comment, or the header again.
     Decoration,
     Totals,
@@ -32,7 +32,7 @@ pub(super) enum Unread {
     Damaged,
 }
 
-impl Unread {
+impl UnreadRecord {
     pub fn of(record: &Record, header: &Header) -> Self {
         let mut filled = record.fields().map(unquote).filter(|text| !text.is_empty());
         if holds_number(record) {

@@ -5,13 +5,15 @@
 
 mod added_rows;
 mod digits;
+mod fault;
 mod header;
 mod numbers;
 mod records;
 mod table;
 
 pub use added_rows::{adds_up, is_label_of_totals, note_totals};
+pub use fault::Fault;
 pub use header::{Header, key};
 pub use numbers::{Numbers, worth_of_15th_digit};
 pub use records::{Needed, Record, Records};
-pub use table::{Fault, Table};
+pub use table::Table;

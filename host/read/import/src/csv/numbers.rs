@@ -17,9 +17,6 @@ pub fn worth_of_15th_digit(number: u64) -> Option<u64> {
     Some(10u64.pow(number.checked_ilog10()?.checked_sub(14)?)).filter(|worth| *worth > 1)
 }
 
-pub const AMBIGUITY_REMEDY: &str =
-    "Save the file without thousands separators, with a decimal point and commas between fields.";
-
 /// How one file spells its numbers.
 #[derive(Debug, Clone, Copy)]
 pub struct Numbers {
@@ -188,7 +185,7 @@ impl Numbers {
             (Some(number), _, Some('.')) | (_, Some(number), Some(_)) => Ok(Some(number)),
             (Some(one), Some(other), None) if one == other => Ok(Some(one)),
             (Some(one), Some(other), None) => {
-                Err(Fault::in_field(field, format!("\"{text}\" could be {one} or {other}"), AMBIGUITY_REMEDY))
+                Err(Fault::ambiguity(field, format!("\"{text}\" could be {one} or {other}")))
             }
         }
     }

@@ -1,55 +1,19 @@
 //! Reads a table's records in chunks, on all cores.
 
-use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rpc_model::{InputError, Note, printable};
 
-use super::added_rows::{Unread, holds_number, note_totals};
+use super::added_rows::{UnreadRecord, holds_number, note_totals};
+use super::fault::line_at;
 use super::numbers::is_recorded;
 use super::records::{unquote, whole_records};
-use super::{Header, Needed, Numbers, Record, Records};
-use crate::text::Text;
+use super::{Fault, Header, Needed, Numbers, Record, Records};
+use crate::files::text::Text;
 use crate::{limits, parallel};
 
 const CHUNK_BYTES: usize = 1 << 19;
-
-/// What is wrong with a record. Its table adds the file and the line.
-#[derive(Debug)]
-pub struct Fault(Box<(Option<usize>, InputError)>);
-
-impl Fault {
-    #[cold]
-    pub fn in_field(field: usize, cause: impl Into<String>, remedy: &str) -> Self {
-        Self(Box::new((Some(field), InputError::new(cause, remedy))))
-    }
-
-    #[cold]
-    pub fn in_record(cause: impl Into<String>, remedy: &str) -> Self {
-        Self(Box::new((None, InputError::new(cause, remedy))))
-    }
-
-    /// The field is a number, but which one is not certain.
-    pub fn is_ambiguity(&self) -> bool {
-        self.0.1.remedy == super::numbers::AMBIGUITY_REMEDY
-    }
-
-    /// The message, for a record that starts at `offset` in the text of `path`.
-    pub fn located(self, path: &Path, header: &Header, offset: u64) -> InputError {
-        let (field, error) = *self.0;
-        let column = field.map_or(String::new(), |field| format!(", column {}", printable(&header.names[field])));
-        error.in_file(path).at(format!("line {}{column}", line_at(path, offset)))
-    }
-}
-
-/// Lines are counted only when a message needs one, by reading the file again.
-fn line_at(path: &Path, offset: u64) -> usize {
-    let Ok(text) = Text::open(path) else { return 1 };
-    let bytes = BufReader::new(text.take(offset)).bytes().map_while(Result::ok);
-    let count = |(lines, last), byte| (lines + usize::from(byte == b'\r' || byte == b'\n' && last != b'\r'), byte);
-    bytes.fold((1, 0), count).0
-}
 
 pub struct Table {
     pub header: Header,
@@ -125,27 +89,27 @@ impl Table {
         None
     }
 
-    /// Calls `visit` on each record, with the offset of its chunk in the whole text, to gather a `Part` for each
-    /// chunk. `take` gets the parts in order. A `visit` that fails must leave its part as it was.
+    /// Calls `visit` on each record, with the offset of its chunk in the whole text, to gather an `Output` for each
+    /// chunk. `take` gets the outputs in order. A `visit` that fails must leave its output as it was.
     /// Afterwards `self.text` says whether a last record was incomplete, and whether any was not valid text.
-    pub fn scan<State: Default, Part: Default + Send>(
+    pub fn scan<State: Default, Output: Default + Send>(
         &mut self,
-        visit: impl Fn(&mut State, &mut Part, &Record, u64) -> Result<(), Fault> + Sync,
-        take: impl FnMut(Part) -> Result<(), InputError> + Send,
+        visit: impl Fn(&mut State, &mut Output, &Record, u64) -> Result<(), Fault> + Sync,
+        take: impl FnMut(Output) -> Result<(), InputError> + Send,
     ) -> Result<(), InputError> {
         let (path, header, sample) = (self.text.path.clone(), self.header.clone(), self.sample());
         let (needed, was_invalid) = (std::mem::take(&mut self.needed), AtomicBool::new(self.text.was_invalid));
         let work = |(chunk, state): &mut (Vec<u8>, State), offset: u64| {
             was_invalid.fetch_or(!rpc_text::is_valid(chunk), Ordering::Relaxed);
-            let (mut part, mut records) = (Part::default(), Records::new(chunk, header.separator).needing(&needed));
+            let (mut output, mut records) = (Output::default(), Records::new(chunk, header.separator).needing(&needed));
             while let Some(record) = records.advance() {
-                let visited = check_width(&record, &header).and_then(|()| visit(state, &mut part, &record, offset));
+                let visited = check_width(&record, &header).and_then(|()| visit(state, &mut output, &record, offset));
                 if let Err(fault) = visited {
                     let start = offset + record.extent().start as u64;
-                    record.with_all_fields(|record| excuse(record, fault, &path, &header, start))?;
+                    record.with_all_fields(|record| skip_if_added_by_hand(record, fault, &path, &header, start))?;
                 }
             }
-            Ok(part)
+            Ok(output)
         };
         let threads = parallel::threads_for(self.text.likely_bytes);
         parallel::in_order(threads, |(chunk, _): &mut (Vec<u8>, State)| self.next_chunk(chunk, &sample), work, take)?;
@@ -174,9 +138,9 @@ impl Table {
         parse: impl Fn(&Record) -> Result<Row, Fault> + Sync,
     ) -> Result<Vec<Row>, InputError> {
         let mut rows = Vec::new();
-        let visit = |(): &mut (), part: &mut Vec<Row>, record: &Record, _| parse(record).map(|row| part.push(row));
-        self.scan(visit, |part| {
-            rows.extend(part);
+        let visit = |(): &mut (), output: &mut Vec<Row>, record: &Record, _| parse(record).map(|row| output.push(row));
+        self.scan(visit, |output| {
+            rows.extend(output);
             Ok(())
         })?;
         Ok(rows)
@@ -246,17 +210,23 @@ impl Table {
 
 /// Passes over a record that could not be read, if it is one that people add.
 #[cold]
-fn excuse(record: &Record, fault: Fault, path: &Path, header: &Header, offset: u64) -> Result<(), InputError> {
-    let fault = match Unread::of(record, header) {
-        Unread::Decoration => return Ok(()),
-        Unread::Totals => {
+fn skip_if_added_by_hand(
+    record: &Record,
+    fault: Fault,
+    path: &Path,
+    header: &Header,
+    offset: u64,
+) -> Result<(), InputError> {
+    let fault = match UnreadRecord::of(record, header) {
+        UnreadRecord::Decoration => return Ok(()),
+        UnreadRecord::Totals => {
             note_totals(path);
             return Ok(());
         }
-        Unread::OtherHeader => {
+        UnreadRecord::OtherHeader => {
             Fault::in_record("a second header names other columns", "Keep each table in a file of its own.")
         }
-        Unread::Damaged => fault,
+        UnreadRecord::Damaged => fault,
     };
     Err(fault.located(path, header, offset))
 }

@@ -6,7 +6,7 @@ use rpc_model::{InputError, printable};
 use rustc_hash::FxHashSet;
 
 use crate::csv::{Header, Table, key};
-use crate::run::{RunColumn, counter_name};
+use crate::passes::{RunColumn, counter_name};
 
 pub const KERNEL_NAME: &[&str] = &["kernelname"];
 const DISPATCH_ID: &[&str] = &["dispatchid", "index"];

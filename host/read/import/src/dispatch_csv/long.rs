@@ -11,7 +11,7 @@ use super::stamps::{LaunchCache, Stamp, StampReader};
 use crate::csv::{Fault, Record, Table};
 use crate::limits;
 use crate::parallel::locked;
-use crate::run::{Names, ProcessKey, Repeats, RowValues, Run, StoredValues, counter_name};
+use crate::passes::{Names, ProcessKey, Repeats, RowValues, Run, StoredValues, counter_name};
 
 #[derive(Default)]
 struct Reader {
@@ -22,7 +22,7 @@ struct Reader {
 }
 
 #[derive(Default)]
-struct Part {
+struct ChunkValues {
     /// Each dispatch, and where its values start.
     dispatches: Vec<(Stamp, usize)>,
     keys: Vec<u32>,
@@ -37,7 +37,7 @@ pub fn read(
 ) -> Result<Vec<Run>, InputError> {
     let (numbers, stamps, spans) = (table.numbers, StampReader::new(columns, table.numbers), columns.dispatch_spans());
     let counters: Mutex<FxHashMap<CounterName, u32>> = Mutex::default();
-    let visit = |reader: &mut Reader, part: &mut Part, record: &Record, _| {
+    let visit = |reader: &mut Reader, chunk: &mut ChunkValues, record: &Record, _| {
         let value = numbers.real(record, counter.value)?;
         let key = match reader.counter_keys.get(record.raw(counter.name)) {
             Some(&key) => key,
@@ -46,21 +46,21 @@ pub fn read(
                 *reader.counter_keys.entry(record.raw(counter.name).into()).or_insert(key)
             }
         };
-        if part.dispatches.is_empty()
+        if chunk.dispatches.is_empty()
             || !spans.iter().zip(&reader.last_dispatch).all(|(span, last)| record.span(span) == last)
         {
-            part.dispatches.push((stamps.read(record, &mut reader.launches)?, part.keys.len()));
+            chunk.dispatches.push((stamps.read(record, &mut reader.launches)?, chunk.keys.len()));
             reader.last_dispatch.resize(spans.len(), Vec::new());
             for (span, last) in spans.iter().zip(&mut reader.last_dispatch) {
                 record.span(span).clone_into(last);
             }
         }
-        part.keys.push(key);
-        part.values.push(value);
+        chunk.keys.push(key);
+        chunk.values.push(value);
         Ok(())
     };
     let mut passes = Passes::new(repeats);
-    table.scan(visit, |part| passes.take(part)).map_err(|error| error.in_file(&table.text.path))?;
+    table.scan(visit, |chunk| passes.take(chunk)).map_err(|error| error.in_file(&table.text.path))?;
     if table.text.cut_off && repeats == Repeats::Add && passes.row.had_repeats {
         // A sum over some of the instances would pass for a smaller count.
         passes.row.values.fill(f64::NAN);
@@ -129,8 +129,8 @@ impl Passes {
         }
     }
 
-    fn take(&mut self, part: Part) -> Result<(), InputError> {
-        for (index, (stamp, start)) in part.dispatches.iter().enumerate() {
+    fn take(&mut self, chunk: ChunkValues) -> Result<(), InputError> {
+        for (index, (stamp, start)) in chunk.dispatches.iter().enumerate() {
             let launch = stamp.launch.launch(&mut self.names);
             let dispatch = Some(Identity { id: stamp.id.unwrap_or(DispatchId(0)), launch, timing: stamp.timing });
             self.gpus_are_indexed |= stamp.launch.gpu_is_indexed;
@@ -138,8 +138,8 @@ impl Passes {
                 self.close_dispatch()?;
                 self.open = dispatch;
             }
-            let end = part.dispatches.get(index + 1).map_or(part.keys.len(), |(_, next)| *next);
-            for (&key, &value) in part.keys[*start..end].iter().zip(&part.values[*start..end]) {
+            let end = chunk.dispatches.get(index + 1).map_or(chunk.keys.len(), |(_, next)| *next);
+            for (&key, &value) in chunk.keys[*start..end].iter().zip(&chunk.values[*start..end]) {
                 self.row.add(key, value, self.repeats);
             }
         }

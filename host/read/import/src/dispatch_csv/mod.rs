@@ -11,14 +11,13 @@ mod wide_file;
 
 use std::path::Path;
 
-pub use columns::KERNEL_NAME;
-use rpc_model::{Dispatches, InputError};
-pub use wide_file::WideFile;
+use rpc_model::{Dispatches, InputError, Note};
 
 use crate::csv::{Table, worth_of_15th_digit};
-use crate::notes::warning;
-use crate::registry::file_name;
-use crate::run::{Repeats, Run};
+use crate::files::names::file_name;
+use crate::passes::{Repeats, Run};
+
+pub use columns::KERNEL_NAME;
 
 /// How a table is to be read.
 #[derive(Debug, Clone, Copy)]
@@ -48,7 +47,7 @@ pub fn read_table(mut table: Table, reading: Reading) -> Result<Vec<Run>, InputE
     runs[0].notes.extend(table.warnings());
     let rounding = spreadsheet_rounding(&runs[0].dispatches).map(|unit| {
         let name = file_name(&path);
-        warning(format!("The timestamps in {name} have only the 15 digits that a spreadsheet keeps, so each duration may be off by {unit} ns."))
+        Note::warning(format!("The timestamps in {name} have only the 15 digits that a spreadsheet keeps, so each duration may be off by {unit} ns."))
     });
     runs[0].notes.extend(rounding);
     Ok(runs)

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::columns::{Columns, KernelColumn};
 use crate::csv::{Fault, Numbers, Record, is_label_of_totals};
-use crate::run::{Names, ProcessKey, kernel_name};
+use crate::passes::{Names, ProcessKey, kernel_name};
 
 const CACHE_BYTES: usize = 16 << 20;
 

@@ -9,14 +9,14 @@ use super::columns::{Columns, wide_counters};
 use super::stamps::{LaunchCache, Stamp, StampReader};
 use super::wide_file::{Extent, WideFile};
 use crate::csv::{Fault, Needed, Record, Table, adds_up, note_totals};
-use crate::registry::unreadable;
-use crate::run::{Repeats, Run, StoredValues, Values};
+use crate::files::source::unreadable;
+use crate::passes::{Repeats, Run, StoredValues, Values};
 
 /// A smaller file is parsed whole, which also checks the counters that no metric uses.
 const LAZY_FROM_BYTES: u64 = 2 << 20;
 
 #[derive(Default)]
-struct Part {
+struct ChunkRows {
     rows: Vec<(Stamp, bool)>,
     extents: Vec<Extent>,
     values: Vec<f64>,
@@ -35,27 +35,27 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
         table.needed = Needed::only(fields, table.header.names.len());
     }
     let holds = |record: &Record, key: u32| numbers.real(record, key as usize).map_or(true, |value| !value.is_nan());
-    let visit = |cache: &mut LaunchCache, part: &mut Part, record: &Record, offset: u64| {
+    let visit = |cache: &mut LaunchCache, chunk: &mut ChunkRows, record: &Record, offset: u64| {
         remarks.iter().try_for_each(|&field| check_remark(record, field, separator))?;
         let stamp = stamps.read(record, cache)?;
         let holds_any = |record: &Record| keys.iter().any(|&key| holds(record, key));
         let counted = keys.first().is_some_and(|&first| holds(record, first) || record.with_all_fields(holds_any));
         if stays_in_file {
             let extent = record.extent();
-            part.extents.push(Extent { start: offset + extent.start as u64, end: offset + extent.end as u64 });
+            chunk.extents.push(Extent { start: offset + extent.start as u64, end: offset + extent.end as u64 });
         } else if !keys.is_empty() {
-            let before = part.values.len();
-            part.values.resize(before + keys.len(), 0.0);
-            numbers.reals(record, &keys, &mut part.values[before..]).inspect_err(|_| part.values.truncate(before))?;
+            let before = chunk.values.len();
+            chunk.values.resize(before + keys.len(), 0.0);
+            numbers.reals(record, &keys, &mut chunk.values[before..]).inspect_err(|_| chunk.values.truncate(before))?;
         }
-        part.rows.push((stamp, counted));
+        chunk.rows.push((stamp, counted));
         Ok(())
     };
     let (mut stored, mut extents) = (StoredValues::new(Repeats::Replace), Vec::new());
     let (mut sums, mut made_up_ids) = (Sums::default(), FxHashMap::default());
-    table.scan(visit, |part| {
-        let (mut values, mut places) = (part.values.chunks(keys.len().max(1)), part.extents.into_iter());
-        for (Stamp { launch, id, timing }, counted) in part.rows {
+    table.scan(visit, |chunk| {
+        let (mut values, mut places) = (chunk.values.chunks(keys.len().max(1)), chunk.extents.into_iter());
+        for (Stamp { launch, id, timing }, counted) in chunk.rows {
             let (values, extent) = (values.next(), places.next());
             if launch.may_be_totals && sums.are(id, timing) {
                 note_totals(&path);
@@ -84,7 +84,7 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
     run.values = match stays_in_file {
         true => {
             let file = File::open(&path).map_err(|error| unreadable(&path, &error))?;
-            Values::InFile(Box::new(WideFile { path, file, header: table.header.clone(), numbers, extents }))
+            Values::InFiles(Box::new(WideFile { path, file, header: table.header.clone(), numbers, extents }))
         }
         false => Values::Stored(stored),
     };
@@ -116,7 +116,7 @@ impl Sums {
                 let is_longer = timing.duration.is_none_or(|duration| duration.0 > 0.75 * self.durations);
                 self.rows > 1 && start > 0 && adds_up(start as f64, self.starts) && is_longer
             }
-            // 0, 1 and 2 add up to the next id.
+            // Without times, only the ids can show a sum. In a short table they match by chance: 0 + 1 + 2 = 3.
             None => self.rows > 3 && id.is_some_and(|id| id.0 as f64 == self.ids),
         }
     }

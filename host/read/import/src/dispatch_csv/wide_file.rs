@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use rpc_model::{CounterBatch, InputError};
 
 use crate::csv::{Header, Needed, Numbers, Record, Records};
-use crate::run::{ABSENT, Wanted};
+use crate::passes::{ABSENT, ValuesInFiles, Wanted};
 
 const READ_BYTES: u64 = 1 << 18;
 const TILE_ROWS: usize = 8;
@@ -29,8 +29,21 @@ pub struct WideFile {
 }
 
 impl WideFile {
-    /// Fills the batch's row `n` from the file's row `rows[n]`.
-    pub fn gather(&self, rows: &[u32], wanted: &[Wanted], into: &mut CounterBatch) -> Result<(), InputError> {
+    fn parse(&self, record: &Record, extent: &Extent, keys: &[u32], row: &mut [f64]) -> Result<(), InputError> {
+        if record.width() < self.header.names.len() {
+            return Err(self.changed());
+        }
+        self.numbers.reals(record, keys, row).map_err(|fault| fault.located(&self.path, &self.header, extent.start))
+    }
+
+    fn changed(&self) -> InputError {
+        InputError::new("the file changed while it was being read", "Try again once nothing writes to it.")
+            .in_file(&self.path)
+    }
+}
+
+impl ValuesInFiles for WideFile {
+    fn gather(&self, rows: &[u32], wanted: &[Wanted], into: &mut CounterBatch) -> Result<(), InputError> {
         let present = rows.iter().enumerate().filter(|(_, row)| **row != ABSENT);
         let mut needed: Vec<(Extent, usize)> =
             present.map(|(target, &row)| (self.extents[row as usize], target)).collect();
@@ -55,18 +68,6 @@ impl WideFile {
         }
         tile.empty(into);
         Ok(())
-    }
-
-    fn parse(&self, record: &Record, extent: &Extent, keys: &[u32], row: &mut [f64]) -> Result<(), InputError> {
-        if record.width() < self.header.names.len() {
-            return Err(self.changed());
-        }
-        self.numbers.reals(record, keys, row).map_err(|fault| fault.located(&self.path, &self.header, extent.start))
-    }
-
-    fn changed(&self) -> InputError {
-        InputError::new("the file changed while it was being read", "Try again once nothing writes to it.")
-            .in_file(&self.path)
     }
 }
 

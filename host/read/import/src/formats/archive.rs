@@ -5,13 +5,15 @@ use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use rpc_model::{ColumnId, CounterBatch, CounterColumn, CounterSource, InputError, RowsDone, Workload, printable};
+use rpc_model::{
+    ColumnId, CounterBatch, CounterColumn, CounterSource, InputError, Note, RowsDone, Workload, printable,
+};
 use rpc_os::Scratch;
 use tar::EntryType;
 
-use crate::progress::Progress;
-use crate::registry::plain_name;
-use crate::text::{Text, first_bytes, too_compressed};
+use crate::files::names::plain_name;
+use crate::files::progress::Progress;
+use crate::files::text::{Text, first_bytes, too_compressed};
 use crate::{Importer, Scope, Source, limits};
 
 inventory::submit! {
@@ -56,9 +58,9 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     workload.notes.extend((whole && !unpacked.has_whole_blocks).then(|| crate::notes::of_another_length(&source.path)));
     if !unpacked.links.is_empty() {
         let links = rpc_model::listed(&unpacked.links, 5);
-        workload.notes.push(crate::notes::warning(format!(
-            "The archive's links are left out: {links}. `tar -h` packs their files."
-        )));
+        workload
+            .notes
+            .push(Note::warning(format!("The archive's links are left out: {links}. `tar -h` packs their files.")));
     }
     workload.counters = Box::new(ArchivedCounters { counters: workload.counters, unpacked });
     Ok(workload)

@@ -2,8 +2,8 @@
 
 mod analysis_db;
 mod archive;
-mod compute_workload;
 pub mod rocpd;
+mod rocprof_compute;
 pub mod rocprof_csv;
 mod rocprof_folder;
 pub mod rocprofv3_json;

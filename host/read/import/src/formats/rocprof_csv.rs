@@ -6,9 +6,9 @@ use rpc_model::{InputError, Workload};
 
 use crate::csv::{Header, Table};
 use crate::dispatch_csv::{self, KERNEL_NAME, Reading};
-use crate::registry::plain_name;
-use crate::rocprof::{Agents, Traced, Traces, stats};
-use crate::run::{Repeats, Run};
+use crate::files::names::{plain_name, process_prefix};
+use crate::passes::{Repeats, Run};
+use crate::traces::{Agents, Traced, Traces, stats};
 use crate::{Importer, Scope, Source, samples};
 
 inventory::submit! {
@@ -43,7 +43,7 @@ impl Content {
     pub fn of(path: &Path) -> Result<Option<Self>, InputError> {
         let table = Table::open(path, |header| Self::of_header(header).is_some())?;
         Ok(table.and_then(|table| match Self::of_header(&table.header)? {
-            _ if crate::unread::content_of(path).is_some() => Some(Self::OtherRecords),
+            _ if crate::unanalysed_files::content_of(path).is_some() => Some(Self::OtherRecords),
             Self::Statistics if !stats::is_of_kernels(path) => Some(Self::OtherRecords),
             content => Some(content),
         }))
@@ -92,7 +92,7 @@ pub fn traces(path: &Path, folder: &Source, lazily: bool) -> Result<Vec<Traced>,
 /// Adds the marker ranges that lie beside the `files` from which one process's traces were read.
 pub fn add_ranges(traces: &mut [Traced], folder: &Source, files: Vec<&Path>) {
     let mut runs: Vec<_> = traces.iter_mut().map(|traced| &mut traced.run).collect();
-    crate::markers::csv::attach_beside(&mut runs, folder, &prefix(files[0]), files);
+    crate::markers::csv::attach_beside(&mut runs, folder, &process_prefix(files[0]), files);
 }
 
 /// A file of PC samples, with the kernel trace from the file beside it.
@@ -108,19 +108,9 @@ pub fn sampled(path: &Path, folder: &Source) -> Result<Traced, InputError> {
 
 /// The same process's file of another kind.
 fn beside<'a>(path: &Path, folder: &'a Source, kind: &str) -> Option<&'a Path> {
-    folder.file(format!("{}_{kind}.csv", prefix(path)).trim_start_matches('_'))
+    folder.file(format!("{}_{kind}.csv", process_prefix(path)).trim_start_matches('_'))
 }
 
 fn agents_beside(path: &Path, folder: &Source) -> Agents {
     beside(path, folder, "agent_info").map(Agents::from_csv_or_none).unwrap_or_default()
-}
-
-/// What the names of one process's files start with: its pid, or what the user chose.
-pub fn prefix(path: &Path) -> String {
-    let name = plain_name(path);
-    let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-    let domains =
-        ["kernel_trace", "counter_collection_trace", "counter_collection", "_results", "kernel_stats", ".stats"];
-    let mut domains = domains.into_iter().chain(["pc_sampling_host_trap", "pc_sampling_stochastic"]);
-    domains.find_map(|domain| stem.strip_suffix(domain)).unwrap_or(stem).trim_end_matches('_').to_owned()
 }

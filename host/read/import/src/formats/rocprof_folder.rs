@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use rpc_model::{InputError, Workload};
+use rpc_model::{InputError, Note, Workload};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rocprof_csv::{self, Content};
 use super::{rocpd, rocprofv3_json};
-use crate::notes::{info, warning};
-use crate::registry::{file_name, plain_name};
-use crate::rocprof::{Traced, Traces, stats};
-use crate::run::ProcessKey;
-use crate::skipped::{LOST_PROCESS, Skipped};
-use crate::{Importer, Scope, Source, unread};
+use crate::broken_files::{BrokenFiles, LOST_PROCESS};
+use crate::files::names::{file_name, plain_name, process_prefix};
+use crate::passes::ProcessKey;
+use crate::traces::{Traced, Traces, stats};
+use crate::{Importer, Scope, Source, unanalysed_files};
 
 inventory::submit! {
     Importer { name: "a folder of rocprof's or rocprofv3's files", scope: Scope::LooseFiles, recognizes, read }
@@ -65,7 +64,7 @@ impl Kind {
         ];
         let name = plain_name(file);
         let known = ENDINGS.into_iter().find(|(ending, _)| name.ends_with(ending));
-        known.map(|(_, kind)| kind).filter(|_| unread::content_of(file).is_none())
+        known.map(|(_, kind)| kind).filter(|_| unanalysed_files::content_of(file).is_none())
     }
 }
 
@@ -100,7 +99,7 @@ fn processes_in(folders: &[Source], doubtful: &mut Vec<String>) -> Vec<ProcessFi
             if kind.is_none() && !name.ends_with("_results.json") && !name.ends_with("_results.db") {
                 continue;
             }
-            let position = *positions.entry(rocprof_csv::prefix(file)).or_insert_with_key(|prefix| {
+            let position = *positions.entry(process_prefix(file)).or_insert_with_key(|prefix| {
                 processes.push(ProcessFiles { place, prefix: prefix.clone(), files: Vec::new() });
                 processes.len() - 1
             });
@@ -120,11 +119,11 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     let (folders, mut doubtful) = (folders(source)?, Vec::new());
     let processes = processes_in(&folders, &mut doubtful);
     let (mut traces, mut seen, mut copies) = (Traces::default(), FxHashSet::default(), Vec::new());
-    let (mut skipped, mut lost, mut only_summarised) = (Skipped::default(), Vec::new(), Vec::new());
+    let (mut broken_files, mut lost, mut only_summarised) = (BrokenFiles::default(), Vec::new(), Vec::new());
     for process in &processes {
         let folder = &folders[process.place];
         let pass = folder.path.strip_prefix(&source.path).ok().and_then(pass_folder);
-        let Some(read) = skipped.unless_broken(process.read(folder)).filter(|_| !process.files.is_empty()) else {
+        let Some(read) = broken_files.unless_broken(process.read(folder)).filter(|_| !process.files.is_empty()) else {
             lost.push((process.placed(&ProcessKey::default()), pass));
             continue;
         };
@@ -146,28 +145,30 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     lost.into_iter().for_each(|(process, pass)| traces.add_lost(process, pass));
 
     let statistics: Vec<_> = processes.iter().flat_map(|process| process.of_kind(Kind::Statistics)).collect();
-    let unread = unread::among(folders.iter().flat_map(|folder| &folder.files).map(PathBuf::as_path));
+    let unread = unanalysed_files::among(folders.iter().flat_map(|folder| &folder.files).map(PathBuf::as_path));
     let mut notes;
     let mut workload = if traces.is_empty() && !statistics.is_empty() {
-        notes = skipped.into_notes(true, "The statistics stand in for a trace.")?;
+        notes = broken_files.into_notes(true, "The statistics stand in for a trace.")?;
         stats::read(&source.path, &statistics)?
     } else {
-        notes = skipped.into_notes(!traces.is_empty(), LOST_PROCESS)?;
+        notes = broken_files.into_notes(!traces.is_empty(), LOST_PROCESS)?;
         notes.extend((!only_summarised.is_empty()).then(|| {
             let names = rpc_model::listed(only_summarised.into_iter().map(file_name), 5);
-            warning(format!("Statistics are not added to traces. These have no trace, and are left out: {names}."))
+            Note::warning(format!(
+                "Statistics are not added to traces. These have no trace, and are left out: {names}."
+            ))
         }));
         traces
             .into_workload(&source.path, "rocprof output folder")
-            .map_err(|error| unread::in_refusal(error, unread.as_ref()))?
+            .map_err(|error| unanalysed_files::in_refusal(error, unread.as_ref()))?
     };
     if !doubtful.is_empty() {
         let names = rpc_model::listed(doubtful, 5);
-        notes.push(warning(format!("Left out, as empty, damaged or not written by rocprofv3: {names}.")));
+        notes.push(Note::warning(format!("Left out, as empty, damaged or not written by rocprofv3: {names}.")));
     }
     if !copies.is_empty() {
         let names = rpc_model::listed(copies, 5);
-        notes.push(info(format!("Left out, since other files hold the same dispatches: {names}.")));
+        notes.push(Note::info(format!("Left out, since other files hold the same dispatches: {names}.")));
     }
     notes.extend(unread);
     workload.notes.append(&mut notes);
@@ -195,9 +196,9 @@ impl ProcessFiles {
             formats.sort_by_cached_key(|(kind, file)| !(*kind == Kind::Json && rocprofv3_json::has_samples(file)));
             formats.retain(|(kind, _)| *kind != Kind::Samples);
         }
-        let mut skipped = Skipped::default();
+        let mut broken_files = BrokenFiles::default();
         let read = formats.into_iter().find_map(|(kind, file)| {
-            skipped.unless_broken(match kind {
+            broken_files.unless_broken(match kind {
                 Kind::Database => rocpd::traces(file),
                 Kind::Json => rocprofv3_json::traces(file),
                 Kind::Samples => rocprof_csv::sampled(file, folder).map(|traced| vec![traced]),
@@ -205,12 +206,13 @@ impl ProcessFiles {
             })
         });
         let mut traces = read.unwrap_or_default();
-        let notes = skipped.into_notes(!traces.is_empty(), "Another file of the same process is read in its place.")?;
+        let notes =
+            broken_files.into_notes(!traces.is_empty(), "Another file of the same process is read in its place.")?;
         if let Some(Traced { run, .. }) = traces.first_mut() {
             run.notes.extend(notes);
             for file in self.of_kind(Kind::Samples) {
                 if let Err(error) = crate::samples::csv::read(file, run) {
-                    run.notes.push(warning(format!("The PC samples of one process are left out. {error}")));
+                    run.notes.push(Note::warning(format!("The PC samples of one process are left out. {error}")));
                 }
             }
         }

@@ -14,7 +14,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::stored_rows::{LEFT_OUT, StoredRows};
-use crate::text::{Text, first_bytes};
+use crate::files::json;
+use crate::files::text::{Text, first_bytes};
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -195,9 +196,7 @@ fn recognizes(source: &Source) -> bool {
 fn read(source: &Source) -> Result<Workload, InputError> {
     let mut text = BufReader::with_capacity(1 << 16, rpc_text::Repaired::new(Text::open(&source.path)?));
     let Document { schema, settings, workloads, texts } = serde_json::from_reader(&mut text).map_err(|error| {
-        let (message, place) = (error.to_string(), format!("line {}, column {}", error.line(), error.column()));
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        InputError::new(printable(cause), SAVE_AGAIN).at(place)
+        InputError::new(json::cause(&error), SAVE_AGAIN).at(format!("line {}, column {}", error.line(), error.column()))
     })?;
     if schema != SCHEMA {
         return Err(InputError::new(format!("it has schema {schema}, and this rpc reads {SCHEMA}"), SAVE_AGAIN));
@@ -247,7 +246,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         remedy,
         rows,
     });
-    crate::totals::vet(&mut workload);
+    crate::kernel_totals::vet(&mut workload);
     Ok(workload)
 }
 

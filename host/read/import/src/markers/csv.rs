@@ -7,15 +7,14 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use rpc_model::{InputError, RangeKind, Timing};
+use rpc_model::{InputError, Note, RangeKind, Timing};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Call, Launched, Markers, UNCORRELATED, left_out};
 use crate::Source;
 use crate::csv::{Fault, Header, Numbers, Record, Table};
-use crate::notes::warning;
-use crate::registry::{file_name, plain_name};
-use crate::run::Run;
+use crate::files::names::{file_name, plain_name};
+use crate::passes::Run;
 
 const ENDING: &str = "marker_api_trace.csv";
 const CORRELATION: &[&str] = &["correlationid"];
@@ -95,7 +94,7 @@ impl Files<'_> {
             }
         }
         if launched.is_empty() {
-            runs[0].notes.push(warning(format!(
+            runs[0].notes.push(Note::warning(format!(
                 "The ranges in {} are left out: no table beside it gives the correlation ids of this recording's \
                  dispatches. Copy the *_counter_collection.csv of the same run here.",
                 file_name(self.markers)
@@ -164,12 +163,12 @@ struct CallRow {
     process: ProcessHash,
     call: Call,
     end_ns: u64,
-    /// Where a range's message lies in its part's text.
+    /// Where a range's message lies in its chunk's text.
     message: Option<std::ops::Range<usize>>,
 }
 
 #[derive(Default)]
-struct Part {
+struct ChunkCalls {
     text: String,
     rows: Vec<CallRow>,
     untimed: Vec<ProcessHash>,
@@ -189,7 +188,7 @@ fn read_calls(
         let named = |domain: &str| domain.get(..11).is_some_and(|start| start.eq_ignore_ascii_case("MARKER_CORE"));
         domain.is_none_or(|field| named(&record.text(field)))
     };
-    let visit = |(): &mut (), Part { text, rows, untimed }: &mut Part, record: &Record, _| {
+    let visit = |(): &mut (), ChunkCalls { text, rows, untimed }: &mut ChunkCalls, record: &Record, _| {
         let Some((start_ns, end_ns)) = columns.times(record)? else {
             let is_mark = record.text(start) == record.text(end) && !record.text(start).is_empty();
             untimed.extend((is_range(record) && !is_mark).then(|| columns.process(record)));
@@ -208,7 +207,7 @@ fn read_calls(
         rows.push(CallRow { process: columns.process(record), call, end_ns, message });
         Ok(())
     };
-    let take = |Part { text, rows, untimed }: Part| {
+    let take = |ChunkCalls { text, rows, untimed }: ChunkCalls| {
         untimed.into_iter().for_each(|process| processes.entry(process).or_default().untimed += 1);
         for CallRow { process, call, end_ns, message } in rows {
             let markers = processes.entry(process).or_default();
@@ -233,17 +232,17 @@ struct Link {
 
 fn read_links(table: &mut Table, process_keys: &[&str], links: &mut Vec<Link>) -> Result<(), InputError> {
     let (columns, id) = (Columns::of(table, process_keys)?, table.header.position(&["dispatchid"]));
-    let visit = |(): &mut (), part: &mut Vec<Link>, record: &Record, _| {
+    let visit = |(): &mut (), chunk: &mut Vec<Link>, record: &Record, _| {
         let id = id.map_or(Ok(None), |field| columns.numbers.whole(record, field))?;
         let (correlation, times) = (columns.correlation(record)?, columns.times(record)?);
         let link = Link { process: columns.process(record), correlation, id, times };
-        if part.last() != Some(&link) {
-            part.push(link);
+        if chunk.last() != Some(&link) {
+            chunk.push(link);
         }
         Ok(())
     };
-    let take = |part| {
-        links.extend(part);
+    let take = |chunk| {
+        links.extend(chunk);
         Ok(())
     };
     table.scan(visit, take).map_err(|error| error.in_file(&table.text.path))

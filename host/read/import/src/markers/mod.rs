@@ -7,12 +7,12 @@ pub mod csv;
 
 use std::cmp::Reverse;
 
-use rpc_model::{InputError, Lane, MarkerRange, MessageId, Messages, Note, PassId};
-use rpc_model::{RangeId, RangeKind, RangeLaunch, Ranges};
+use rpc_model::{
+    InputError, Lane, MarkerRange, MessageId, Messages, Note, PassId, RangeId, RangeKind, RangeLaunch, Ranges,
+};
 use rustc_hash::FxHashMap;
 
-use crate::notes::warning;
-use crate::run::Run;
+use crate::passes::Run;
 
 /// What the profilers write where a call has no correlation id.
 pub const UNCORRELATED: u64 = 0;
@@ -71,7 +71,7 @@ impl Markers {
         let Some(first) = launched.first() else { return };
         let process = run.dispatches.launch(first.row as usize).process;
         if self.untimed > 0 {
-            run.notes.push(warning(format!(
+            run.notes.push(Note::warning(format!(
                 "{} of the marker ranges of {} lack a start or a later end, and are left out. What they launched \
                  counts as outside any range.",
                 self.untimed, run.name
@@ -83,7 +83,7 @@ impl Markers {
             .dedup_by_key(|it| (it.begun.thread, it.begun.start_ns, it.end_ns, it.begun.correlation, it.message));
         if let repeats @ 1.. = recorded - self.ranges.len() {
             let text = format!("{repeats} of the marker ranges of {} are recorded again. Each counts once.", run.name);
-            run.notes.push(warning(text));
+            run.notes.push(Note::warning(text));
         }
         let innermost = self.innermost_by_correlation(&launched);
         let mut ranges = Ranges::default();
@@ -121,7 +121,7 @@ impl Markers {
 
 /// The dispatches are worth reading even if their ranges are damaged.
 pub fn left_out(error: &InputError) -> Note {
-    warning(format!("The marker ranges are left out. {error}"))
+    Note::warning(format!("The marker ranges are left out. {error}"))
 }
 
 /// The rows of one process's dispatches, from each one's id and correlation id.

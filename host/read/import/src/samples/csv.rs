@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{frames, sources, state_named, tidy, untraced};
 use crate::csv::{Fault, Header, Numbers, Record, Table, worth_of_15th_digit};
 use crate::parallel::locked;
-use crate::run::Run;
+use crate::passes::Run;
 
 const REMEDY: &str = "Pass the file as rocprofv3 wrote it.";
 

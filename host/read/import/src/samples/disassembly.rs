@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::{Description, Place, frames, tidy};
-use crate::formats::rocprofv3_json::{Bounded, Whole};
-use crate::text::Text;
+use crate::files::json::{Bounded, Whole};
+use crate::files::text::Text;
 
 #[derive(Deserialize)]
 struct Line {

@@ -5,18 +5,17 @@
 
 pub mod csv;
 mod disassembly;
-pub mod json;
+
 mod sources;
-pub mod template;
+
 mod untraced;
 
 use std::path::Path;
 
-use rpc_model::{Code, CodeObject, Frame, Instruction, InstructionId, Sample, Samples, SamplingMethod, StateId};
+use rpc_model::{Code, CodeObject, Frame, Instruction, InstructionId, Note, Sample, Samples, SamplingMethod, StateId};
 use rustc_hash::FxHashMap;
 
-use crate::notes::warning;
-use crate::run::Run;
+use crate::passes::Run;
 
 const TYPE_PREFIX: &str = "ROCPROFILER_PC_SAMPLING_INSTRUCTION_TYPE_";
 const REASON_PREFIX: &str = "ROCPROFILER_PC_SAMPLING_INSTRUCTION_NOT_ISSUED_REASON_";
@@ -105,7 +104,7 @@ impl Gatherer {
         run: &mut Run,
     ) {
         let listings = disassembly::beside(file, description, &self.places).unwrap_or_else(|error| {
-            run.notes.push(warning(format!("Only the sampled instructions are listed. {error}")));
+            run.notes.push(Note::warning(format!("Only the sampled instructions are listed. {error}")));
             Default::default()
         });
         let (code, mut objects) = (&mut self.samples.code, FxHashMap::default());

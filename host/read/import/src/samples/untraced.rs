@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rpc_model::{InstructionId, Launch, Samples, Timing};
+use rpc_model::{InstructionId, Launch, Note, Samples, Timing};
 
-use crate::notes::warning;
-use crate::registry::file_name;
-use crate::run::{ProcessKey, Run, kernel_name};
+use crate::files::names::file_name;
+use crate::passes::{ProcessKey, Run, kernel_name};
 
 const UNNAMED: &str = "(unnamed kernels)";
 
@@ -42,7 +41,7 @@ pub fn infer_dispatches<'a>(
         true => "a dispatch is taken to be of the kernel in whose code most of its samples fell",
         false => "its kernels have no names and are counted as one",
     };
-    run.notes.push(warning(format!(
+    run.notes.push(Note::warning(format!(
         "{} has PC samples and no kernel trace, so {consequence}. rocprofv3's --kernel-trace adds one.",
         file_name(file)
     )));

@@ -6,7 +6,7 @@ use rpc_model::InputError;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, Error, Result, Row};
 
-use crate::sqlite;
+use crate::files::sqlite;
 
 pub const WRITE_AGAIN: &str = "Copy it again from its source, or write it again with --compact --output-format db.";
 

@@ -12,9 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use self::file::{File, WRITE_AGAIN, optional};
-use crate::compute::sysinfo::newest_name;
-use crate::registry::file_name;
-use crate::run::ImpossibleTimes;
+use crate::files::names::file_name;
+use crate::machine::sysinfo::newest_name;
+use crate::passes::ImpossibleTimes;
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -26,7 +26,7 @@ fn recognizes(source: &Source) -> bool {
     let is_marked = |page: Vec<u8>| memchr::memmem::find(&page, b"CREATE TABLE compute_").is_some();
     source.head.starts_with(b"SQLite format 3\0")
         && (File::open(&source.path).is_ok_and(|file| file.has("metadata"))
-            || crate::text::first_bytes(&source.path, 1 << 20).is_ok_and(is_marked))
+            || crate::files::text::first_bytes(&source.path, 1 << 20).is_ok_and(is_marked))
 }
 
 fn read(source: &Source) -> Result<Workload, InputError> {
@@ -42,7 +42,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         InputError::new(format!("it holds {} workloads, not one", all.len()), "Write a database for each workload.")
     })?;
 
-    if !crate::sqlite::has_its_length(&source.path) {
+    if !crate::files::sqlite::has_its_length(&source.path) {
         return Err(InputError::new("it is longer or shorter than its header says", WRITE_AGAIN));
     }
 
@@ -69,7 +69,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     read_dispatches(&file, &kernels, &totals, &mut workload)?;
     if workload.dispatches.is_empty() {
         workload.kernel_totals = totals;
-        crate::totals::vet(&mut workload);
+        crate::kernel_totals::vet(&mut workload);
     }
     let impossible = ImpossibleTimes::take_from(&mut workload.dispatches);
     let describe = |row| (workload.dispatch_label(row), workload.kernels.name(workload.dispatches.launch(row).kernel));

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use rpc_model::{CounterBatch, CounterName, InputError};
+use rpc_model::{CounterBatch, CounterName, InputError, Note};
 use rusqlite::Row;
 use rustc_hash::FxHashMap;
 
 use super::database::Database;
 use super::{id, text, whole};
-use crate::notes::{copied, warning};
-use crate::run::{Repeats, RowValues, Run, StoredValues, Wanted, counter_name};
+use crate::notes::copied;
+use crate::passes::{Repeats, RowValues, Run, StoredValues, Wanted, counter_name};
 
 /// One hardware instance's value.
 struct Record {
@@ -90,7 +90,7 @@ pub fn read(
     run.notes.extend(stored.drop_copies().then(|| copied(path)));
     run.check_instances(&mut stored, |key| name(counter_of_key[key as usize]))?;
     run.notes.extend(repeated.map(|counter| {
-        warning(format!(
+        Note::warning(format!(
             "{} was read more than once for a dispatch, as kernel replay does, and the first reading is used. This \
              file does not mark the replays: record with --output-format json to be sure of every counter.",
             name(counter)

@@ -13,9 +13,10 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Connection, ErrorCode, Params, Row};
 
 use super::pages::{Pages, page_bytes};
-use crate::progress::Progress;
-use crate::registry::unreadable;
-use crate::{parallel, sqlite};
+use crate::files::progress::Progress;
+use crate::files::source::unreadable;
+use crate::files::sqlite;
+use crate::parallel;
 
 const JOB_BYTES: u64 = 4 << 20;
 
@@ -121,13 +122,13 @@ impl Database {
         Ok(found.first().copied().unwrap_or(Some((i64::MIN, i64::MAX))))
     }
 
-    /// Runs a query that takes a range of row ids over a large table, on all cores. `take` gets the parts in order.
-    pub fn scan<State: Default, Part: Default + Send>(
+    /// Runs a query that takes a range of row ids over a large table, on all cores. `take` gets the outputs in order.
+    pub fn scan<State: Default, Output: Default + Send>(
         &self,
         query: &str,
         (first, last): (i64, i64),
-        visit: impl Fn(&mut State, &mut Part, &Row) -> rusqlite::Result<()> + Sync,
-        take: impl FnMut(Part) -> Result<(), InputError> + Send,
+        visit: impl Fn(&mut State, &mut Output, &Row) -> rusqlite::Result<()> + Sync,
+        take: impl FnMut(Output) -> Result<(), InputError> + Send,
     ) -> Result<(), InputError> {
         let (count, ids) = (i128::from(self.bytes / JOB_BYTES + 1), i128::from(last) - i128::from(first) + 1);
         let start = move |job: i128| i128::from(first) + ids * job / count;
@@ -138,21 +139,21 @@ impl Database {
                 Some(connection) => connection,
                 None => connection.insert(self.connect().map_err(|error| self.failure(&error))?),
             };
-            let mut part = Part::default();
-            self.each(connection, query, range, |row| visit(state, &mut part, row))?;
+            let mut output = Output::default();
+            self.each(connection, query, range, |row| visit(state, &mut output, row))?;
             progress.advance(1);
-            Ok(part)
+            Ok(output)
         };
         parallel::in_order(parallel::threads_for(self.bytes), |_| Ok(jobs.next()), work, take)
     }
 
-    /// [`Self::scan`] for integer columns, without SQLite. None if that cannot be done, even after some parts.
-    pub fn scan_pages<const N: usize, Part: Default + Send>(
+    /// [`Self::scan`] for integer columns, without SQLite. None if that cannot be done, even after some outputs.
+    pub fn scan_pages<const N: usize, Output: Default + Send>(
         &self,
         table: &str,
         columns: [&str; N],
-        visit: impl Fn(&mut Part, &[u64; N]) + Sync,
-        take: impl FnMut(Part) -> Result<(), InputError> + Send,
+        visit: impl Fn(&mut Output, &[u64; N]) + Sync,
+        take: impl FnMut(Output) -> Result<(), InputError> + Send,
     ) -> Option<()> {
         const JOB_PAGES: usize = 1024;
         let (table, mut root, mut names) = (format!("{table}{}", self.ending), 0, Vec::<String>::new());
@@ -167,10 +168,10 @@ impl Database {
         let (mut jobs, progress) =
             (pages.leaves.chunks(JOB_PAGES), Progress::new(&self.path, self.bytes, pages.leaves.len() as u64));
         let work = |(): &mut (), leaves: &[u32]| {
-            let mut part = Part::default();
+            let mut output = Output::default();
             progress.advance(leaves.len() as u64);
-            let read = pages.each_row(leaves, |row| visit(&mut part, row));
-            read.map(|()| part).ok_or_else(|| InputError::new("an unusual page", "Ask SQLite."))
+            let read = pages.each_row(leaves, |row| visit(&mut output, row));
+            read.map(|()| output).ok_or_else(|| InputError::new("an unusual page", "Ask SQLite."))
         };
         parallel::in_order(parallel::threads_for(self.bytes), |()| Ok(jobs.next()), work, take).ok()
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::database::Database;
 use super::pages::NO_VALUE;
 use super::schema::Schema;
-use crate::run::{NumberedDispatches, NumberedLaunch};
+use crate::passes::{NumberedDispatches, NumberedLaunch};
 
 const TABLE: &str = "rocpd_kernel_dispatch";
 const COLUMNS: [&str; 16] = [
@@ -39,14 +39,14 @@ pub struct Dispatches {
 }
 
 #[derive(Default)]
-struct Part {
+struct ChunkDispatches {
     launches: Vec<NumberedLaunch>,
     /// By the columns that describe them.
     positions: FxHashMap<[u64; 12], usize>,
     rows: Vec<(DispatchId, usize, Timing, u64)>,
 }
 
-impl Part {
+impl ChunkDispatches {
     #[inline]
     fn add(&mut self, &[id, start, end, event, launch @ ..]: &[u64; 16]) {
         let position = *self.positions.entry(launch).or_insert_with(|| {
@@ -59,9 +59,9 @@ impl Part {
 }
 
 impl Dispatches {
-    fn take(&mut self, part: Part, counters: bool) -> Result<(), InputError> {
-        let launches: Vec<_> = part.launches.into_iter().map(|launch| self.numbered.intern(launch)).collect();
-        for (id, position, timing, event) in part.rows {
+    fn take(&mut self, chunk: ChunkDispatches, counters: bool) -> Result<(), InputError> {
+        let launches: Vec<_> = chunk.launches.into_iter().map(|launch| self.numbered.intern(launch)).collect();
+        for (id, position, timing, event) in chunk.rows {
             let (dispatches, launch) = (&mut self.numbered.dispatches, launches[position]);
             let next = dispatches.len() as u32;
             let row = if counters { *self.rows_of_counted.entry((launch, id)).or_insert(next) } else { next };
@@ -78,7 +78,7 @@ impl Dispatches {
 
 pub fn read(database: &Database, schema: Schema, counters: bool) -> Result<Dispatches, InputError> {
     let mut all = Dispatches::default();
-    if database.scan_pages(TABLE, COLUMNS, Part::add, |part| all.take(part, counters)).is_some() {
+    if database.scan_pages(TABLE, COLUMNS, ChunkDispatches::add, |chunk| all.take(chunk, counters)).is_some() {
         return Ok(all);
     }
     all = Dispatches::default();
@@ -88,15 +88,15 @@ pub fn read(database: &Database, schema: Schema, counters: bool) -> Result<Dispa
         Schema::V4 => include_str!("dispatches_4.sql"),
     };
     let query = query.replace("{columns}", &COLUMNS.map(|name| format!("\"{name}\"")).join(", "));
-    let visit = |(): &mut (), part: &mut Part, row: &Row| {
+    let visit = |(): &mut (), chunk: &mut ChunkDispatches, row: &Row| {
         let mut values = [NO_VALUE; COLUMNS.len()];
         for (column, value) in values.iter_mut().enumerate() {
             *value = row.get::<_, Option<i64>>(column)?.map_or(NO_VALUE, i64::cast_unsigned);
         }
-        part.add(&values);
+        chunk.add(&values);
         Ok(())
     };
-    database.scan(&query, rowids, visit, |part| all.take(part, counters))?;
+    database.scan(&query, rowids, visit, |chunk| all.take(chunk, counters))?;
     Ok(all)
 }
 

@@ -7,7 +7,7 @@ use super::database::Database;
 use super::schema::Schema;
 use super::{text, whole};
 use crate::markers::{Call, Markers, UNCORRELATED, launched_by_id};
-use crate::run::Run;
+use crate::passes::Run;
 
 const STARTED_BY_ID: [&str; 2] = ["roctxProcessRangeA", "roctxRangeStartA"];
 

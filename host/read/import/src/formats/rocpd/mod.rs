@@ -12,7 +12,7 @@ mod schema;
 
 use std::path::Path;
 
-use rpc_model::{InputError, Workload};
+use rpc_model::{InputError, Note, Workload};
 use rusqlite::Row;
 use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
@@ -20,11 +20,11 @@ use serde_json::{Map, Value};
 use self::database::Database;
 use self::dispatches::Dispatches;
 use self::schema::Schema;
-use crate::notes::{cut_off, warning};
-use crate::registry::{file_name, plain_name};
-use crate::rocprof::{Agents, Traced, Traces};
-use crate::run::{ProcessKey, Symbol};
-use crate::skipped::{LOST_PROCESS, Skipped};
+use crate::broken_files::{BrokenFiles, LOST_PROCESS};
+use crate::files::names::{file_name, plain_name};
+use crate::notes::cut_off;
+use crate::passes::{ProcessKey, Symbol};
+use crate::traces::{Agents, Traced, Traces};
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -54,18 +54,18 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
             InputError::new("it has no rocpd_kernel_dispatch table, or is cut off before it", remedy).in_file(path)
         );
     }
-    let mut skipped = Skipped::default();
-    let mut traces: Vec<_> = recordings.iter().filter_map(|it| skipped.unless_broken(trace(path, it))).collect();
-    let notes = skipped.into_notes(!traces.is_empty(), LOST_PROCESS)?;
+    let mut broken_files = BrokenFiles::default();
+    let mut traces: Vec<_> = recordings.iter().filter_map(|it| broken_files.unless_broken(trace(path, it))).collect();
+    let notes = broken_files.into_notes(!traces.is_empty(), LOST_PROCESS)?;
     traces[0].run.notes.extend(notes);
-    if !crate::sqlite::has_its_length(path) && !recordings.iter().any(Database::is_cut_off) {
+    if !crate::files::sqlite::has_its_length(path) && !recordings.iter().any(Database::is_cut_off) {
         traces[0].run.notes.push(crate::notes::of_another_length(path));
     }
     let log = path.with_file_name(format!("{}-wal", file_name(path)));
     if log.metadata().is_ok_and(|found| found.len() > 0) {
         let text =
             format!("What {} holds was not read. To merge it, open the database once with sqlite3.", file_name(&log));
-        traces[0].run.notes.push(warning(text));
+        traces[0].run.notes.push(Note::warning(text));
     }
     Ok(traces)
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::database::Database;
 use super::{id, text, whole};
-use crate::run::Run;
+use crate::passes::Run;
 use crate::samples::{Description, Gatherer, Load, Place};
 
 const TABLE: &str = "rocpd_gpu_pc_sample";

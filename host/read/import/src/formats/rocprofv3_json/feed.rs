@@ -10,10 +10,10 @@ use std::sync::mpsc;
 
 use rpc_model::{InputError, SamplingMethod};
 
+use super::samples::{Entry, Sampled};
+use super::template::{Batch, Template};
+use crate::files::text::Text;
 use crate::parallel;
-use crate::samples::json::Sampled;
-use crate::samples::template::{Batch, Template};
-use crate::text::Text;
 
 const READ_BYTES: usize = 1 << 16;
 /// A chunk stays in a core's cache between being read and being parsed.
@@ -55,7 +55,7 @@ impl Feed {
         if waiting.len() < READ_BYTES {
             text.fill(waiting, READ_BYTES)?;
         }
-        let Some(template) = &Template::of(waiting, method) else { return Ok(()) };
+        let Some(template) = &Template::of::<Entry>(waiting, method) else { return Ok(()) };
 
         // Chunks go round, so that threads cannot run far ahead of one that is held up.
         let threads = parallel::threads_for(text.likely_bytes);

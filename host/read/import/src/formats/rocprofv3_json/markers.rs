@@ -4,9 +4,9 @@ use rpc_model::{MessageId, Messages, RangeKind};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::records::Whole;
+use crate::files::json::Whole;
 use crate::markers::{Call, Markers, launched_by_id};
-use crate::run::Run;
+use crate::passes::Run;
 
 /// The number of `roctxRangePushA` and of `roctxThreadRangeA`, each among the operations of its kind.
 const PUSHED: u64 = 1;

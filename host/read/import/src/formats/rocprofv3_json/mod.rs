@@ -1,9 +1,10 @@
 //! The JSON that rocprofv3 writes, plain or gzipped. It is read as a stream, since it can be larger than memory.
 
-mod bounded;
 mod feed;
 mod markers;
 mod records;
+mod samples;
+mod template;
 mod walk;
 
 use std::cell::RefCell;
@@ -14,13 +15,12 @@ use rpc_model::{InputError, Workload};
 use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
-pub use self::bounded::Bounded;
 use self::feed::{Feed, Shared};
-pub use self::records::{Handle, Whole};
 use self::walk::{At, Walk};
-use crate::registry::plain_name;
-use crate::rocprof::{Traced, Traces};
-use crate::text::{Text, first_bytes};
+use crate::files::json::{self, Bounded};
+use crate::files::names::plain_name;
+use crate::files::text::{Text, first_bytes};
+use crate::traces::{Traced, Traces};
 use crate::{Importer, Scope, Source};
 
 inventory::submit! {
@@ -83,9 +83,8 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
         Err(error) if error.classify() == Category::Eof => true,
         Err(error) if error.classify() == Category::Io => return Err(text.failure(&error.into())),
         Err(error) => {
-            let (message, place) = (error.to_string(), skimmed.place(error.line(), error.column()));
-            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-            return Err(InputError::new(rpc_model::printable(cause), remedy).in_file(path).at(place));
+            let place = skimmed.place(error.line(), error.column());
+            return Err(InputError::new(json::cause(&error), remedy).in_file(path).at(place));
         }
     };
     if processes.is_empty() {

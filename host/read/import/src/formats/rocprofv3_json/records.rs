@@ -1,83 +1,24 @@
 //! The records of one process, and the trace that they make.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use rpc_model::{CounterName, DispatchId, InputError, Shape, Timing};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, Unexpected, Visitor};
 use serde_json::Value;
 
 use super::markers::{Correlation, MarkerRecords};
+use super::samples::Sampled;
+use crate::files::json::{Handle, Number, Whole};
 use crate::limits;
-use crate::rocprof::{Agents, Traced};
-use crate::run::{
+use crate::passes::{
     NumberedDispatches, NumberedLaunch, ProcessKey, Repeats, RowValues, StoredValues, Symbol, counter_name,
 };
-use crate::samples::json::Sampled;
-
-/// A number, also where another program has saved it as `12.0` or `"12"`.
-#[derive(Debug, Clone, Copy)]
-pub struct Number {
-    real: f64,
-    whole: Option<u64>,
-}
-
-impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Any;
-        impl Visitor<'_> for Any {
-            type Value = Number;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a number")
-            }
-
-            fn visit_u64<E>(self, whole: u64) -> Result<Number, E> {
-                Ok(Number { real: whole as f64, whole: Some(whole) })
-            }
-
-            fn visit_i64<E: Error>(self, negative: i64) -> Result<Number, E> {
-                self.visit_f64(negative as f64)
-            }
-
-            fn visit_f64<E>(self, real: f64) -> Result<Number, E> {
-                Ok(Number { real, whole: (real as u64 as f64 == real).then_some(real as u64) })
-            }
-
-            fn visit_str<E: Error>(self, text: &str) -> Result<Number, E> {
-                match (text.parse(), text.parse::<f64>()) {
-                    (Ok(whole), _) => self.visit_u64(whole),
-                    (_, Ok(real)) if real.is_finite() => self.visit_f64(real),
-                    _ => Err(E::invalid_value(Unexpected::Str(text), &self)),
-                }
-            }
-        }
-        deserializer.deserialize_any(Any)
-    }
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(try_from = "Number")]
-pub struct Whole(pub u64);
-
-impl TryFrom<Number> for Whole {
-    type Error = String;
-
-    fn try_from(number: Number) -> Result<Self, String> {
-        number.whole.map(Self).ok_or_else(|| format!("{} is not a whole number", number.real))
-    }
-}
+use crate::traces::{Agents, Traced};
 
 fn narrow(whole: Option<Whole>) -> Option<u32> {
     whole?.0.try_into().ok()
-}
-
-#[derive(Deserialize)]
-pub struct Handle {
-    pub handle: Whole,
 }
 
 #[derive(Deserialize)]
