@@ -4,7 +4,7 @@
 //! sizes them from it, times them until their rates are stable, and checks what they computed. It holds the GPU's lock
 //! meanwhile, and keeps the results in a cache. [`roofline_csv`] writes them as `roofline.csv`.
 //!
-//! [`Hip`] opens AMD GPUs. [`open_cuda`] opens an NVIDIA one, on which the harness and the portable kernels are proved.
+//! [`Hip`] opens AMD GPUs.
 
 mod cache;
 mod csv;
@@ -16,11 +16,11 @@ mod measure;
 mod model_gpu;
 mod suite;
 #[allow(unsafe_code, reason = "the vendors' libraries are C")]
-mod vendor;
+pub mod vendor;
 
 pub use csv::roofline_csv;
 pub use error::Error;
 pub use gpu::{Argument, Buffer, Device, Gpu, Kernel, Module};
 pub use measure::Measurement;
 pub use suite::{Outcome, Reuse, Suite};
-pub use vendor::{Hip, NativeGpu, open_cuda};
+pub use vendor::{Hip, NativeGpu};

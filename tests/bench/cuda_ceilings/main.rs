@@ -2,9 +2,12 @@
 //!
 //! Usage: `cuda_ceilings PACK_FOLDER CEILING...`, for a pack that extends the `amdgpu` beside it.
 
+#[allow(unsafe_code, reason = "the libraries of CUDA are C")]
+mod cuda;
+
 use std::path::PathBuf;
 
-use rpc_ceilings::{Gpu, Reuse, Suite, open_cuda};
+use rpc_ceilings::{Gpu, Reuse, Suite};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);
@@ -15,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut pack = rpc_pack::flatten(line)?;
     pack.benchmarks.retain(|benchmark| names.contains(&benchmark.name));
 
-    let mut gpu = open_cuda(&["/usr/local/cuda/lib64".into()])?;
+    let mut gpu = cuda::open_cuda(&["/usr/local/cuda/lib64".into()])?;
     eprintln!("{:?}", gpu.device());
     let suite = Suite {
         benchmarks: &pack.benchmarks,

@@ -4,10 +4,10 @@ use std::ffi::{c_char, c_int, c_uint};
 use std::path::PathBuf;
 use std::ptr::{null, null_mut};
 
-use super::compiler::Compiler;
-use super::driver::{Driver, Handle, NativeGpu, Statuses, checked};
-use super::library::{Library, status_text, text_in};
-use crate::{Device, Error};
+use rpc_ceilings::vendor::compiler::Compiler;
+use rpc_ceilings::vendor::driver::{Driver, Handle, NativeGpu, Statuses};
+use rpc_ceilings::vendor::library::{Library, status_text, text_in};
+use rpc_ceilings::{Device, Error, checked};
 
 const ATTRIBUTE_CLOCK_RATE: c_int = 13;
 const ATTRIBUTE_MULTIPROCESSOR_COUNT: c_int = 16;
