@@ -10,8 +10,9 @@ use rpc_model::{CounterName, InputError, listed, printable};
 use rpc_query::{Explanation, Presentation, Term};
 use rpc_runtime::Host;
 
+use crate::output::log_notes;
 use crate::unit_flags::UnitFlags;
-use crate::workloads::{WorkloadFlags, log_notes};
+use crate::workloads::WorkloadFlags;
 use crate::{Exit, console};
 
 #[derive(Args)]

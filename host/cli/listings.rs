@@ -6,8 +6,8 @@ use rpc_runtime::{Catalog, Kind};
 
 use crate::console::aligned;
 
-/// For a command that shows a pack without a workload, whose notes would carry the caveat.
-pub fn heeding_caveat(definitions: &Definitions) -> &Definitions {
+/// Logs the pack's caveat. A command that has a workload shows it among the notes instead.
+pub fn warn_of_caveat(definitions: &Definitions) -> &Definitions {
     let pack = definitions.pack();
     if let Some(caveat) = &pack.caveat {
         tracing::warn!("{}", printable(&format!("Pack {}: {caveat}", pack.name)));

@@ -8,10 +8,12 @@ mod built_ins;
 mod check;
 mod console;
 mod doctor;
+mod exit;
 mod explain;
 mod former_flags;
 mod listings;
 mod metric_listing;
+mod output;
 mod overwriting;
 mod pack;
 mod plugin_flags;
@@ -26,22 +28,13 @@ use std::process::ExitCode;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use rpc_model::InputError;
 
+use crate::exit::Exit;
+
 /// Each rank of a job runs `rpc profile`, and all their threads count against the application's `ulimit -u`.
 const THREADS_BESIDE_AN_APPLICATION: usize = 4;
 
 #[global_allocator]
 static ALLOCATOR: rpc_os::Allocator = rpc_os::Allocator;
-
-/// How a command ended. Scripts rely on these numbers.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Exit {
-    Success = 0,
-    /// A check failed.
-    Drift = 1,
-    BadInput = 2,
-    /// A plugin or an output failed, and the others finished; or the process reached a limit of the system.
-    Incomplete = 3,
-}
 
 /// A kernel-level profiler for AMD GPUs.
 #[derive(Parser)]
@@ -121,7 +114,7 @@ fn run(cli: Cli) -> Result<ExitCode, InputError> {
             _ => cli.metrics.text(&host, None, None)?,
         }),
         (Some(arch), _) => {
-            console::print(&listings::blocks(&host.catalog, listings::heeding_caveat(&host.definitions(&arch)?)))
+            console::print(&listings::blocks(&host.catalog, listings::warn_of_caveat(&host.definitions(&arch)?)))
         }
         (.., Some(Command::Profile(profile))) => return profile.run(&host),
         (.., Some(Command::Doctor(doctor))) => return Ok(doctor.run(&host)),
@@ -154,7 +147,7 @@ fn parse_and_run() -> ExitCode {
     }
     let cli = Cli::try_parse_from(&arguments).map_err(|error| {
         former_flags::replacement(&error, std::env::args_os())
-            .unwrap_or_else(|| plugins::with_help(error, &arguments).exit())
+            .unwrap_or_else(|| plugins::with_help(error, Cli::command(), &arguments).exit())
     });
     let (verbose, quiet) = cli.as_ref().map_or((0, false), |cli| (cli.verbose, cli.quiet));
     console::start_logging(verbose, quiet);

@@ -42,7 +42,7 @@ impl MetricListing {
         let list = |definitions: &Definitions| {
             let words = if words.iter().any(|word| word == "all") { &[][..] } else { &words };
             let blocks = definitions.select(words, &host.catalog.extra_panels())?;
-            Ok(listings::metrics_of(listings::heeding_caveat(definitions), &blocks))
+            Ok(listings::metrics_of(listings::warn_of_caveat(definitions), &blocks))
         };
         if let Some(arch) = self.list_metrics_gfx_id.as_deref().or(named.as_deref()).or(arch) {
             return list(&host.definitions(arch)?);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use rpc_model::InputError;
+use rpc_model::text::shell_word;
 use rpc_runtime::{Catalog, Host, Limits, OptionSetting, SearchPath};
 
 #[derive(Args)]
@@ -64,4 +65,9 @@ impl PluginFlags {
         };
         Host::new(catalog, limits, self.plugin_option)?.with_yaml_packs(&self.yaml_packs).map(Arc::new)
     }
+}
+
+/// The `--pack` flags, to end a command that is suggested.
+pub fn pack_flags_to_repeat(host: &Host) -> String {
+    host.yaml_flags().iter().map(|word| format!(" {}", shell_word(word))).collect()
 }

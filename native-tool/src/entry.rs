@@ -2,14 +2,14 @@
 #![allow(unsafe_code)]
 
 use crate::markers::Call;
-use crate::recording::{Recording, Ticket};
 use crate::sampling::{LoadedCode, Record};
 use crate::sdk::{self, abi};
+use crate::tool::recording::{Recording, Ticket};
 use crate::tool::{Callbacks, Tool};
 use crate::{hsa, problem, survey, system};
 use rpc_tool_protocol::rows::{Kernel, Launch};
 use rpc_tool_protocol::sampling::CodeObject;
-use rpc_tool_protocol::{ProblemKind, SdkVersion};
+use rpc_tool_protocol::{ProblemKind, SdkVersion, without_descriptor_suffix};
 use std::cell::Cell;
 use std::ffi::{c_char, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -192,7 +192,7 @@ unsafe extern "C" fn on_symbol(record: abi::TracingRecord, _: *mut abi::Handle, 
             tool.kernel_loaded(Kernel {
                 id: symbol.kernel_id,
                 code_object_id: symbol.code_object_id,
-                symbol: name.strip_suffix(".kd").unwrap_or(&name).to_owned(),
+                symbol: without_descriptor_suffix(&name).to_owned(),
                 sgprs: symbol.sgpr_count,
                 arch_vgprs: Some(symbol.arch_vgpr_count),
                 accum_vgprs: Some(symbol.accum_vgpr_count),

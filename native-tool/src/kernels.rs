@@ -27,7 +27,7 @@ impl LoadedKernels {
     /// The kernel's row, without what this SDK may have got wrong on the GPU that runs it.
     pub fn row(&self, id: u64, runs_on: &Agent, gpus: &[Gpu], sdk: SdkVersion) -> Option<Kernel> {
         let kernel = lock(&self.by_id).get(&id)?.clone();
-        // The version does not tell whether an SDK up to 1.3 has the fix, but one kernel with such registers does.
+        // Only some builds of SDK 1.3 and earlier have the fix. One that reports any accumulation register has it.
         let is_shown_right = self.has_seen_accum_vgprs.load(Relaxed)
             && gpus.iter().all(|gpu| gpu.agent.registers_may_be_misread_by(sdk));
         let is_suspect = runs_on.registers_may_be_misread_by(sdk);

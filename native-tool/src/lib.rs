@@ -2,7 +2,7 @@
 //!
 //! - `entry` has the functions that the SDK calls. They turn its C structs into plain values and let no panic out.
 //! - `tool` is what lasts as long as the process: the SDK's contexts, the GPUs and the loaded kernels.
-//! - `recording` serves one request: the whole run, or one attach. Each dispatch passes through it.
+//!   Its `recording` serves one request: the whole run, or one attach. Each dispatch passes through it.
 //! - `counting` decides which dispatches are counted and with what, and decodes the results.
 //! - `sampling` samples PCs, and copies the code objects that they point into.
 //! - `markers` follows ROCTX's ranges and pauses, which can leave dispatches out.
@@ -24,7 +24,6 @@ mod kernels;
 mod markers;
 mod origins;
 mod output;
-mod recording;
 mod sampling;
 mod sdk;
 mod survey;

@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 const LONGEST_MESSAGE: usize = 4096;
-/// In a pause or a resume.
+/// The thread id with which a pause or a resume applies to every thread.
 const ALL_THREADS: u64 = 0;
 
 pub enum Call {
@@ -41,7 +41,7 @@ struct State {
     holds_back: bool,
     selecting_ranges: usize,
     /// Threads that are paused while the process is not, or the reverse.
-    contrary_threads: FxHashSet<u64>,
+    threads_unlike_process: FxHashSet<u64>,
     has_paused: bool,
     left_out_in_flight: FxHashSet<u64>,
 }
@@ -143,18 +143,18 @@ impl Markers {
         state.has_paused |= is_paused;
         if thread == ALL_THREADS {
             self.is_paused.store(is_paused, SeqCst);
-            state.contrary_threads.clear();
+            state.threads_unlike_process.clear();
         } else if is_paused == self.is_paused() {
-            state.contrary_threads.remove(&thread);
+            state.threads_unlike_process.remove(&thread);
         } else {
-            state.contrary_threads.insert(thread);
+            state.threads_unlike_process.insert(thread);
         }
     }
 
     /// Whether the dispatches of any thread are recorded now.
     fn records(&self, state: &State) -> bool {
         (self.filter.is_none() || state.selecting_ranges > 0)
-            && !(self.is_paused() && state.contrary_threads.is_empty())
+            && !(self.is_paused() && state.threads_unlike_process.is_empty())
     }
 
     /// Of a launch that this thread makes now.
@@ -164,7 +164,7 @@ impl Markers {
             return origin;
         }
         let mut state = lock(&self.state);
-        let thread_is_paused = self.is_paused() != state.contrary_threads.contains(&thread_id);
+        let thread_is_paused = self.is_paused() != state.threads_unlike_process.contains(&thread_id);
         if thread_is_paused || !self.records(&state) {
             return Origin { is_recorded: false, ..origin };
         }

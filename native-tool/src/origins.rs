@@ -34,7 +34,7 @@ pub struct Origins(Mutex<FxHashMap<Queue, Reservations>>);
 
 impl Origins {
     pub fn add_queue(&self, queue: Queue, slots: u32) {
-        // Untouched room costs no memory, and a launch then never allocates.
+        // Reserved now, so that a launch never allocates. The room costs no memory until it is used.
         let limit = slots as usize + MOST_WAITING_THREADS;
         lock(&self.0).insert(queue, Reservations { waiting: VecDeque::with_capacity(limit), limit });
     }

@@ -56,7 +56,7 @@ pub fn file_size_limit() -> u64 {
 }
 
 /// Starts a thread that takes none of the application's signals.
-pub fn spawn_deaf_to_signals(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+pub fn spawn_with_signals_blocked(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: `sigfillset` initialises `all`, and `pthread_sigmask` initialises `before`.
     unsafe {

@@ -14,9 +14,10 @@ use rpc_runtime::calls::Scope;
 use rpc_runtime::{Host, Request, Session, Subject};
 
 use crate::Exit;
-use crate::analyze::{OutputFlags, percentage, publish};
+use crate::analyze::percentage;
 use crate::baseline::PairFlags;
 use crate::built_ins::CHECK;
+use crate::output::{OutputFlags, publish};
 use crate::workloads::WorkloadFlags;
 
 #[derive(Args)]

@@ -6,10 +6,9 @@ use std::path::Path;
 
 use regex::Regex;
 use rpc_metrics::Definitions;
-use rpc_model::KERNEL_DURATION;
 use rpc_model::pack::drift::{Limit, Threshold};
 use rpc_model::values::{Statistic, Value};
-use rpc_model::{InputError, closest, printable};
+use rpc_model::{InputError, KERNEL_DURATION, closest, printable};
 use rpc_pack::{ThresholdEntry, ThresholdsFile};
 use rpc_query::answers::{GroupBy, Kernel, Query, Selection};
 use rpc_query::{Filter, Report};

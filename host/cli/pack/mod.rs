@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use clap::Subcommand;
 use rpc_model::InputError;
-use rpc_model::text::shell_word;
 use rpc_runtime::Host;
 
 use crate::{Exit, console};
@@ -56,11 +55,6 @@ fn reference(host: &Host, named: &[String]) -> Result<Exit, InputError> {
     packs.sort_by_key(|definitions| (definitions.pack().name.len(), definitions.pack().name.clone()));
     packs.dedup_by(|a, b| a.pack().name == b.pack().name);
     Ok(console::print(&rpc_authoring::reference(&packs)))
-}
-
-/// The `--pack` flags, to end a command that is suggested.
-pub fn flags_to_repeat(host: &Host) -> String {
-    host.yaml_flags().iter().map(|word| format!(" {}", shell_word(word))).collect()
 }
 
 /// When the command has ended, warns of each `--pack` that it did not use.

@@ -9,8 +9,8 @@ use rpc_query::{Filter, Presentation, Report};
 use rpc_runtime::{Host, Request, Session, Subject};
 
 use crate::Exit;
-use crate::analyze::{OutputFlags, publish};
 use crate::built_ins::MEMORY_CHART;
+use crate::output::{OutputFlags, publish};
 
 #[derive(Args)]
 pub struct Preview {

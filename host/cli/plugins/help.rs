@@ -5,22 +5,22 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use clap::error::{Error, ErrorKind};
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use rpc_runtime::{Catalog, Kind, Manifest};
 
 use super::listings::{by_name, options};
-use crate::{Cli, plugin_flags};
+use crate::plugin_flags;
 
 /// The flags that choose a plugin by name.
 const CHOOSERS: [(&str, Kind); 2] = [("plugin", Kind::Analysis), ("output-format", Kind::Writer)];
 
 /// If `error` is clap's way to show help, the same help with the plugins and their options.
-pub fn with_help(error: Error, arguments: &[OsString]) -> Error {
+pub fn with_help(error: Error, command: Command, arguments: &[OsString]) -> Error {
     if error.kind() != ErrorKind::DisplayHelp {
         return error;
     }
     let Ok(catalog) = plugin_flags::discover(&named_folders(arguments)) else { return error };
-    describe(Cli::command(), &catalog).try_get_matches_from(arguments).err().unwrap_or(error)
+    describe(command, &catalog).try_get_matches_from(arguments).err().unwrap_or(error)
 }
 
 /// Clap stops at `--help`, and keeps nothing of what it has parsed.

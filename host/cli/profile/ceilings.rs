@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use rpc_ceilings::{Gpu, Hip, NativeGpu, Outcome, Reuse, Suite};
+use rpc_ceilings::{Hip, NativeGpu, Outcome, Reuse, Suite};
 use rpc_collect::{CEILINGS_FILE, Existing, System, SystemRoot, WorkloadFolder};
 use rpc_model::pack::rooflines::Benchmark;
 use rpc_model::{InputError, listed, printable};
 use rpc_runtime::Host;
 use rpc_tool_protocol::rows::Agent;
 
-use super::{Profile, Setting};
+use super::{Platform, Profile};
 use crate::Exit;
 use crate::console::{self, aligned};
 
@@ -25,7 +25,7 @@ const SPEED_FACTS: [&str; 7] = [
 ];
 
 pub struct Benchmarks<'a> {
-    setting: &'a Setting,
+    platform: &'a Platform,
     chosen: Vec<Benchmark>,
 }
 
@@ -34,15 +34,15 @@ impl<'a> Benchmarks<'a> {
     pub fn choose(
         flags: &Profile,
         host: &Host,
-        setting: &'a Setting,
+        platform: &'a Platform,
         is_wanted: impl Fn(&String) -> bool,
     ) -> Result<Option<Self>, InputError> {
-        let all = &setting.definitions.pack().benchmarks;
+        let all = &platform.definitions.pack().benchmarks;
         let chosen: Vec<Benchmark> = all.iter().filter(|benchmark| is_wanted(&benchmark.name)).cloned().collect();
         if chosen.is_empty() || flags.no_roof {
             return Ok(None);
         }
-        match host.foreign_kernel_packs(&setting.gpu.agent.architecture)?.first() {
+        match host.foreign_kernel_packs(&platform.gpu.agent.architecture)?.first() {
             Some(foreign) if !flags.trust_pack_kernels => Err(InputError::new(
                 format!(
                     "the benchmarks of pack {} ({}) would run outside the sandbox",
@@ -50,13 +50,13 @@ impl<'a> Benchmarks<'a> {
                 ),
                 "Pass --trust-pack-kernels to run them on the GPU, or --no-roof to do without.",
             )),
-            _ => Ok(Some(Self { setting, chosen })),
+            _ => Ok(Some(Self { platform, chosen })),
         }
     }
 
     /// Adds the ceilings to a workload whose passes are done. It does without them if they cannot be measured.
     pub fn complete(&self, flags: &Profile, folder: &WorkloadFolder) {
-        let Setting { system, gpu, .. } = self.setting;
+        let Platform { system, gpu, .. } = self.platform;
         let alike = || system.gpus.iter().map(|it| &it.agent).filter(|it| it.architecture == gpu.agent.architecture);
         let busiest = (flags.device.is_none() && alike().count() > 1).then(|| folder.busiest_gpu()).flatten();
         let gpu = alike().find(|it| Some(it.node_id) == busiest).unwrap_or(&gpu.agent);
@@ -67,7 +67,7 @@ impl<'a> Benchmarks<'a> {
 
     /// Measures `gpu`, and writes what could be measured into `folder`.
     fn run(&self, gpu: &Agent, reuse: Reuse, folder: &Path) -> Result<Vec<Outcome>, InputError> {
-        let Setting { system, definitions, .. } = self.setting;
+        let Platform { system, definitions, .. } = self.platform;
         let mut device = open(system, gpu).map_err(|cause| unmeasured(gpu, cause))?;
         let machine = rpc_collect::machine_facts(&SystemRoot::default(), &system.rocm, gpu);
         let cache = rpc_runtime::cache_folder().map(|folder| folder.join("ceilings"));
@@ -111,8 +111,8 @@ impl<'a> Benchmarks<'a> {
 
 /// Measures afresh, into a new folder or an existing workload, and prints the ceilings.
 pub fn bench_only(flags: &Profile, host: &Host) -> Result<Exit, InputError> {
-    let (destination, setting) = (flags.destination()?, flags.setting(host)?);
-    let (folder, architecture) = (setting.folder(&destination)?, &setting.gpu.agent.architecture);
+    let (destination, platform) = (flags.destination()?, flags.platform(host)?);
+    let (folder, architecture) = (platform.folder(&destination)?, &platform.gpu.agent.architecture);
     if folder.join(CEILINGS_FILE).exists() && flags.existing() != Existing::Overwrite {
         let remedy = "Pass --overwrite to replace them, or choose another -n or -d.";
         return Err(InputError::new("ceilings are already here", remedy).in_file(folder.join(CEILINGS_FILE)));
@@ -122,13 +122,13 @@ pub fn bench_only(flags: &Profile, host: &Host) -> Result<Exit, InputError> {
         let cause = format!("the workload here is of a {recorded}, and this GPU is a {architecture}");
         return Err(InputError::new(cause, "Measure on the GPU that it was profiled on.").in_file(folder));
     }
-    let benchmarks = Benchmarks::choose(flags, host, &setting, |_| true)?.ok_or_else(|| {
+    let benchmarks = Benchmarks::choose(flags, host, &platform, |_| true)?.ok_or_else(|| {
         InputError::new(
             format!("the pack of {architecture} has no benchmarks"),
             "docs/extending/packs.md says how to add them.",
         )
     })?;
-    let exit = console::print(&table(&benchmarks.run(&setting.gpu.agent, Reuse::Nothing, &folder)?));
+    let exit = console::print(&table(&benchmarks.run(&platform.gpu.agent, Reuse::Nothing, &folder)?));
     tracing::info!("wrote {}", folder.join(CEILINGS_FILE).display());
     Ok(exit)
 }

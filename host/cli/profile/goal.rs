@@ -41,7 +41,7 @@ impl<'a> Goal<'a> {
             let benchmarks = definitions.pack().benchmarks.iter().map(|benchmark| benchmark.name.clone()).collect();
             return Ok(Self { metrics: everything(definitions), benchmarks, ..Self::default() });
         }
-        // Panel 0 needs no counter, and keeps an empty list from meaning everything.
+        // An empty list would select everything. Panel 0 prevents that, and needs no counter.
         let mut blocks = definitions.select(&words, &host.catalog.extra_panels())?;
         blocks.ids.push(BlockId::of_panel(0));
         let mut metrics = definitions.selected_metrics(&blocks);
@@ -92,7 +92,7 @@ fn needs_of_analyses(
     let workload =
         Workload { machine: machine.clone(), ..Workload::new("", "", Default::default(), Default::default()) };
     let presentation = Presentation::default();
-    let settings = crate::analyze::OutputFlags::default().settings(&presentation);
+    let settings = crate::output::OutputFlags::default().settings(&presentation);
     let report =
         Report::new(workload.into(), definitions.clone(), &Machine::default(), &Filter::default(), &[], presentation)?;
     let request = Request { settings, analyses: analyses.to_vec(), default_analyses: false, summary_only: false };

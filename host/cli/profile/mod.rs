@@ -34,7 +34,7 @@ use goal::Goal;
 pub use specs::{architecture, specs};
 
 /// The machine, and the GPU on it whose counters are collected.
-struct Setting {
+struct Platform {
     system: System,
     gpu: SurveyedAgent,
     /// Empty for a GPU that has no pack.
@@ -45,7 +45,7 @@ struct Setting {
     pack_flags: String,
 }
 
-impl Setting {
+impl Platform {
     fn extra_counters(&self) -> &[Definition] {
         self.extra_counters.get_or_init(|| self.system.definitions_for(&self.gpu, &self.definitions.pack().counters))
     }
@@ -73,17 +73,18 @@ impl Profile {
             return ceilings::bench_only(&self, host).map(|exit| (exit as u8).into());
         }
         let (target, selection) = (self.target()?, self.selection()?);
-        let setting = self.setting(host)?;
-        let goal = Goal::new(&self, host, &setting.definitions, setting.facts.machine())?;
-        listings::heeding_caveat(&setting.definitions);
-        let benchmarks = Benchmarks::choose(&self, host, &setting, |name| goal.benchmarks.contains(name))?;
-        let mut method = Method::choose(&setting.system, self.no_native_tool, target.attach)?;
-        let Planned { plan, unsupported_counters, pmc, instances } = plan_for(&goal, &self.pmc, &setting, &mut method)?;
+        let platform = self.platform(host)?;
+        let goal = Goal::new(&self, host, &platform.definitions, platform.facts.machine())?;
+        listings::warn_of_caveat(&platform.definitions);
+        let benchmarks = Benchmarks::choose(&self, host, &platform, |name| goal.benchmarks.contains(name))?;
+        let mut method = Method::choose(&platform.system, self.no_native_tool, target.attach)?;
+        let Planned { plan, unsupported_counters, pmc, instances } =
+            plan_for(&goal, &self.pmc, &platform, &mut method)?;
 
         let markers = self.markers.markers(goal.needs_ranges);
-        let variables = method.environment(&setting.system, markers.as_ref())?;
+        let variables = method.environment(&platform.system, markers.as_ref())?;
 
-        let sampling = self.sampling.settle(&goal, &setting, &method, &plan)?;
+        let sampling = self.sampling.settle(goal.pc_samples, &platform, &method, &plan)?;
         let multiplexing = self.multiplexing().filter(|_| plan.passes.len() > 1);
         let manifest = Manifest {
             version: FORMAT_VERSION,
@@ -92,9 +93,9 @@ impl Profile {
             rank: Rank::of_this_process(),
             job: Rank::job_of_this_process(),
             collector: method.collector(),
-            compute_units: Some(setting.gpu.agent.compute_units),
-            architecture: setting.gpu.agent.architecture.clone(),
-            simulated: setting.gpu.agent.is_simulated(),
+            compute_units: Some(platform.gpu.agent.compute_units),
+            architecture: platform.gpu.agent.architecture.clone(),
+            simulated: platform.gpu.agent.is_simulated(),
             blocks: goal.blocks,
             plugins: self.plugins.clone(),
             pmc,
@@ -107,21 +108,21 @@ impl Profile {
         };
         method.check(&manifest)?;
         let only = schedule::single_run(&self, &manifest)?;
-        let folder = self.claim_folder(&target, &setting, manifest, only)?;
+        let folder = self.claim_folder(&target, &platform, manifest, only)?;
         // An attached process takes definitions only once, and a later attach may count.
         let may_count = target.attach.is_some() || folder.manifest.runs.iter().any(|run| !run.sets.is_empty());
         let collection = Collection {
-            system: &setting.system,
+            system: &platform.system,
             method: &method,
             folder: &folder,
             command: &target.command,
             variables,
-            definitions: if may_count { setting.extra_counters().to_vec() } else { Vec::new() },
-            cycle_counter: setting.definitions.pack().counters.cycle_counter.as_deref(),
+            definitions: if may_count { platform.extra_counters().to_vec() } else { Vec::new() },
+            cycle_counter: platform.definitions.pack().counters.cycle_counter.as_deref(),
             instances,
             keep_going: self.keep_going,
         };
-        Ok(collect(&collection, &setting, || {
+        Ok(collect(&collection, &platform, || {
             benchmarks.iter().for_each(|benchmarks| benchmarks.complete(&self, &folder));
             summarize(host, &folder);
         }))
@@ -129,13 +130,13 @@ impl Profile {
 
     /// With `--arch`, no ROCm is needed.
     fn preview(&self, host: &Arc<Host>) -> Result<String, InputError> {
-        let (setting, definitions, machine);
+        let (platform, definitions, machine);
         if let Some(arch) = &self.arch {
             let mut only_arch = Machine::default();
             only_arch.set(Machine::ARCH, arch);
-            (setting, definitions, machine) = (None, Arc::new(host.definitions(arch)?), only_arch);
+            (platform, definitions, machine) = (None, Arc::new(host.definitions(arch)?), only_arch);
         } else {
-            let found = self.setting(host).map_err(|error| InputError {
+            let found = self.platform(host).map_err(|error| InputError {
                 remedy: format!(
                     "Pass --arch, with one of {}. {}",
                     listed(host.catalog.architectures(), 20),
@@ -144,32 +145,32 @@ impl Profile {
                 ..error
             })?;
             (definitions, machine) = (found.definitions.clone(), found.facts.machine().clone());
-            setting = Some(found);
+            platform = Some(found);
         }
-        listings::heeding_caveat(&definitions);
+        listings::warn_of_caveat(&definitions);
         if self.list_sets {
             return Ok(preview::sets(&definitions));
         } else if self.list_available_metrics {
             return Ok(listings::metrics(&definitions));
         }
         let goal = Goal::new(self, host, &definitions, &machine)?;
-        let (plan, sampling) = match &setting {
+        let (plan, sampling) = match &platform {
             Some(it) => {
                 let mut method = Method::choose(&it.system, self.no_native_tool, None)?;
                 let plan = plan_for(&goal, &self.pmc, it, &mut method)?.plan;
-                let sampling = self.sampling.settle(&goal, it, &method, &plan)?;
+                let sampling = self.sampling.settle(goal.pc_samples, it, &method, &plan)?;
                 (plan, sampling)
             }
             None => {
                 let mut needs = Needs::new(&definitions, &goal.metrics);
                 needs.add_named(&self.pmc, None)?;
-                (needs.plan()?, self.sampling.unchecked(&goal))
+                (needs.plan()?, self.sampling.unchecked(goal.pc_samples))
             }
         };
         Ok(preview::plan(self, &plan, sampling, machine.arch().unwrap_or_default()))
     }
 
-    fn setting(&self, host: &Host) -> Result<Setting, InputError> {
+    fn platform(&self, host: &Host) -> Result<Platform, InputError> {
         let system = System::probe(&self.places.places(), &self.application_to_profile())?;
         let mut gpus = system.usable_gpus()?;
         if let Some(device) = self.device {
@@ -203,19 +204,19 @@ impl Profile {
         });
         let measured = rpc_collect::machine_facts(&SystemRoot::default(), &system.rocm, &gpu.agent);
         let facts = Facts::resolve(&definitions, &measured, &Machine::default())?;
-        let pack_flags = crate::pack::flags_to_repeat(host);
-        Ok(Setting { gpu: (*gpu).clone(), system, definitions, facts, extra_counters: OnceCell::new(), pack_flags })
+        let pack_flags = crate::plugin_flags::pack_flags_to_repeat(host);
+        Ok(Platform { gpu: (*gpu).clone(), system, definitions, facts, extra_counters: OnceCell::new(), pack_flags })
     }
 
     fn claim_folder(
         &self,
         target: &Target,
-        setting: &Setting,
+        platform: &Platform,
         manifest: Manifest,
         only: Option<usize>,
     ) -> Result<WorkloadFolder, InputError> {
-        let measured = setting.facts.machine();
-        let path = setting.folder(&target.destination)?;
+        let measured = platform.facts.machine();
+        let path = platform.folder(&target.destination)?;
         let mut machine = Machine::default();
         machine.set("workload_path", path.to_string_lossy());
         machine.set("command", manifest.command.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "));
@@ -224,11 +225,11 @@ impl Profile {
     }
 }
 
-fn collect(collection: &Collection, setting: &Setting, when_complete: impl FnOnce()) -> ExitCode {
+fn collect(collection: &Collection, platform: &Platform, when_complete: impl FnOnce()) -> ExitCode {
     let folder = collection.folder;
     let speaks = folder.manifest.rank.is_none_or(|rank| rank.index == 0);
     if speaks {
-        introduce(setting, &folder.manifest);
+        introduce(platform, &folder.manifest);
     }
     match collection.run() {
         Ok(ending) => {
@@ -236,7 +237,7 @@ fn collect(collection: &Collection, setting: &Setting, when_complete: impl FnOnc
                 when_complete();
             }
             if speaks {
-                conclude(folder, &setting.pack_flags);
+                conclude(folder, &platform.pack_flags);
             }
             ending.exit_code().into()
         }
@@ -258,8 +259,8 @@ struct Planned {
     instances: BTreeMap<String, u32>,
 }
 
-fn plan_for(goal: &Goal, pmc: &[String], setting: &Setting, method: &mut Method) -> Result<Planned, InputError> {
-    let Setting { gpu, definitions, facts, .. } = setting;
+fn plan_for(goal: &Goal, pmc: &[String], platform: &Platform, method: &mut Method) -> Result<Planned, InputError> {
+    let Platform { gpu, definitions, facts, .. } = platform;
     let mut needs = Needs::new(definitions, &goal.metrics);
     if needs.is_empty() && pmc.is_empty() {
         return Ok(Planned::default());
@@ -267,7 +268,7 @@ fn plan_for(goal: &Goal, pmc: &[String], setting: &Setting, method: &mut Method)
     let size =
         |(counter, along): (&String, &String)| Some((counter.clone(), facts.dimension_size(definitions, along).ok()?));
     let instances: BTreeMap<String, u32> = needs.dimensions.iter().filter_map(size).collect();
-    let offered = method.offered_counters(gpu, setting.extra_counters(), instances.clone())?;
+    let offered = method.offered_counters(gpu, platform.extra_counters(), instances.clone())?;
     let unsupported_counters = needs.limit_to(&offered);
     let pmc = needs
         .add_named(pmc, Some(&Offer { names: &offered, surveyed: gpu.counters.as_deref().unwrap_or_default() }))?;
@@ -280,7 +281,7 @@ fn plan_for(goal: &Goal, pmc: &[String], setting: &Setting, method: &mut Method)
     Ok(Planned { plan, unsupported_counters, pmc, instances })
 }
 
-fn introduce(Setting { system, gpu, .. }: &Setting, manifest: &Manifest) {
+fn introduce(Platform { system, gpu, .. }: &Platform, manifest: &Manifest) {
     let through = if manifest.collector == Collector::Rocprofv3 { ", through rocprofv3" } else { "" };
     let rocm = system.rocm.version().map(|version| format!(" with ROCm {version}")).unwrap_or_default();
     tracing::info!("profiling on {}, {}{rocm}{through}", gpu.agent.product_name, gpu.agent.architecture);

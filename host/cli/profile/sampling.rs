@@ -1,11 +1,11 @@
 //! The flags of PC sampling.
 
 use clap::{Args, ValueEnum, value_parser};
-use rpc_collect::{Method, Plan, SamplingWish};
+use rpc_collect::{Method, Plan, SamplingChoice};
 use rpc_model::InputError;
 use rpc_tool_protocol::sampling::{Sampling, SamplingMethod};
 
-use super::{Goal, Setting};
+use super::Platform;
 use crate::built_ins::PC_SAMPLING;
 
 const HEADING: &str = "PC sampling";
@@ -44,27 +44,26 @@ impl SamplingFlags {
         }
     }
 
-    fn wish(&self) -> SamplingWish {
+    fn choice(&self) -> SamplingChoice {
         let method = self.pc_sampling_method.map(|name| match name {
             MethodName::Stochastic => SamplingMethod::Stochastic,
             MethodName::HostTrap => SamplingMethod::HostTrap,
         });
-        SamplingWish { method, interval: self.pc_sampling_interval }
+        SamplingChoice { method, interval: self.pc_sampling_interval }
     }
 
-    pub(super) fn unchecked(&self, goal: &Goal) -> Option<Sampling> {
-        goal.pc_samples.then(|| self.wish().unchecked())
+    pub(super) fn unchecked(&self, needs_samples: bool) -> Option<Sampling> {
+        needs_samples.then(|| self.choice().unchecked())
     }
 
-    /// None if the goal needs no samples.
     pub(super) fn settle(
         &self,
-        goal: &Goal,
-        setting: &Setting,
+        needs_samples: bool,
+        platform: &Platform,
         method: &Method,
         plan: &Plan,
     ) -> Result<Option<Sampling>, InputError> {
-        if !goal.pc_samples {
+        if !needs_samples {
             return Ok(None);
         } else if matches!(method, Method::Attach(_)) && !plan.passes.is_empty() {
             let cause = "an attach either counts or samples PCs: the two at once can hang the GPU";
@@ -73,6 +72,6 @@ impl SamplingFlags {
                 "Attach once with only --pc-sampling, and then again for the counters.",
             ));
         }
-        self.wish().settle(&setting.system, method, &setting.gpu.agent).map(Some)
+        self.choice().settle(&platform.system, method, &platform.gpu.agent).map(Some)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use clap::Args;
 use regex::Regex;
 use rpc_metrics::Definitions;
-use rpc_model::{InputError, Machine, Note, NoteLevel, Workload};
+use rpc_model::{InputError, Machine, Note, Workload};
 use rpc_query::{Arguments, Filter, Presentation, Report};
 use rpc_runtime::Host;
 
@@ -170,16 +170,4 @@ fn definitions_for(host: &Host, workload: &mut Workload, corrections: &Machine) 
         workload.notes.push(Note::warning(lack.in_file(source).to_string()));
     }
     Definitions::new(rpc_pack::empty(""))
-}
-
-/// Logs repairs and warnings. Call it after evaluating, since only then is it known which facts were missed.
-pub fn log_notes<'a>(reports: impl IntoIterator<Item = &'a Arc<Report>>) {
-    let mut logged = std::collections::HashSet::new();
-    for note in reports.into_iter().flat_map(|report| report.info().notes) {
-        match note.level {
-            _ if !logged.insert(note.text.clone()) => {}
-            NoteLevel::Info => tracing::info!("note: {}", note.text),
-            NoteLevel::Warning => tracing::warn!("{}", note.text),
-        }
-    }
 }

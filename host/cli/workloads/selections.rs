@@ -7,8 +7,8 @@ use rpc_model::{InputError, Note, Workload, printable};
 use rpc_query::{Filter, Presentation, Report, Selector};
 use rpc_runtime::Host;
 
-use crate::analyze::OutputFlags;
 use crate::built_ins::OPERATORS;
+use crate::output::OutputFlags;
 
 /// A flag that stands for `--select operators:KIND=GLOB`.
 pub struct OperatorFlag {

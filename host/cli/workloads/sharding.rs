@@ -99,7 +99,7 @@ impl WorkloadFlags {
         }
         if shard.index == 0 {
             let word = rpc_model::text::shell_word(&folder.to_string_lossy());
-            let packs = crate::pack::flags_to_repeat(host);
+            let packs = crate::plugin_flags::pack_flags_to_repeat(host);
             tracing::info!("When all {} shards are done: rpc analyze -p {word}{packs}", shard.count);
         }
         Ok(())

@@ -22,6 +22,8 @@ pub struct PackFault {
 pub enum Focus {
     Key,
     Word(String),
+    /// A word that names nothing. The pack may have dropped what it named.
+    UnknownName(String),
     /// A character of a formula, by how many come before it. Blanks do not count, since YAML folds them.
     Character(usize),
     Found(Box<TextPosition>),
@@ -54,11 +56,15 @@ impl PackFault {
 
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> Self {
         let remedy = closest(name, known).map_or(otherwise.to_owned(), |closest| format!("Did you mean `{closest}`?"));
-        Self::new(format!("unknown {what} `{}`", printable(name)), remedy).on(name)
+        Self::new(format!("unknown {what} `{}`", printable(name)), remedy).on_unknown(name)
     }
 
     pub fn on(self, word: &str) -> Self {
         Self { focus: Focus::Word(word.to_owned()), ..self }
+    }
+
+    pub fn on_unknown(self, name: &str) -> Self {
+        Self { focus: Focus::UnknownName(name.to_owned()), ..self }
     }
 
     /// Puts `keys` before those that it has.

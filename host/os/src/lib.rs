@@ -8,6 +8,7 @@ mod allocator;
 mod cpu_time;
 mod draft;
 mod limits;
+mod paths;
 mod permissions;
 mod removal;
 mod scratch;
@@ -16,7 +17,8 @@ mod threads;
 
 pub use allocator::Allocator;
 pub use cpu_time::{OUT_OF_CPU_TIME, Ticker, cpu_time, end_after_cpu_time};
-pub use draft::{Draft, create_files, destination, folder_of, is_same_file, remove_abandoned_drafts, replace_file};
+pub use draft::{Draft, create_files, remove_abandoned_drafts, replace_file};
 pub use limits::{EXIT_AT_LIMIT, address_space_limit, within_limits};
+pub use paths::{destination, folder_of, is_same_file};
 pub use scratch::Scratch;
 pub use threads::{start_threads, thread_count};

@@ -1,4 +1,4 @@
-//! Why a file of the protocol could not be read.
+//! Why a file of the protocol could not be read, or a library could not be loaded.
 
 use crate::FORMAT_VERSION;
 use encoding_rs_io::DecodeReaderBytes;
@@ -55,4 +55,9 @@ pub(crate) fn read_versioned_json<T: DeserializeOwned>(path: &Path) -> Result<T,
     let versioned: Versioned = serde_json::from_str(text).map_err(|error| ReadError::new(path, error))?;
     ReadError::check_version(path, versioned.version)?;
     serde_json::from_str(text).map_err(|error| ReadError::new(path, error))
+}
+
+/// The dynamic loader's own words, which `libloading` keeps in its error's source.
+pub fn loader_message(error: impl std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), ToString::to_string)
 }

@@ -10,31 +10,32 @@
 //!
 //! `docs/reference/workload-format.md` describes the files.
 
+mod definitions;
 mod error;
 pub mod listing;
 mod manifest;
 pub mod markers;
-mod names;
 mod process;
 mod rank;
 mod request;
 pub mod rows;
 pub mod sampling;
+mod selection;
 mod status;
 mod survey;
+mod symbols;
 mod table;
 
-pub use error::ReadError;
+pub use definitions::{Definition, SdkDefinition, Source, definitions_yaml};
+pub use error::{ReadError, loader_message};
 pub use manifest::{Collector, Ending, MANIFEST_FILE, Manifest, Outcome, Run};
-pub use names::{KernelFilter, demangle};
 pub use process::{Dispatches, Process};
 pub use rank::Rank;
-pub use request::{
-    Counter, CounterSet, Counting, Definition, LaunchRange, Multiplexing, REQUEST_VARIABLE, Request, Selection, Source,
-    Task, tool_variable,
-};
+pub use request::{Counter, CounterSet, Counting, Multiplexing, REQUEST_VARIABLE, Request, Task, tool_variable};
+pub use selection::{KernelFilter, LaunchRange, Selection};
 pub use status::{Problem, ProblemKind, STATUS_BYTES, STATUS_FILE, SdkVersion, State, Status};
 pub use survey::{SURVEY_FUNCTION, SupportedCounter, Survey, SurveyedAgent};
+pub use symbols::{demangle, without_descriptor_suffix};
 pub use table::{Frame, Row, TableReader, TableWriter, table_file_name, table_header};
 
 /// The version of the request, the status and the tables. It changes when an older reader would misread them.

@@ -4,7 +4,7 @@ use crate::error::read_versioned_json;
 use crate::markers::Markers;
 use crate::rows::Agent;
 use crate::sampling::{SAMPLING_VARIABLE, SamplingTask};
-use crate::{FORMAT_VERSION, Problem, ProblemKind, Process, ReadError};
+use crate::{Definition, FORMAT_VERSION, Problem, ProblemKind, Process, ReadError, Selection};
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -107,47 +107,6 @@ pub enum Multiplexing {
     /// Those of one kernel name, grid, workgroup and LDS size.
     #[default]
     KernelLaunchParams,
-}
-
-/// Which dispatches are counted. An empty list rules nothing out; a dispatch must pass all three.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Selection {
-    /// Regular expressions (the `regex` crate's), one of which must be found in the demangled name. One that contains
-    /// `_Z` is also tried on the mangled name.
-    pub kernel_patterns: Vec<String>,
-    /// Exact values of [`crate::rows::Kernel::symbol`].
-    pub kernel_symbols: Vec<String>,
-    pub launches: Vec<LaunchRange>,
-}
-
-/// Launches of each kernel name in a process, counted from 1, both ends included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LaunchRange {
-    pub first: u64,
-    pub last: u64,
-}
-
-impl LaunchRange {
-    /// No ranges rule nothing out.
-    pub fn any_holds(ranges: &[Self], launch: u64) -> bool {
-        ranges.is_empty() || ranges.iter().any(|range| (range.first..=range.last).contains(&launch))
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Definition {
-    pub name: String,
-    pub architecture: String,
-    pub source: Source,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Source {
-    /// A hardware event, by its block (`TCC`) and number.
-    Event { block: String, event: u32 },
-    /// The sum over all cycles of the named level counter.
-    Accumulator { of: String },
 }
 
 impl Request {

@@ -5,16 +5,17 @@
 
 use crate::problem;
 use crate::sdk::{KnownCounter, Sdk};
-use rpc_tool_protocol::{Definition, Problem, ProblemKind, Source};
+use rpc_tool_protocol::{Definition, Problem, ProblemKind, SdkDefinition, SdkVersion, Source, definitions_yaml};
 use std::collections::BTreeMap;
 
 const PRIVATE_PREFIX: &str = "RPC_";
 
-pub fn load(sdk: &Sdk, definitions: &[Definition]) -> Result<(), Problem> {
+pub fn load(sdk: &Sdk, version: SdkVersion, definitions: &[Definition]) -> Result<(), Problem> {
     if definitions.is_empty() {
         return Ok(());
     }
-    let loaded = sdk.append_definitions(&yaml(definitions)?);
+    let private = definitions.iter().map(|definition| under_private_name(definition, definitions));
+    let loaded = sdk.append_definitions(&definitions_yaml(&private.collect::<Result<Vec<_>, _>>()?, version));
     loaded.map_err(|error| error.problem(ProblemKind::Sdk, "The SDK did not take the extra counter definitions"))
 }
 
@@ -28,7 +29,7 @@ pub fn by_public_name(counters: Vec<KnownCounter>) -> BTreeMap<String, KnownCoun
     named
 }
 
-/// The SDK aborts on YAML that it cannot parse, so nothing but a plain word goes into it.
+/// The SDK aborts on a definition that it cannot parse, so nothing but a plain word goes into one.
 fn word(text: &str) -> Result<&str, Problem> {
     let is_word = text.starts_with(|it: char| it.is_ascii_alphabetic())
         && text.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
@@ -36,20 +37,14 @@ fn word(text: &str) -> Result<&str, Problem> {
     if is_word { Ok(text) } else { Err(problem(ProblemKind::UnknownCounter, message())) }
 }
 
-fn yaml(definitions: &[Definition]) -> Result<String, Problem> {
-    let mut text = String::from("rocprofiler-sdk:\n  counters-schema-version: 1\n  counters:\n");
-    for definition in definitions {
-        let (name, architecture) = (word(&definition.name)?, word(&definition.architecture)?);
-        let source = match &definition.source {
-            Source::Event { block, event } => format!("block: {}\n          event: {event}", word(block)?),
-            Source::Accumulator { of } => {
-                let is_ours = definitions.iter().any(|other| other.name == *of && other.architecture == architecture);
-                format!("expression: accumulate({}{}, HIGH_RES)", if is_ours { PRIVATE_PREFIX } else { "" }, word(of)?)
-            }
-        };
-        text +=
-            &format!("    - name: {PRIVATE_PREFIX}{name}\n      description: Defined by rpc.\n      definitions:\n");
-        text += &format!("        - architectures: [{architecture}]\n          {source}\n");
-    }
-    Ok(text)
+fn under_private_name(definition: &Definition, all: &[Definition]) -> Result<SdkDefinition, Problem> {
+    let (name, architecture) = (word(&definition.name)?, word(&definition.architecture)?);
+    let source = match &definition.source {
+        Source::Event { block, event } => Source::Event { block: word(block)?.to_owned(), event: *event },
+        Source::Accumulator { of } => {
+            let is_ours = all.iter().any(|other| other.name == *of && other.architecture == architecture);
+            Source::Accumulator { of: format!("{}{}", if is_ours { PRIVATE_PREFIX } else { "" }, word(of)?) }
+        }
+    };
+    Ok((&Definition { name: format!("{PRIVATE_PREFIX}{name}"), architecture: architecture.to_owned(), source }).into())
 }

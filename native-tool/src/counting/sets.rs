@@ -5,7 +5,7 @@ use super::definitions;
 use crate::output::Output;
 use crate::problem;
 use crate::sdk::{CounterId, Gpu, KnownCounter, Sdk, abi};
-use crate::tool::Tool;
+
 use rpc_tool_protocol::{CounterSet, Counting, Definition, Problem, ProblemKind, Source};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -20,8 +20,16 @@ pub struct ProgrammedSet {
 pub struct GpuSets(Vec<Option<ProgrammedSet>>);
 
 impl GpuSets {
-    pub fn program(tool: &Tool, gpu: &Gpu, counting: &Counting, definitions: &[Definition], output: &Output) -> Self {
-        let Ok(known) = known_counters(&tool.sdk, gpu, counting).map_err(|it| output.report(it)) else {
+    /// `definitions_failure` is why the SDK did not take the `definitions`, if it did not.
+    pub fn program(
+        sdk: &Sdk,
+        gpu: &Gpu,
+        counting: &Counting,
+        definitions: &[Definition],
+        definitions_failure: Option<&Problem>,
+        output: &Output,
+    ) -> Self {
+        let Ok(known) = known_counters(sdk, gpu, counting).map_err(|it| output.report(it)) else {
             return Self::default();
         };
         let names = counting.sets.iter().flat_map(|set| &set.counters).map(|counter| counter.name.as_str());
@@ -31,9 +39,9 @@ impl GpuSets {
             let message =
                 format!("This rocprofiler-sdk lacks these {architecture} counters, so they were left out: {names}.");
             output.report(problem(ProblemKind::UnknownCounter, message));
-            tool.definitions_failure.iter().for_each(|failure| output.report(failure.clone()));
+            definitions_failure.into_iter().for_each(|failure| output.report(failure.clone()));
         }
-        let programmer = Programmer { sdk: &tool.sdk, gpu, known, definitions };
+        let programmer = Programmer { sdk, gpu, known, definitions };
         let program = |(set, index)| {
             let reject = |reason| {
                 let message = format!("Counter set {} was not collected: {reason}.", index + 1);
@@ -95,7 +103,8 @@ impl Programmer<'_> {
         })
     }
 
-    /// The SDK accepts both of these mistakes. One mixes two counters' values, and the other aborts the application.
+    /// The SDK accepts an accumulator beside its own source, and then mixes their values. It also accepts too many
+    /// accumulators for the slots, and then aborts the application.
     fn check_accumulators(&self, wanted: &[Wanted], ids: &[CounterId]) -> Result<(), String> {
         let has = |name: &str| wanted.iter().any(|it| it.counter.name == name);
         let levels: Vec<&str> = wanted.iter().filter_map(|it| self.accumulated_by(&it.counter.name)).collect();
@@ -105,7 +114,7 @@ impl Programmer<'_> {
         let Some(block) = levels.first().and_then(|level| self.known.get(*level)).map(|level| &level.block) else {
             return Ok(());
         };
-        // Its slot check counts an accumulator once, so let it check a trial set with one more counter for each.
+        // An accumulator takes two slots, but the SDK counts one. So it gets a trial set with a spare counter for each.
         let is_spare = |name: &str| !has(name) && !levels.contains(&name);
         let spares = self.known.iter().filter(|(name, counter)| counter.block == *block && is_spare(name));
         let trial: Vec<CounterId> = spares.map(|(_, it)| it.id).take(levels.len()).chain(ids.iter().copied()).collect();

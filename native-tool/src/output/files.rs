@@ -95,13 +95,13 @@ pub fn make_folder(output: &Path, status: &Status) -> (PathBuf, Result<(), Probl
 pub struct StatusFile {
     file: OwnFile,
     spare_folder: Option<PathBuf>,
-    problems_told: usize,
+    problems_printed: usize,
 }
 
 impl StatusFile {
     pub fn new(request: &Request, folder: &Path) -> Self {
         let spare_folder = request.spare_output.as_ref().zip(folder.file_name()).map(|(spare, name)| spare.join(name));
-        Self { file: OwnFile::new(folder.join(STATUS_FILE)), spare_folder, problems_told: 0 }
+        Self { file: OwnFile::new(folder.join(STATUS_FILE)), spare_folder, problems_printed: 0 }
     }
 
     /// Claims the file's space. Without it the status could not report a full disk, so this counts as one.
@@ -117,8 +117,12 @@ impl StatusFile {
                 fs::remove_file(&self.file.path).ok();
             }
             let Some(spare) = self.spare_folder.take() else {
-                status.problems.iter().skip(self.problems_told).for_each(|problem| system::complain(&problem.message));
-                self.problems_told = status.problems.len();
+                status
+                    .problems
+                    .iter()
+                    .skip(self.problems_printed)
+                    .for_each(|problem| system::complain(&problem.message));
+                self.problems_printed = status.problems.len();
                 return;
             };
             fs::create_dir(&spare).ok();

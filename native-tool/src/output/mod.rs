@@ -48,8 +48,8 @@ pub enum LastWrite {
 }
 
 impl Tally {
-    /// The host takes a count of 0 to mean that there was none, so a first one cannot wait to be told.
-    fn has_a_first_beyond(self, told: &Status) -> bool {
+    /// Whether a count is no longer 0. The host reads 0 as "none at all", so the status must be written at once.
+    fn has_left_zero_since(self, told: &Status) -> bool {
         let now = [self.dispatches, self.selected, self.counted, self.left_out, self.unattributed];
         let before = [told.dispatches, told.selected, told.counted, told.left_out, told.unattributed];
         now.into_iter().zip(before).any(|(now, before)| now > 0 && before == 0)
@@ -67,7 +67,7 @@ struct Pending {
 
 struct Disk {
     tables: Vec<OwnFile>,
-    /// Trade places with the pending ones, so that callbacks go on while these are written.
+    /// Swapped with the pending ones, so that callbacks go on while these are written.
     frames: Vec<Frame>,
     status: Status,
     status_file: StatusFile,
@@ -86,7 +86,7 @@ pub struct Output {
     flusher: OnceLock<Option<Thread>>,
 }
 
-/// For a thread that may take no lock.
+/// Sleeps long enough for the writing thread to flush. For a thread that may take no lock.
 pub fn wait_for_a_flush() {
     thread::sleep(2 * FLUSH_INTERVAL);
 }
@@ -109,8 +109,8 @@ impl Output {
         let mut status_file = StatusFile::new(request, &folder);
         let ready = made.and_then(|()| status_file.reserve(&status));
         let tables: Vec<_> = registry::in_order().iter().map(|writer| writer.table).collect();
-        // Untouched room costs no memory. A callback that allocated could be interrupted by a signal handler that calls
-        // `exit`, which would then wait for ever for the allocator's lock.
+        // The room is reserved now, and costs no memory until it is used. A callback that allocated could be
+        // interrupted by a signal handler that calls `exit`, which would then wait for ever for the allocator's lock.
         let frames = || tables.iter().map(|_| Frame::with_room_for(WAIT_BYTES + WAKE_BYTES)).collect();
         let files = tables.iter().map(|table| OwnFile::new(folder.join(table_file_name(table)))).collect();
         let output = Self {
@@ -129,7 +129,7 @@ impl Output {
     pub fn start_flushing(self: &Arc<Self>) {
         let output = Arc::clone(self);
         // Without the thread, callbacks still write whenever memory fills or the GPU goes idle.
-        let spawn = || system::spawn_deaf_to_signals("rpc-flush", move || output.keep_flushing()).ok();
+        let spawn = || system::spawn_with_signals_blocked("rpc-flush", move || output.keep_flushing()).ok();
         self.flusher.get_or_init(|| spawn().map(|handle| handle.thread().clone()));
     }
 
@@ -167,7 +167,7 @@ impl Output {
     }
 
     /// Leaves the work to the writing thread, and waits for it. This takes no lock and allocates nothing.
-    pub fn have_written(&self, write: LastWrite) {
+    pub fn await_last_write(&self, write: LastWrite) {
         if let Some(Some(flusher)) = self.flusher.get() {
             self.last_write.store(write as u8, SeqCst);
             flusher.unpark();
@@ -283,7 +283,7 @@ impl Output {
         if let Err(problem) = written {
             disk.has_failed = true;
             self.report_to(disk, problem);
-        } else if !self.has_stopped() && self.tally().has_a_first_beyond(&disk.status) {
+        } else if !self.has_stopped() && self.tally().has_left_zero_since(&disk.status) {
             self.write_status(disk);
         }
     }

@@ -29,7 +29,7 @@ struct SampledGpu {
     buffer: Result<Buffer, Problem>,
     /// The SDK gives a running total.
     dropped: AtomicU64,
-    problem_is_told: AtomicBool,
+    problem_is_reported: AtomicBool,
 }
 
 /// The SDK takes sampling's settings only during `initialize`, so they are those of the process's first request.
@@ -65,9 +65,9 @@ impl Sampler {
                 let message = format!("GPU {} was only timed, with no PC sampling: {why}.", gpu.agent.gpu_index);
                 problem(ProblemKind::NotSampled, message)
             };
-            let (dropped, problem_is_told) = Default::default();
+            let (dropped, problem_is_reported) = Default::default();
             let (handle, node_id) = (gpu.handle, gpu.agent.node_id);
-            SampledGpu { handle, node_id, buffer: buffer.map_err(explain), dropped, problem_is_told }
+            SampledGpu { handle, node_id, buffer: buffer.map_err(explain), dropped, problem_is_reported }
         };
         Ok(Self {
             sampling: task.sampling,
@@ -83,7 +83,7 @@ impl Sampler {
         let Task::Sample(task) = &request.task else { return };
         let first = match sampler {
             Some(Ok(sampler)) if sampler.sampling == task.sampling => {
-                sampler.gpus.iter().for_each(|gpu| gpu.problem_is_told.store(false, Relaxed));
+                sampler.gpus.iter().for_each(|gpu| gpu.problem_is_reported.store(false, Relaxed));
                 return sampler.code_objects.save_all(&request.output, output);
             }
             Some(Err(error)) => return output.report(error.problem(ProblemKind::NotSampled, "No PC was sampled")),
@@ -135,7 +135,7 @@ impl Sampler {
         output.count_as_selected();
         let gpu = &self.gpus[gpu];
         if let Err(problem) = &gpu.buffer
-            && !gpu.problem_is_told.swap(true, Relaxed)
+            && !gpu.problem_is_reported.swap(true, Relaxed)
         {
             output.report(problem.clone());
         }

@@ -41,9 +41,7 @@ pub fn search(named: Option<&Path>) -> Result<Library, String> {
     for path in &candidates {
         match open(path, RTLD_GLOBAL) {
             Ok(library) => return Ok(library),
-            Err(error) if path.is_absolute() && path.exists() => {
-                reason = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-            }
+            Err(error) if path.is_absolute() && path.exists() => reason = rpc_tool_protocol::loader_message(error),
             Err(_) => {}
         }
     }

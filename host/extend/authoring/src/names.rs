@@ -42,7 +42,9 @@ pub fn check_references(definitions: &Definitions, extra_panels: &[ExtraPanel], 
         let keys = [rules_section(rule.kind), &rule.name];
         for block in &rule.blocks {
             let selected = || definitions.select(std::slice::from_ref(block), extra_panels);
-            faults.check(&keys, || selected().map_err(|error| PackFault::from(error).on(block).under(&["blocks"])));
+            faults.check(&keys, || {
+                selected().map_err(|error| PackFault::from(error).on_unknown(block).under(&["blocks"]))
+            });
         }
         if let RuleTest::AcrossPasses(comparison) = &rule.test {
             for counter in &comparison.counters {

@@ -63,12 +63,14 @@ impl SourceFile {
         let is_meant = fault.file.as_ref().is_none_or(|file| file == Path::new(&self.name));
         let exact = match &fault.focus {
             _ if !is_whole || !is_meant => None,
-            Focus::Word(word) => self.word_in(self.after_key(span.clone(), &fault.keys[depth - 1]), word),
+            Focus::Word(word) | Focus::UnknownName(word) => {
+                self.word_in(self.after_key(span.clone(), &fault.keys[depth - 1]), word)
+            }
             Focus::Character(count) => self.character_in(self.after_key(span.clone(), &fault.keys[depth - 1]), *count),
             _ => Some(span.start),
         };
         let dropped = || match (&fault.focus, self.span(&["without".to_owned()])) {
-            (Focus::Word(word), (1, span)) if fault.cause.starts_with("unknown") => self.word_in(span, word),
+            (Focus::UnknownName(word), (1, span)) => self.word_in(span, word),
             _ => None,
         };
         match (exact, dropped()) {

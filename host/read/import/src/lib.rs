@@ -29,7 +29,9 @@ mod samples;
 mod traces;
 mod unanalysed_files;
 
+pub use dispatch_csv::rows::{DispatchRow, each_dispatch_row};
 pub use files::source::Source;
 pub use formats::rpc_workload::rank_subset::{RankSubset, open_rank_subset};
 pub use recordings::is_recording;
 pub use registry::{Importer, Scope, open};
+pub use traces::Agents;

@@ -36,6 +36,17 @@ pub enum Scope {
 
 /// Reads the workload, trace or archive at `path`, or the only one in the folders below it.
 pub fn open(path: &Path) -> Result<Workload, InputError> {
+    open_in(path, Container::Folder)
+}
+
+/// What the user passed. A refusal speaks of that, though an archive is read from the folder that it was unpacked into.
+#[derive(Clone, Copy)]
+pub(crate) enum Container {
+    Folder,
+    Archive,
+}
+
+pub(crate) fn open_in(path: &Path, container: Container) -> Result<Workload, InputError> {
     let source = Source::new(path)?;
     let read =
         |importer: &Importer, source: &Source| (importer.read)(source).map_err(|error| error.in_file(&source.path));
@@ -51,7 +62,7 @@ pub fn open(path: &Path) -> Result<Workload, InputError> {
         None => true,
     })?;
     match found.as_slice() {
-        [] => read(importer_of(&source, Scope::LooseFiles).ok_or_else(|| unrecognized(&source))?, &source),
+        [] => read(importer_of(&source, Scope::LooseFiles).ok_or_else(|| unrecognized(&source, container))?, &source),
         [(importer, folder)] => read(importer, folder),
         several => {
             let folders: Vec<_> = several.iter().map(|(_, folder)| folder).collect();
@@ -62,7 +73,11 @@ pub fn open(path: &Path) -> Result<Workload, InputError> {
             }
             let paths = listed(several.iter().map(|(_, folder)| folder.path.display()), 10);
             let cause = format!("it holds {} workloads: {paths}", several.len());
-            Err(InputError::new(cause, "Pass one of them.").in_file(path))
+            let remedy = match container {
+                Container::Folder => "Pass one of them.",
+                Container::Archive => "Unpack it, and pass one of them.",
+            };
+            Err(InputError::new(cause, remedy).in_file(path))
         }
     }
 }
@@ -77,11 +92,12 @@ fn importer_of(source: &Source, loosest: Scope) -> Option<&'static Importer> {
     importers().into_iter().find(|importer| importer.scope <= loosest && (importer.recognizes)(source))
 }
 
-fn unrecognized(source: &Source) -> InputError {
-    let cause = match (source.is_folder, source.head.is_empty()) {
-        (true, _) => "this folder holds no workload or trace",
-        (false, true) => "the file is empty",
-        (false, false) => "this is not a workload or trace in a known format",
+fn unrecognized(source: &Source, container: Container) -> InputError {
+    let cause = match container {
+        Container::Archive => "this archive holds no workload or trace",
+        Container::Folder if source.is_folder => "this folder holds no workload or trace",
+        Container::Folder if source.head.is_empty() => "the file is empty",
+        Container::Folder => "this is not a workload or trace in a known format",
     };
     let known: Vec<_> = importers().iter().map(|importer| importer.name).collect();
     let error = InputError::new(cause, format!("Pass one of these: {}.", known.join("; "))).in_file(&source.path);

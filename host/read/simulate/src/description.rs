@@ -3,11 +3,11 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use indexmap::IndexMap;
-use rpc_metrics::formula::{Expr, parse};
+use rpc_metrics::formula::parse;
 use rpc_model::{InputError, Machine, Shape, listed, printable};
 use serde::Deserialize;
 
-use crate::scope::Scope;
+use crate::scope::{Formula, Scope};
 
 const MODEL: &str = include_str!("../data/mi300x.yaml");
 const MOST_INSTANCES: f64 = 1024.0;
@@ -20,11 +20,6 @@ pub struct Description {
     pub counters: Vec<Formula>,
     pub instances: Instances,
     pub kernels: Vec<Kernel>,
-}
-
-pub struct Formula {
-    pub name: String,
-    pub expr: Expr,
 }
 
 /// The counters that have a value for each instance of a unit, such as each channel of a cache.

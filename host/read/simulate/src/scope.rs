@@ -4,7 +4,10 @@ use rpc_metrics::formula::{Expr, Property, choose};
 use rpc_model::{InputError, Machine, Shape, closest};
 use rustc_hash::FxHashMap;
 
-use crate::description::Formula;
+pub struct Formula {
+    pub name: String,
+    pub expr: Expr,
+}
 
 pub struct Scope<'a> {
     machine: &'a Machine,

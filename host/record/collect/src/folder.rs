@@ -117,11 +117,11 @@ impl WorkloadFolder {
     /// `--overwrite` never deletes what `rpc` did not write.
     fn admit_beside_other_files(&self, existing: Existing) -> Result<(), InputError> {
         let entries = self.path.read_dir().map_err(|error| write_error(&self.path, error))?.count();
-        // It is all that `--bench-only` leaves.
+        // A folder with only the ceilings is one that `--bench-only` wrote.
         if existing == Existing::Overwrite && entries == 1 && self.path.join(CEILINGS_FILE).is_file() {
             return fs::remove_file(self.path.join(CEILINGS_FILE)).map_err(|error| write_error(&self.path, error));
         }
-        // The first would be replaced, and the second may be of another GPU.
+        // The profile would replace `sysinfo.csv`, and the ceilings may be of another GPU.
         if let Some(file) = [SYSINFO_FILE, CEILINGS_FILE].into_iter().find(|file| self.path.join(file).exists())
             && (entries > 1 || file == SYSINFO_FILE)
         {
@@ -152,13 +152,13 @@ impl WorkloadFolder {
         let unwritable = |error| write_error(&self.path, error);
         let is_run = |folder: &PathBuf| match found {
             Some(found) => found.runs.iter().any(|run| self.run_folder(run) == *folder),
-            None => folder.join(crate::run::REQUEST_FILE).is_file(),
+            None => folder.join(run_files::REQUEST_FILE).is_file(),
         };
         let entries = self.absolute.read_dir().map_err(unwritable)?.flatten();
         let old: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_run).collect();
         self.check_way_is_clear(&old)?;
         old.iter().try_for_each(|run| run_files::check_all_are_ours(run))?;
-        // The new profile may be of another GPU, and may measure none.
+        // The old ceilings must go, since the new profile may be of another GPU and may not replace them.
         if self.path.join(CEILINGS_FILE).exists() {
             fs::remove_file(self.path.join(CEILINGS_FILE)).map_err(unwritable)?;
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use rpc_model::text::counted;
-use rpc_model::{InputError, printable};
+use rpc_model::{InputError, listed, printable};
 use rpc_tool_protocol::rows::{Agent, Kernel};
 use rpc_tool_protocol::{Process, ReadError, Selection};
 
@@ -42,7 +42,7 @@ pub(crate) fn hottest(
     let earliest = selection.launches.iter().map(|range| range.first).min().unwrap_or(0);
     kernels.retain(|kernel| filter.matches(&kernel.symbol) && kernel.last_occurrence >= earliest);
     kernels.truncate(count);
-    if kernels.is_empty() && any_ran { Err(crate::review::nothing_selected(trace)) } else { Ok(kernels) }
+    if kernels.is_empty() && any_ran { Err(nothing_selected(trace)) } else { Ok(kernels) }
 }
 
 /// Every kernel that was launched, or those on one architecture, the hottest first.
@@ -77,4 +77,10 @@ pub(crate) fn ranking(processes: &[Process], architecture: Option<&str>) -> Resu
     let mut kernels: Vec<Hotspot> = by_symbol.into_iter().map(named).collect();
     kernels.sort_by(|a, b| b.total_ns.cmp(&a.total_ns).then_with(|| a.symbol.cmp(&b.symbol)));
     Ok(kernels)
+}
+
+pub(crate) fn nothing_selected(processes: &[Process]) -> InputError {
+    let kernels = ranking(processes, None).unwrap_or_default();
+    let remedy = format!("These kernels ran: {}. Change -k or --kernel-iteration-range.", listed(kernels, 8));
+    InputError::new("the filters select no dispatch, so kernels were only timed", remedy)
 }

@@ -11,7 +11,6 @@
 //! `docs/guide/profile.md` is the manual, and `docs/reference/workload-format.md` describes the files.
 
 mod attach;
-mod attach_failure;
 mod definitions;
 mod destination;
 pub mod doctor;
@@ -23,9 +22,12 @@ mod markers;
 mod method;
 pub mod named_counters;
 mod needs;
+mod places;
 mod plan;
 mod preload;
 mod probe;
+mod probe_server;
+mod process_tree;
 mod progress;
 mod review;
 mod rocm;
@@ -43,10 +45,12 @@ pub use folder::{CEILINGS_FILE, Existing, WorkloadFolder};
 pub use machine::{SystemRoot, machine_facts};
 pub use method::Method;
 pub use needs::Needs;
+pub use places::Places;
 pub use plan::{BlockLoad, Plan, Wanted};
-pub use probe::{PROBE_COMMAND, serve_probe};
+pub use probe::PROBE_COMMAND;
+pub use probe_server::serve_probe;
 pub use rocm::{Application, Rocm, find_program};
 pub use rocprofv3::Rocprofv3;
 pub use run::{Collection, Stopped};
-pub use sampling::SamplingWish;
-pub use system::{Places, System};
+pub use sampling::SamplingChoice;
+pub use system::System;

@@ -64,7 +64,7 @@ fn messages(processes: &[Process]) -> impl Iterator<Item = String> {
 }
 
 /// Says so if kernels were recorded, but none of the frameworks was heard from.
-pub(crate) fn silence(processes: &[Process], markers: &Markers) -> Option<String> {
+pub(crate) fn frameworks_not_traced(processes: &[Process], markers: &Markers) -> Option<String> {
     let frameworks = &markers.frameworks;
     let is_theirs = |message: String| frameworks.iter().any(|framework| framework.made(&message));
     let has_dispatches = processes.iter().any(|process| process.status.dispatches > 0);

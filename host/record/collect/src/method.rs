@@ -64,7 +64,9 @@ impl Method {
         instances: BTreeMap<String, u32>,
     ) -> Result<BTreeSet<String>, InputError> {
         let (mut offered, takes_definitions) = match (self, &gpu.counters) {
-            (Self::Rocprofv3(rocprofv3), _) => (rocprofv3.meet(gpu, instances)?, rocprofv3.takes_definitions()),
+            (Self::Rocprofv3(rocprofv3), _) => {
+                (rocprofv3.learn_counters(gpu, instances)?, rocprofv3.takes_definitions())
+            }
             (_, Ok(counters)) => (counters.iter().map(|counter| counter.name.clone()).collect(), true),
             (_, Err(why)) => {
                 let cause =

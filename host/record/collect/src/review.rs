@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use rpc_model::{InputError, listed, printable};
+use rpc_model::{InputError, printable};
 use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Timing};
 use rpc_tool_protocol::sampling::Sample;
 use rpc_tool_protocol::{Ending, ProblemKind, Process, ReadError, Selection, State, Task};
 
+use crate::System;
+use crate::hotspots::nothing_selected;
 use crate::system::ASK_DOCTOR;
-use crate::{System, hotspots};
 
 /// What ended a process's recording early.
 pub(crate) fn fatal_problem(processes: &[Process]) -> Option<&str> {
@@ -77,7 +78,7 @@ fn reads_zero(process: &Process, counter: &str) -> Result<bool, ReadError> {
 }
 
 /// Why the run has nothing of what was asked for, if so.
-pub(crate) fn emptiness(processes: &[Process], task: &Task) -> Option<InputError> {
+pub(crate) fn nothing_recorded(processes: &[Process], task: &Task) -> Option<InputError> {
     let total = |count: fn(&Process) -> u64| processes.iter().map(count).sum::<u64>();
     if processes.is_empty() {
         return Some(InputError::new(
@@ -116,10 +117,4 @@ fn sampling_failure(processes: &[Process]) -> Option<InputError> {
     let mut problems = processes.iter().flat_map(|process| &process.status.problems);
     (problems.any(|problem| problem.kind == ProblemKind::NotSampled) && !processes.iter().any(has_samples))
         .then(|| InputError::new("kernels ran and were timed, but no PC was sampled", ASK_DOCTOR))
-}
-
-pub(crate) fn nothing_selected(processes: &[Process]) -> InputError {
-    let kernels = hotspots::ranking(processes, None).unwrap_or_default();
-    let remedy = format!("These kernels ran: {}. Change -k or --kernel-iteration-range.", listed(kernels, 8));
-    InputError::new("the filters select no dispatch, so kernels were only timed", remedy)
 }

@@ -1,11 +1,10 @@
 //! Makes the pending runs of a workload, one after another, until all are done or one goes wrong.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
 use std::ffi::OsString;
-use std::io;
 use std::process::Command;
 use std::time::Instant;
+use std::{env, io};
 
 use rpc_model::InputError;
 use rpc_tool_protocol::sampling::SamplingTask;
@@ -16,9 +15,8 @@ use rpc_tool_protocol::{
 use crate::folder::{read_error, write_error};
 use crate::launch::{self, Input, Signals};
 use crate::progress::{HangWatch, Tally, heading};
+use crate::run_files::REQUEST_FILE;
 use crate::{Method, System, WorkloadFolder, hotspots, markers, review, sampling};
-
-pub(crate) const REQUEST_FILE: &str = "request.json";
 
 /// Why a profile ended before its last run was whole. What it had collected is still in the folder.
 #[derive(Debug)]
@@ -119,7 +117,7 @@ impl Collection<'_> {
             let gaps = sampling::complete_run(&self.system.rocm, &request.output, sampling, selected, &processes);
             faults.extend(gaps.map_err(read_error)?);
         }
-        faults.extend(request.markers.as_ref().and_then(|asked| markers::silence(&processes, asked)));
+        faults.extend(request.markers.as_ref().and_then(|asked| markers::frameworks_not_traced(&processes, asked)));
         faults.iter().for_each(|warning| session.warn_once(warning));
         faults.extend(review::fatal_problem(&processes).map(str::to_owned));
         let place = format!("in pass {} of {}", position + 1, manifest.runs.len());
@@ -220,7 +218,7 @@ impl Collection<'_> {
             return Some(self.stopped_by(ending, place));
         }
         let left_out = markers::all_left_out(processes, request.markers.as_ref());
-        let error = left_out.or_else(|| review::emptiness(processes, &request.task))?.at(place);
+        let error = left_out.or_else(|| review::nothing_recorded(processes, &request.task))?.at(place);
         // An idle rank is normal, and one that gave up would leave its peers waiting.
         match self.folder.manifest.rank.filter(|&rank| Rank::has_peers(rank)) {
             Some(rank) if session.warnings.insert(error.cause.clone()) => {

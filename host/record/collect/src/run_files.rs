@@ -6,7 +6,11 @@ use rpc_model::InputError;
 use rpc_tool_protocol::STATUS_FILE;
 use rpc_tool_protocol::sampling::CODE_OBJECT_FOLDER;
 
-use crate::rocprofv3::{COUNTERS_FILE, DEFINITIONS_FILE, RAW_FOLDER};
+pub(crate) const REQUEST_FILE: &str = "request.json";
+/// What `rocprofv3` writes, and what it is given.
+pub(crate) const RAW_FOLDER: &str = "rocprofv3";
+pub(crate) const COUNTERS_FILE: &str = "counters.txt";
+pub(crate) const DEFINITIONS_FILE: &str = "extra-counters.yaml";
 
 /// Each is written as `NAME.json`, some by way of `NAME.draft`.
 const RECORDS: [&str; 3] = ["request", "outcome", "listing"];

@@ -9,18 +9,9 @@ use rpc_tool_protocol::sampling::{SAMPLING_VARIABLE, SamplingOffer};
 use rpc_tool_protocol::{Definition, Request, SdkVersion, Survey, SurveyedAgent, Task};
 
 use crate::tool_file::install_tool;
-use crate::{Application, Rocm, probe};
+use crate::{Application, Places, Rocm, probe};
 
 pub(crate) const ASK_DOCTOR: &str = "`rpc doctor` says what is missing and how to fix it.";
-
-/// Where the user says that things are.
-#[derive(Debug, Clone, Default)]
-pub struct Places {
-    pub rocm: Option<PathBuf>,
-    pub tool_folder: Option<PathBuf>,
-    /// `rpc`'s folder in the user's cache.
-    pub cache: Option<PathBuf>,
-}
 
 #[derive(Debug, Clone)]
 pub struct System {
@@ -87,7 +78,7 @@ fn ask(rocm: &Rocm, tool: &Path, definitions: &[Definition], switch: Option<(&st
         definitions: definitions.to_vec(),
         ..Request::new(scratch.path().into(), Task::Survey)
     };
-    let variable = request.environment(&scratch.path().join(crate::run::REQUEST_FILE))?;
+    let variable = request.environment(&scratch.path().join(crate::run_files::REQUEST_FILE))?;
     probe::output_of(probe::command(probe::SURVEY, tool)?.envs([variable]).envs(switch), Duration::from_secs(120))?;
     Survey::load(scratch.path()).map_err(std::io::Error::other)
 }

@@ -47,7 +47,10 @@ fn declared(catalog: &CounterCatalog) -> impl Iterator<Item = &str> + Clone {
 pub fn require_counter(catalog: &CounterCatalog, name: &str) -> Result<(), PackFault> {
     let base = CounterName::parse(name).base;
     let found = PackFault::require("counter", &base, declared(catalog), "List it in a block under `counters`.");
-    found.map_err(|fault| PackFault { cause: format!("unknown counter `{}`", printable(name)), ..fault.on(name) })
+    found.map_err(|fault| PackFault {
+        cause: format!("unknown counter `{}`", printable(name)),
+        ..fault.on_unknown(name)
+    })
 }
 
 /// Returns the dimension that each metric varies along.
@@ -76,7 +79,7 @@ pub fn formulas(definitions: &Definitions, faults: &mut PackFaults) -> Vec<Optio
         let (key, written) = (key_of_fact_rule(pack, position), &rule.source.value);
         checker.faults.check(&["fact_rules", &key, "fact"], || {
             require_fact(definitions, &rule.source.fact)
-                .map_err(|fault| fault.on(&rule.source.fact).in_file(&written.file))
+                .map_err(|fault| fault.on_unknown(&rule.source.fact).in_file(&written.file))
         });
         rule.when.iter().for_each(|when| checker.of_facts_alone(when, written, &["fact_rules", &key, "when"]));
         checker.of_facts_alone(&rule.value, written, &["fact_rules", &key, "value"]);
@@ -100,7 +103,7 @@ fn require_fact(definitions: &Definitions, name: &str) -> Result<(), PackFault> 
     let known = definitions.pack.facts.iter().filter(|fact| fact.kind != FactKind::Text).map(|fact| fact.name.as_str());
     PackFault::require("fact", name, known, "Declare it under `facts`, as a number.").map_err(|fault| PackFault {
         cause: format!("unknown numeric fact `${}`", printable(name)),
-        ..fault.on(&format!("${name}"))
+        ..fault.on_unknown(&format!("${name}"))
     })
 }
 

@@ -31,10 +31,10 @@ fn a_mangled_name_is_demangled() {
 }
 
 #[test]
-fn a_mangling_too_new_for_the_demangler_still_shows_its_identifiers() {
+fn symbols_too_new_for_the_demangler_stay_mangled_and_distinct() {
     let name = "_ZN3rng6detail7wrapperITnDaXadL_ZNS_4host13generate_bitsE4dim3S4_PfEENS3_10block_sizeILj256EEEjLb0EEEvDpT3_.kd";
-    let short = &short_names(&[name])[0];
-    assert!(short.contains("wrapper<") && short.contains("generate_bits"), "{short}");
+    let short = assert_short_and_distinct(&[name.to_owned(), name.replace("Lj256E", "Lj512E")]);
+    assert!(short.iter().all(|short| short.starts_with("_ZN3rng6detail7wrapper")), "{short:?}");
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod columns;
 mod long;
+pub mod rows;
 mod stamps;
 mod wide;
 mod wide_file;

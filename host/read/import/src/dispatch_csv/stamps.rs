@@ -4,19 +4,20 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rpc_model::{DispatchId, Launch, LaunchId, Shape, Timing};
+use rpc_tool_protocol::without_descriptor_suffix;
 use rustc_hash::FxHashMap;
 
 use super::columns::{Columns, KernelColumn};
 use crate::csv::{Fault, Numbers, Record, is_label_of_totals};
-use crate::passes::{Names, ProcessKey, kernel_name};
+use crate::passes::{Names, ProcessKey};
 
 const CACHE_BYTES: usize = 16 << 20;
 
 /// A launch as a reading thread parsed it. Its names get their numbers later, in the file's order.
 pub struct SeenLaunch {
-    kernel: String,
+    pub kernel: String,
     process: ProcessKey,
-    unnamed: Launch,
+    pub unnamed: Launch,
     pub gpu_is_indexed: bool,
     /// Its name is what people write in a row of totals. A kernel can have such a name too.
     pub may_be_totals: bool,
@@ -143,7 +144,11 @@ impl<'a> StampReader<'a> {
                     let remedy = "Put quotes around the name, and double each quote within it.";
                     return Err(Fault::in_field(field, "a quote within the name runs on into the next line", remedy));
                 }
-                if name.is_empty() { Err(empty(field, "kernel name")) } else { Ok(kernel_name(&name).to_owned()) }
+                if name.is_empty() {
+                    Err(empty(field, "kernel name"))
+                } else {
+                    Ok(without_descriptor_suffix(&name).to_owned())
+                }
             }
         }
     }

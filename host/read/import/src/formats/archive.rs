@@ -14,6 +14,7 @@ use tar::EntryType;
 use crate::files::names::plain_name;
 use crate::files::progress::Progress;
 use crate::files::text::{Text, first_bytes, too_compressed};
+use crate::registry::{Container, open_in};
 use crate::{Importer, Scope, Source, limits};
 
 inventory::submit! {
@@ -48,7 +49,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         links: Vec::new(),
     };
     let whole = if source.head.starts_with(ZIP_MARK) { unpacked.unzip()? } else { unpacked.untar()? };
-    let mut workload = crate::open(unpacked.folder.path()).map_err(|error| unpacked.explain(error))?;
+    let mut workload = open_in(unpacked.folder.path(), Container::Archive).map_err(|error| unpacked.explain(error))?;
     workload.path.clone_from(&source.path);
     workload.machine.source = workload.machine.source.map(|file| unpacked.shown(&file));
     for note in &mut workload.notes {
@@ -185,9 +186,8 @@ impl Unpacked {
     }
 
     fn explain(&self, error: InputError) -> InputError {
-        let cause = self.shown_in(&error.cause).replace("this folder", "this archive");
-        let remedy = error.remedy.replace("Pass one of them.", "Unpack it, and pass one of them.");
-        InputError { file: error.file.map(|file| self.shown(&file)), place: error.place, cause, remedy }
+        let (file, cause) = (error.file.map(|file| self.shown(&file)), self.shown_in(&error.cause));
+        InputError { file, cause, ..error }
     }
 }
 

@@ -182,11 +182,6 @@ impl Run {
     }
 }
 
-/// A kernel's name without the ending of its descriptor symbol.
-pub fn kernel_name(recorded: &str) -> &str {
-    [" [clone .kd]", " (.kd)", ".kd"].iter().find_map(|ending| recorded.strip_suffix(ending)).unwrap_or(recorded)
-}
-
 /// A counter's name, in whatever letter case it was saved. Names like `L2CacheHit` stay as they are.
 pub fn counter_name(recorded: &str) -> CounterName {
     if !recorded.contains(['_', ' ']) {

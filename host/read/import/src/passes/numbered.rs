@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use rpc_model::{DispatchId, Dispatches, KernelId, Launch, LaunchId, Note, RegisterCensus, Shape, Timing};
+use rpc_tool_protocol::without_descriptor_suffix;
 use rustc_hash::FxHashMap;
 
-use super::{Names, ProcessKey, Run, kernel_name};
+use super::{Names, ProcessKey, Run};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct NumberedLaunch {
@@ -68,7 +69,7 @@ impl NumberedDispatches {
             lacks_symbols |= known.is_none();
             let (symbol, shape) = (known.unwrap_or(&unnamed), numbered.shape);
             *launch = Launch {
-                kernel: names.kernels.intern(kernel_name(symbol.name.trim())),
+                kernel: names.kernels.intern(without_descriptor_suffix(symbol.name.trim())),
                 process: names.process(&process(numbered.process)),
                 gpu: gpu(numbered.agent),
                 queue: numbered.queue,

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rpc_model::{InstructionId, Launch, Note, Samples, Timing};
+use rpc_tool_protocol::without_descriptor_suffix;
 
 use crate::files::names::file_name;
-use crate::passes::{ProcessKey, Run, kernel_name};
+use crate::passes::{ProcessKey, Run};
 
 const UNNAMED: &str = "(unnamed kernels)";
 
@@ -33,7 +34,7 @@ pub fn infer_dispatches<'a>(
         samples.origins.iter().zip(winners).filter_map(|(origin, name)| Some((origin.recorded?, name))).collect();
     let process = run.names.process(&ProcessKey { pid, ..ProcessKey::default() });
     for (&id, name) in &named {
-        let kernel = run.names.kernels.intern(name.map_or(UNNAMED, kernel_name));
+        let kernel = run.names.kernels.intern(name.map_or(UNNAMED, without_descriptor_suffix));
         let launch = run.dispatches.intern(Launch { kernel, process, ..Launch::default() });
         run.dispatches.push_interned(id, launch, Timing::default(), false);
     }

@@ -101,13 +101,15 @@ impl Agents {
         self.gpus.iter().position(|gpu| gpu.node == node).map(|index| index as u32)
     }
 
+    /// The node behind an id in a CSV file. Those ids are logical: they pass over the GPUs that a job may not use.
+    pub fn node_of_logical(&self, logical: u32) -> Option<u64> {
+        self.gpus.iter().find(|gpu| gpu.logical_node == Some(logical.into())).map(|gpu| gpu.node)
+    }
+
     /// Numbers the GPUs of a run from a CSV file, which gives logical nodes. Ids that are not all known stay.
-    pub fn index_gpus(&self, run: &mut Run) {
+    pub(crate) fn index_gpus(&self, run: &mut Run) {
         run.notes.extend(self.notes.iter().cloned());
-        let index = |id: u32| {
-            let logical = self.gpus.iter().position(|gpu| gpu.logical_node == Some(id.into()));
-            logical.map(|index| index as u32).or(self.index_of_node(id.into()))
-        };
+        let index = |id: u32| self.index_of_node(self.node_of_logical(id).unwrap_or(id.into()));
         if !run.gpus_are_indexed && run.gpus().into_iter().all(|id| index(id).is_some()) {
             run.dispatches.change_launches(|launch| launch.gpu = launch.gpu.and_then(index));
             run.gpus_are_indexed = true;

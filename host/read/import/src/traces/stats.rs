@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use rpc_model::{Dispatches, InputError, KernelNames, KernelTotals, Nanoseconds, Note, Workload};
+use rpc_tool_protocol::without_descriptor_suffix;
 use rustc_hash::FxHashSet;
 
 use crate::broken_files::{BrokenFiles, LOST_PROCESS};
 use crate::csv::{Fault, Header, Record, Table, adds_up, is_label_of_totals, note_totals};
 use crate::files::names::{file_name, plain_name};
-use crate::passes::kernel_name;
 
 /// The statistics of API calls and copies have the same columns, so only a file's name tells them apart.
 const OTHER_DOMAINS: [&str; 8] = [
@@ -39,7 +39,7 @@ pub fn read(path: &Path, files: &[&Path]) -> Result<Workload, InputError> {
     for file in files {
         let Some(rows) = broken_files.unless_broken(read_rows(file, &mut workload.notes)) else { continue };
         for Row { name, totals, .. } in rows {
-            let totals = KernelTotals { kernel: workload.kernels.intern(kernel_name(&name)), ..totals };
+            let totals = KernelTotals { kernel: workload.kernels.intern(without_descriptor_suffix(&name)), ..totals };
             match workload.kernel_totals.get_mut(totals.kernel.0 as usize) {
                 Some(known) => *known = combined(*known, totals),
                 None => workload.kernel_totals.push(totals),

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Stdio};
 
-use super::stragglers;
+use super::mark;
 use crate::probe;
 use crate::system_calls::{rename_process, send_signal};
 
@@ -22,8 +22,9 @@ impl Guard {
         command.spawn().map(Self)
     }
 
-    /// The kernel signals this one, and a second SIGTERM could cut its clean-up short.
-    pub fn pass_over(&mut self, child: u32) {
+    /// Tells the guard not to signal `rpc`'s own child. The kernel does that, and a second SIGTERM could cut the child's
+    /// clean-up short.
+    pub fn spare(&mut self, child: u32) {
         self.0.stdin.iter_mut().for_each(|pipe| _ = write!(pipe, "{child}"));
     }
 }
@@ -40,7 +41,7 @@ pub(crate) fn serve(output: &Path) -> Result<(), String> {
     rename_process(c"profile-guard");
     let mut child = String::new();
     io::stdin().read_to_string(&mut child).map_err(|error| error.to_string())?;
-    let others = stragglers::marked(output).into_iter().filter(|&pid| Ok(pid) != child.parse());
+    let others = mark::marked(output).into_iter().filter(|&pid| Ok(pid) != child.parse());
     others.for_each(|pid| send_signal(pid, libc::SIGTERM));
     Ok(())
 }

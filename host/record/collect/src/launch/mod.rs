@@ -2,7 +2,7 @@
 
 pub(crate) mod guard;
 mod input;
-pub(crate) mod process_tree;
+mod mark;
 mod signals;
 mod stopping;
 mod stragglers;
@@ -42,8 +42,8 @@ pub(crate) fn run(
 ) -> io::Result<Ended> {
     let (mut guard, mut stopping) = (Guard::start(output)?, Stopping::new(output));
     end_with_parent(command);
-    let mut child = command.env(stragglers::MARK, output).stdin(input.begin()?).spawn()?;
-    guard.pass_over(child.id());
+    let mut child = command.env(mark::MARK, output).stdin(input.begin()?).spawn()?;
+    guard.spare(child.id());
     let done = AtomicBool::new(false);
     let status = std::thread::scope(|scope| {
         let feeder =
@@ -57,7 +57,7 @@ pub(crate) fn run(
             _ => status,
         }
     })?;
-    let left_processes = !stragglers::outwait(output, signals, &mut stopping);
+    let left_processes = !stragglers::wait_for_all(output, signals, &mut stopping);
     let ending = match (signals.stop(), status.signal()) {
         (Some(signal), _) => Ending::Interrupted(signal),
         (None, Some(signal)) => Ending::Killed(signal as u8),
@@ -78,14 +78,14 @@ fn supervise(
         }
         match signals.wait(TICK) {
             None => tick(),
-            Some(signal) if signal.stops() => stopping.heed(signal, Some(child.id())),
+            Some(signal) if signal.stops() => stopping.on_signal(signal, Some(child.id())),
             Some(signal) => send_signal(child.id(), signal.number),
         }
     };
     // A terminal's Ctrl-C reaches both of us, and the application may die of it before ours is delivered.
     if !stopping.has_begun() && !status.success() {
         let late = (0..2).filter_map(|_| signals.wait(Duration::from_millis(20))).find(|signal| signal.stops());
-        late.into_iter().for_each(|signal| stopping.heed(signal, None));
+        late.into_iter().for_each(|signal| stopping.on_signal(signal, None));
     }
     Ok(status)
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::mark;
 use super::signals::Signal;
-use super::{process_tree, stragglers};
+use crate::process_tree;
 use crate::system_calls::send_signal;
 
 /// `timeout` and some launchers signal a process and then its group, so one request arrives twice.
@@ -27,10 +28,10 @@ impl<'a> Stopping<'a> {
     }
 
     /// `child` is the process that `rpc` started, unless it has ended.
-    pub fn heed(&mut self, signal: Signal, child: Option<u32>) {
+    pub fn on_signal(&mut self, signal: Signal, child: Option<u32>) {
         let send = |number| {
             let family = child.into_iter().flat_map(process_tree::family);
-            let processes: BTreeSet<u32> = family.chain(stragglers::marked(self.output)).collect();
+            let processes: BTreeSet<u32> = family.chain(mark::marked(self.output)).collect();
             processes.into_iter().for_each(|pid| send_signal(pid, number));
         };
         match self.since {

@@ -1,23 +1,16 @@
 //! Waits for the processes that an application left in the background.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rpc_tool_protocol::{Process, State};
 
-use super::{Signals, Stopping, process_tree};
-use crate::SystemRoot;
+use super::mark::marked;
+use super::{Signals, Stopping};
+use crate::{SystemRoot, process_tree};
 
-/// Holds the run's folder. It tells the application's descendants from others, even once their parent has ended.
-pub(crate) const MARK: &str = "RPC_RUN";
 /// For one that does not record, which may be a daemon that never ends.
 const PATIENCE: Duration = Duration::from_secs(2);
-
-/// The living processes of the run that writes to `output`.
-pub(crate) fn marked(output: &Path) -> BTreeSet<u32> {
-    process_tree::all_started_with(&[MARK.as_bytes(), b"=", output.as_os_str().as_encoded_bytes()].concat())
-}
 
 fn recording(output: &Path, host: &str) -> Vec<u32> {
     let statuses = Process::all_in(output).into_iter().flatten().map(|process| process.status);
@@ -26,7 +19,7 @@ fn recording(output: &Path, host: &str) -> Vec<u32> {
 }
 
 /// Whether they have all ended.
-pub(super) fn outwait(output: &Path, signals: &mut Signals, stopping: &mut Stopping) -> bool {
+pub(super) fn wait_for_all(output: &Path, signals: &mut Signals, stopping: &mut Stopping) -> bool {
     let (host, mut idle_since, mut has_said) = (SystemRoot::default().hostname(), Instant::now(), false);
     loop {
         let recording = recording(output, &host);
@@ -41,7 +34,7 @@ pub(super) fn outwait(output: &Path, signals: &mut Signals, stopping: &mut Stopp
             return false;
         }
         if let Some(signal) = signals.wait(Duration::from_millis(50)).filter(|signal| signal.stops()) {
-            stopping.heed(signal, None);
+            stopping.on_signal(signal, None);
         }
     }
 }

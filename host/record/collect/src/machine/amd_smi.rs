@@ -6,11 +6,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use libloading::Library;
+use rpc_tool_protocol::loader_message;
 use rpc_tool_protocol::rows::Agent;
 
 use super::Settings;
-use crate::Rocm;
-use crate::probe::{self, loader_message};
+use crate::{Rocm, probe};
 
 const INIT_AMD_GPUS: u64 = 2;
 const MEMORY_CLOCK: u32 = 4;

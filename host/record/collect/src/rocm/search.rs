@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{find_program, python};
-use crate::launch::process_tree;
+use crate::process_tree;
 
 /// What is to be profiled. Its own ROCm comes before the machine's.
 #[derive(Debug, Clone, Default)]

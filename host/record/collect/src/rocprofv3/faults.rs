@@ -33,7 +33,7 @@ pub(super) fn of_counting(
     problems
 }
 
-/// Its files hold only sums, so they cannot show how many instances were read.
+/// Warns of a GPU with other XCCs than the first. The files hold only sums, so they cannot show if all were read.
 fn other_shape(first: &Agent, counted: &Agent) -> Option<Problem> {
     (first.xccs != counted.xccs).then(|| Problem {
         kind: ProblemKind::Sdk,

@@ -15,16 +15,15 @@ use std::time::Duration;
 use rpc_model::InputError;
 use rpc_tool_protocol::rows::Agent;
 use rpc_tool_protocol::{
-    CounterSet, Counting, LaunchRange, Manifest, Request, SdkVersion, Selection, Source, SurveyedAgent, Task, demangle,
+    CounterSet, Counting, LaunchRange, Manifest, Request, SdkDefinition, SdkVersion, Selection, Source, SurveyedAgent,
+    Task, definitions_yaml, demangle,
 };
 
 use self::capacity::Capacity;
 use crate::folder::write_error;
+use crate::run_files::{COUNTERS_FILE, DEFINITIONS_FILE, RAW_FOLDER};
 use crate::{System, probe};
 
-pub(crate) const RAW_FOLDER: &str = "rocprofv3";
-pub(crate) const COUNTERS_FILE: &str = "counters.txt";
-pub(crate) const DEFINITIONS_FILE: &str = "extra-counters.yaml";
 const PATIENCE: Duration = Duration::from_secs(120);
 /// `rocprofv3` spells a range out as a set of numbers.
 const LONGEST_RANGE: u64 = 1_000_000;
@@ -63,7 +62,7 @@ impl Rocprofv3 {
     }
 
     /// Learns the GPU's counters, and returns them.
-    pub(crate) fn meet(
+    pub(crate) fn learn_counters(
         &mut self,
         gpu: &SurveyedAgent,
         instances: BTreeMap<String, u32>,
@@ -84,7 +83,7 @@ impl Rocprofv3 {
         Ok(self.stock.clone())
     }
 
-    /// These variables would send the list to a file, and the files of all processes to one name.
+    /// Without the variables that would send `-L`'s list to a file, or give the files of all processes one name.
     fn plain_command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.env_remove("ROCPROF_OUTPUT_PATH").env_remove("ROCPROF_OUTPUT_FILE_NAME");
@@ -144,13 +143,14 @@ impl Rocprofv3 {
                 Source::Accumulator { of } => unknown(of),
                 Source::Event { .. } => None,
             });
-            extra.extend(of_level.into_iter().chain(own).map(extra_counters::of_definition));
+            extra.extend(of_level.into_iter().chain(own).map(SdkDefinition::from));
             match self.instances.get(&counter.name).filter(|_| counter.per_instance) {
                 None => names.push(
                     self.capacity.as_ref().map_or_else(|| counter.name.clone(), |it| it.cheapest_name(&counter.name)),
                 ),
                 Some(&count) => {
-                    let instances = extra_counters::of_instances(&counter.name, count, self.xccs);
+                    let instances =
+                        extra_counters::of_instances(&counter.name, count, self.xccs, &counting.architecture);
                     names.extend(instances.iter().map(|instance| instance.name.clone()));
                     extra.extend(instances);
                 }
@@ -166,7 +166,7 @@ impl Rocprofv3 {
         }
         if !extra.is_empty() {
             let file = request.output.join(DEFINITIONS_FILE);
-            std::fs::write(&file, extra_counters::yaml(&extra, &counting.architecture, self.sdk_version))?;
+            std::fs::write(&file, definitions_yaml(&extra, self.sdk_version))?;
             command.arg("--extra-counters").arg(file);
         }
         Ok(())

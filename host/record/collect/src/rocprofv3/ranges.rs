@@ -28,7 +28,7 @@ impl Marker {
         Some(Self { domain: domain.to_owned(), message: message.to_owned(), thread, correlation, start_ns, end_ns })
     }
 
-    /// Marks take no time, and other calls are listed under their own names.
+    /// The file also lists marks, which take no time, and calls of `roctxGetThreadId`.
     fn is_range(&self) -> bool {
         self.domain.starts_with("MARKER_CORE") && self.end_ns > self.start_ns && self.message != "roctxGetThreadId"
     }

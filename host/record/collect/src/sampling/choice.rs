@@ -10,7 +10,7 @@ const HARDWARE: &str = "host_trap needs an MI200 or later, and stochastic an MI3
 
 /// What the flags say. The rest is chosen for the GPU.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct SamplingWish {
+pub struct SamplingChoice {
     pub method: Option<SamplingMethod>,
     pub interval: Option<u64>,
 }
@@ -37,7 +37,7 @@ pub(crate) fn describe_offers(offers: &[SamplingOffer]) -> String {
     listed(offers.iter().map(|offer| format!("{} ({})", offer.method, intervals(offer))), 4)
 }
 
-impl SamplingWish {
+impl SamplingChoice {
     /// For a plan that no GPU can be asked about.
     pub fn unchecked(self) -> Sampling {
         let method = self.method.unwrap_or(SamplingMethod::Stochastic);

@@ -2,12 +2,10 @@
 
 mod choice;
 mod code_file;
-pub(crate) mod comgr;
-mod disassembly;
+pub(crate) mod disassembly;
 mod lines;
 mod listing;
 mod losses;
-mod objdump;
 mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +18,7 @@ use rpc_tool_protocol::{LaunchRange, Process, ReadError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Rocm;
-pub use choice::SamplingWish;
+pub use choice::SamplingChoice;
 pub(crate) use choice::describe_offers;
 pub(crate) use disassembly::Disassembler;
 use listing::Lister;
@@ -38,7 +36,7 @@ struct SampledCode {
 
 /// What all processes of a run sampled.
 #[derive(Default)]
-struct Harvest {
+struct SampledRun {
     samples: u64,
     losses: SampleLosses,
     coverage: Coverage,
@@ -46,7 +44,7 @@ struct Harvest {
     code: BTreeMap<String, SampledCode>,
 }
 
-impl Harvest {
+impl SampledRun {
     fn add(&mut self, process: &Process, selected: &[LaunchRange]) -> Result<(), ReadError> {
         let (mut places, mut by_dispatch) = (FxHashSet::default(), FxHashMap::default());
         for sample in process.rows::<Sample>()? {
@@ -65,7 +63,7 @@ impl Harvest {
         self.coverage.add(process, selected, &by_dispatch)
     }
 
-    fn tell(&self, sampling: Sampling) {
+    fn log_totals(&self, sampling: Sampling) {
         let SampleLosses { dropped, invalid } = self.losses;
         tracing::info!("{} PC samples were taken; {dropped} were dropped, and {invalid} were invalid", self.samples);
         let is_too_short =
@@ -90,22 +88,22 @@ pub(crate) fn complete_run(
     selected: &[LaunchRange],
     processes: &[Process],
 ) -> Result<Vec<String>, ReadError> {
-    let mut harvest = Harvest::default();
-    processes.iter().try_for_each(|process| harvest.add(process, selected))?;
-    if harvest.samples > 0 || processes.iter().any(|process| process.status.selected > 0) {
-        harvest.tell(sampling);
+    let mut sampled = SampledRun::default();
+    processes.iter().try_for_each(|process| sampled.add(process, selected))?;
+    if sampled.samples > 0 || processes.iter().any(|process| process.status.selected > 0) {
+        sampled.log_totals(sampling);
     }
 
     // An application loads whole libraries of kernels that it never runs.
     let folder = run.join(CODE_OBJECT_FOLDER);
     for entry in folder.read_dir().into_iter().flatten().flatten() {
-        if !harvest.code.contains_key(&*entry.file_name().to_string_lossy()) {
+        if !sampled.code.contains_key(&*entry.file_name().to_string_lossy()) {
             fs::remove_file(entry.path()).ok();
         }
     }
 
-    let (mut lister, mut gaps) = (Lister::new(Disassembler::all(rocm)), Vec::from_iter(harvest.coverage.warning()));
-    for (name, code) in &harvest.code {
+    let (mut lister, mut gaps) = (Lister::new(Disassembler::all(rocm)), Vec::from_iter(sampled.coverage.warning()));
+    for (name, code) in &sampled.code {
         if let Err(why) = lister.add(&folder, name, code) {
             let uri = code.uri.rsplit('/').next().unwrap_or_default();
             gaps.push(format!("The code object {name} ({}) cannot be listed: {why}.", printable(uri)));

@@ -1,11 +1,11 @@
 //! Serves one request: numbers each launch, gives it a counter set or none, and writes what comes back.
 
+use super::Tool;
 use crate::counting::{GpuSets, Selector};
 use crate::origins::Origin;
 use crate::output::{LastWrite, Output};
 use crate::sampling::SelectedDispatches;
 use crate::sdk::{self, Sdk, abi};
-use crate::tool::Tool;
 use crate::{lock, problem, system};
 use rpc_tool_protocol::rows::{Launch, Timing};
 use rpc_tool_protocol::{Counting, Definition, ProblemKind, Request, Task};
@@ -156,7 +156,9 @@ impl Recording {
 
     fn choose(&self, tool: &Tool, gpu: usize, set: usize, dispatch_id: u64) -> Option<u32> {
         let counting = self.counting.as_ref().filter(|_| self.counts())?;
-        let program = || GpuSets::program(tool, &tool.gpus()[gpu], counting, &self.definitions, &self.output);
+        let failure = tool.definitions_failure.as_ref();
+        let program =
+            || GpuSets::program(&tool.sdk, &tool.gpus()[gpu], counting, &self.definitions, failure, &self.output);
         let config = self.sets[gpu].get_or_init(program).get(set)?.config;
         let mut choices = lock(&self.choices);
         choices.push(Choice { dispatch_id, config, ticket: Ticket::new(self.number, gpu, set) });
@@ -208,7 +210,7 @@ impl Recording {
         if self.pid == std::process::id() && !self.output.has_stopped() {
             // The runtime may still hold PC samples.
             let is_whole = self.wait_for_results() && self.sampled.is_none();
-            self.output.have_written(if is_whole && !may_return { LastWrite::Finish } else { LastWrite::Flush });
+            self.output.await_last_write(if is_whole && !may_return { LastWrite::Finish } else { LastWrite::Flush });
         }
     }
 

@@ -1,5 +1,7 @@
 //! Loads the native tool into a process that is already running, and takes it out again.
 
+mod failure;
+
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::os::fd::AsFd;
@@ -11,12 +13,11 @@ use std::time::{Duration, Instant};
 
 use libloading::Library;
 use rpc_model::InputError;
-use rpc_tool_protocol::{Ending, Request};
+use rpc_tool_protocol::{Ending, Request, loader_message};
 
-use crate::launch::{Signals, process_tree};
-use crate::probe::{self, loader_message};
+use crate::launch::Signals;
 use crate::system_calls::{Direction, is_ready};
-use crate::{Rocm, System, attach_failure};
+use crate::{Rocm, System, probe, process_tree};
 
 const ATTACHED: &str = "rpc: attached";
 
@@ -65,7 +66,7 @@ impl Attach {
         said.for_each(drop);
         let detached = attacher.wait()?.success();
         if !attached {
-            return Err(io::Error::other(format!("the SDK could not attach: {}", attach_failure::cause(self.pid))));
+            return Err(io::Error::other(format!("the SDK could not attach: {}", failure::cause(self.pid))));
         }
         if !detached && process_tree::is_alive(self.pid) {
             return Err(io::Error::other("the SDK could not detach, so the process may still be recording"));

@@ -1,12 +1,14 @@
 //! The machine's disassemblers, tried in turn.
 
+pub(crate) mod comgr;
+mod objdump;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{comgr, objdump};
 use crate::{Rocm, find_program};
 
 pub(super) const PATIENCE: Duration = Duration::from_secs(300);

@@ -7,10 +7,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use libloading::Library;
+use rpc_tool_protocol::loader_message;
 
-use super::code_file::CodeFile;
-use super::disassembly::{Decoded, PATIENCE};
-use crate::probe::{self, loader_message};
+use super::{Decoded, PATIENCE};
+use crate::probe;
+use crate::sampling::code_file::CodeFile;
 
 const DATA_KIND_EXECUTABLE: u32 = 8;
 /// Every instruction is a whole number of these bytes.

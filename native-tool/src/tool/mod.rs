@@ -1,5 +1,8 @@
 //! What lasts as long as the process, and the life cycle: start, fork, attach, detach, exit.
 
+pub mod recording;
+
+use self::recording::{Ending, Recording};
 use crate::counting::definitions;
 use crate::current::Current;
 use crate::hsa::{Intercepted, Queue};
@@ -7,7 +10,6 @@ use crate::kernels::LoadedKernels;
 use crate::markers::{Call, Markers};
 use crate::origins::{Origin, Origins};
 use crate::output::Output;
-use crate::recording::{Ending, Recording};
 use crate::sampling::{LoadedCode, Sampler};
 use crate::sdk::{self, Context, Gpu, Sdk, abi};
 use crate::{problem, system};
@@ -111,7 +113,7 @@ impl Tool {
             return false;
         };
         let tool = Self {
-            definitions_failure: definitions::load(&sdk, &request.definitions).err(),
+            definitions_failure: definitions::load(&sdk, version, &request.definitions).err(),
             sdk,
             version,
             kernels: LoadedKernels::default(),
@@ -346,7 +348,7 @@ impl Tool {
                 self.sdk.start(services.symbols).ok();
             }
         };
-        system::spawn_deaf_to_signals("rpc-symbols", listen_again).ok();
+        system::spawn_with_signals_blocked("rpc-symbols", listen_again).ok();
     }
 
     pub fn finalize(&self) {

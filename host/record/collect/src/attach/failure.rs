@@ -5,7 +5,7 @@ use std::path::Path;
 
 use object::{Object, ObjectSymbol, ReadCache};
 
-use crate::launch::process_tree;
+use crate::process_tree;
 
 pub(crate) fn cause(pid: u32) -> String {
     if process_tree::started_with(pid, b"ROCP_TOOL_ATTACH=1") == Some(false) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
-use super::disassembly::{Decoded, PATIENCE};
+use super::{Decoded, PATIENCE};
 use crate::probe;
 
 pub(super) fn disassemble(program: &Path, file: &Path, ranges: &[Range<u64>]) -> io::Result<Decoded> {
