@@ -8,6 +8,7 @@ use rpc_model::text::{counted, escape_controls, shell_word};
 use rpc_model::{Focus, InputError, PackFault, PackFaults};
 use rpc_pack::PackSource;
 use rpc_runtime::Host;
+use unicode_width::UnicodeWidthStr;
 
 use crate::{Exit, console};
 

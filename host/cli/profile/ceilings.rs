@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rpc_ceilings::{Hip, NativeGpu, Outcome, Reuse, Suite};
+use rpc_ceilings::{Gpu, Hip, NativeGpu, Outcome, Reuse, Suite};
 use rpc_collect::{CEILINGS_FILE, Existing, System, SystemRoot, WorkloadFolder};
 use rpc_model::pack::rooflines::Benchmark;
 use rpc_model::{InputError, listed, printable};

@@ -52,7 +52,7 @@ pub fn read(
         Ok(())
     };
     let (mut stored, mut values, mut open) = (StoredValues::new(Repeats::Add), RowValues::default(), None);
-    let mut close = |row: u32, values: &mut RowValues| {
+    let mut close = |row: u32, values: &mut RowValues| -> Result<(), InputError> {
         if values.store(row, &mut stored)? {
             run.dispatches.set_counted(row as usize, true);
         }
