@@ -10,7 +10,8 @@ use rpc_model::pack::drift::{Limit, Threshold};
 use rpc_model::values::{Statistic, Value};
 use rpc_model::{InputError, KERNEL_DURATION, closest, printable};
 use rpc_pack::{ThresholdEntry, ThresholdsFile};
-use rpc_query::answers::{GroupBy, Kernel, Query, Selection};
+use rpc_query::answers::Kernel;
+use rpc_query::query::{Key, Query, Selection};
 use rpc_query::{Filter, Report};
 use rpc_runtime::Host;
 
@@ -155,14 +156,14 @@ fn lack_of(metric: &str, ranks: Option<&[u32]>, baseline: &Report) -> Result<Opt
         let mut kernels = baseline.kernels().filter(|kernel| ranks.is_none_or(|ranks| ranks.contains(&kernel.rank)));
         return Ok(kernels.all(|kernel| kernel.durations.is_none()).then(|| "the duration is unknown".to_owned()));
     }
-    let groups = baseline.evaluate(&Query {
+    let answer = baseline.query(&Query {
         metrics: vec![metric.to_owned()],
         statistics: vec![Statistic::Avg],
         selection: ranks.map_or(Selection::All, |ranks| Selection::Kernels(ranks.to_vec())),
-        group_by: GroupBy::Kernel,
+        group_by: vec![Key::Kernel],
     })?;
-    let reasons = groups.iter().map(|group| match &group.cells[0][0].value {
-        Value::Missing(missing) => Some(missing.reason.clone()),
+    let reasons = (0..answer.group_count()).map(|group| match answer.cell(0, group).value {
+        Value::Missing(missing) => Some(missing.reason),
         _ => None,
     });
     Ok(reasons.collect::<Option<Vec<_>>>().and_then(|reasons| reasons.into_iter().next()))

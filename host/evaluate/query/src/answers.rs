@@ -1,7 +1,7 @@
 //! What a report answers when it is asked about its workload.
 
 use rpc_model::Note;
-use rpc_model::values::{Cell, Direction, Statistic, Unit, Value};
+use rpc_model::values::{Direction, Unit, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::views::KernelLink;
@@ -93,7 +93,7 @@ pub struct MetricInfo {
     pub name: String,
     pub title: String,
     pub about: String,
-    /// The unit of what `evaluate` returns.
+    /// The unit of what a query returns.
     pub unit: Unit,
     pub better: Option<Direction>,
     /// The id of the row that it is at home in.
@@ -106,40 +106,6 @@ pub struct MetricInfo {
 pub struct DimensionInfo {
     pub label: String,
     pub size: u32,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Selection {
-    All,
-    Kernels(Vec<u32>),
-    /// Positions in the order of `dispatches`.
-    Dispatches(Vec<u64>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum GroupBy {
-    Nothing,
-    Kernel,
-    Gpu,
-    Process,
-}
-
-/// Times are in nanoseconds and counts are per dispatch, whatever the user's display settings.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Query {
-    pub metrics: Vec<String>,
-    pub statistics: Vec<Statistic>,
-    pub selection: Selection,
-    pub group_by: GroupBy,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Group {
-    /// The kernel's rank, the GPU's id or the process's position; 0 without grouping.
-    pub key: u32,
-    pub dispatch_count: u64,
-    /// For each metric, a cell for each statistic. A metric that the pack lacks is unavailable.
-    pub cells: Vec<Vec<Cell>>,
 }
 
 impl Kernel {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rpc_metrics::formula::{Binary, Expr};
-use rpc_metrics::{Bound, Definitions, Detail, Evaluator, Metric, Population, Quantity, Spread, Summary};
+use rpc_metrics::{Bound, Definitions, Detail, Evaluator, Input, Metric, Population, Quantity, Spread, Summary};
 use rpc_model::InputError;
 use rpc_model::values::{Cell, Missing, MissingKind, Statistic, UnitKind, Value};
 
@@ -103,6 +103,20 @@ pub fn evaluate<'a>(
 impl Prepared {
     pub fn bound(&self) -> Option<&Bound> {
         self.value.as_ref().ok()
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.value.iter().chain(&self.peak).flat_map(Bound::inputs).copied()
+    }
+
+    /// Whether it is N/A for any dispatches, and its peak is a constant.
+    pub fn is_same_for_all(&self, evaluator: &Evaluator) -> bool {
+        self.bound().is_none_or(|bound| evaluator.always_missing(bound).is_some()) && self.inputs().next().is_none()
+    }
+
+    /// Whether a scan keeps its values, to find their quartiles.
+    pub fn keeps_values(&self) -> bool {
+        self.detail().quartiles && self.bound().is_some_and(|bound| !bound.inputs().is_empty())
     }
 
     pub fn detail(&self) -> Detail {

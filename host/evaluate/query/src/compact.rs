@@ -57,8 +57,7 @@ impl Report {
 
     /// Whether any of these metrics was collected for no kernel.
     pub fn lacks_any(&self, metrics: &[String]) -> bool {
-        let known = metrics.iter().filter_map(|name| self.indexed_metric(name));
-        let mut prepared = known.filter_map(|(metric, index)| self.prepared(metric, index, &[]).ok());
+        let mut prepared = metrics.iter().filter_map(|name| self.prepared(name, &[]).ok().flatten());
         prepared.any(|item| !self.was_collected(&self.state().evaluator, &item))
     }
 

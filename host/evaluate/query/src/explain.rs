@@ -90,7 +90,7 @@ impl Report {
         let everything = std::slice::from_ref(&self.ranks);
         let wanted = Wanted { metric, index, statistics: &[Statistic::Avg, Statistic::Peak, Statistic::PercentOfPeak] };
         let prepared = cells::prepare(&mut self.state().evaluator, &self.definitions, &self.presentation, [wanted])?;
-        let cells = self.evaluate_kernels(everything, &prepared)?.into_iter().flatten().next();
+        let cells = self.evaluate_kernels(everything, prepared.iter())?.into_iter().flatten().next();
         explanation.results = cells.and_then(|cells| cells.cells.try_into().ok());
 
         let Ok(value) = &metric.value else { return Ok(explanation) };

@@ -1,7 +1,7 @@
 //! What plugins see of a workload.
 //!
 //! A [`Report`] applies the command's [`Filter`] to a workload, ranks its kernels, and answers the questions of
-//! `wit/data.wit`: tables as the user's [`Presentation`] wants them, and raw queries for analyses.
+//! `wit/data.wit`: tables as the user's [`Presentation`] wants them, and the general [`query`].
 
 pub mod answers;
 mod cells;
@@ -10,11 +10,14 @@ mod counters;
 mod doubts;
 mod explain;
 mod extent;
+mod filled;
 mod filter;
 mod loads;
 mod overview;
+pub mod packed;
 mod presentation;
 mod queries;
+pub mod query;
 pub mod ranges;
 mod ranking;
 mod reduced;
@@ -29,6 +32,7 @@ pub mod views;
 
 pub use explain::{Explanation, Term};
 pub use extent::Extent;
+pub use filled::FilledTable;
 pub use filter::{DispatchPattern, Filter, Selector};
 pub use overview::{HOST_PANELS, host_panels};
 pub use presentation::{Presentation, TimeUnit};

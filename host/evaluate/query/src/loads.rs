@@ -1,49 +1,28 @@
 //! How the kernels' time is spread over ranks and GPUs.
 
-use std::collections::BTreeMap;
-
-use crate::answers::GpuLoad;
-
 use crate::Report;
+use crate::answers::GpuLoad;
+use crate::query::{Key, KeyValue, Query};
 
 impl Report {
     /// Empty if one GPU of one rank ran everything.
     pub fn gpu_loads(&self) -> Vec<GpuLoad> {
-        if let Some(loads) = &self.loads_of_parts {
-            return loads.clone();
-        }
-        let launches = self.workload.dispatches.launches();
-        let place = |launch: &rpc_model::Launch| (self.workload.processes[launch.process.0 as usize].rank, launch.gpu);
-        if launches.iter().all(|launch| place(launch) == place(&launches[0])) {
+        if self.is_alike_everywhere(&Key::Rank) && self.is_alike_everywhere(&Key::Gpu) {
             return Vec::new();
         }
-        self.loads_of_dispatches()
+        self.loads()
     }
 
-    pub(crate) fn loads_of_dispatches(&self) -> Vec<GpuLoad> {
-        let dispatches = &self.workload.dispatches;
-        let mut of_launch: Vec<Option<GpuLoad>> = vec![None; dispatches.launches().len()];
-        for &row in &self.rows {
-            let Some(duration) = dispatches.duration(row as usize) else { continue };
-            let load = of_launch[dispatches.launch_id(row as usize).0 as usize].get_or_insert_with(|| {
-                let (launch, kernel) = (dispatches.launch(row as usize), self.ranking.rank_of_row(&self.workload, row));
-                let rank = self.workload.processes[launch.process.0 as usize].rank;
-                GpuLoad { rank, gpu: launch.gpu, kernel, count: 0, sum_ns: 0.0 }
-            });
-            load.count += 1;
-            load.sum_ns += duration.0;
-        }
-        combined(of_launch.into_iter().flatten())
+    /// By rank, GPU and kernel. Empty for results that do not say where kernels ran.
+    pub(crate) fn loads(&self) -> Vec<GpuLoad> {
+        let query = Query { group_by: vec![Key::Rank, Key::Gpu, Key::Kernel], ..Query::default() };
+        let Ok(answer) = self.query(&query) else { return Vec::new() };
+        let load = |group: usize| match [0, 1, 2].map(|key| &answer.keys[key][group]) {
+            [&KeyValue::Rank(rank), &KeyValue::Gpu(gpu), &KeyValue::Kernel(kernel)] => {
+                Some(GpuLoad { rank, gpu, kernel, count: answer.timed_counts[group], sum_ns: answer.total_ns[group]? })
+            }
+            _ => None,
+        };
+        (0..answer.group_count()).filter_map(load).collect()
     }
-}
-
-/// One load for each rank, GPU and kernel, in that order.
-pub fn combined(loads: impl Iterator<Item = GpuLoad>) -> Vec<GpuLoad> {
-    let mut sums = BTreeMap::new();
-    for load in loads {
-        let sum = sums.entry((load.rank, load.gpu, load.kernel)).or_insert(GpuLoad { count: 0, sum_ns: 0.0, ..load });
-        sum.count += load.count;
-        sum.sum_ns += load.sum_ns;
-    }
-    sums.into_values().collect()
 }

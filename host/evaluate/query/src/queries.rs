@@ -1,16 +1,16 @@
 //! Answers to the questions that plugins ask through `wit/data.wit`.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
-use crate::answers::{CounterColumn, DimensionInfo, DispatchBatch, Fact, Group, GroupBy, MetricInfo, Query, Selection};
-use rpc_metrics::{Input, Metric, Population, Quantity};
+use rpc_metrics::formula::{Expr, Property};
+use rpc_metrics::{Input, Metric, Quantity};
 use rpc_model::pack::FactKind;
-use rpc_model::values::{Cell, Missing, MissingKind, Statistic, Value};
-use rpc_model::{ColumnId, CounterName, InputError, printable};
+use rpc_model::values::{Direction, Missing, MissingKind, Unit, UnitKind, Value};
+use rpc_model::{ColumnId, CounterName, InputError, KERNEL_DURATION};
 
-use crate::cells::{self, Prepared, Wanted};
-use crate::{Presentation, Report};
+use crate::Report;
+use crate::answers::{CounterColumn, DimensionInfo, DispatchBatch, Fact, MetricInfo};
+use crate::query::{Refusal, RefusalKind};
 
 pub(crate) const LONGEST_BATCH: u32 = 1 << 16;
 /// The most values in one answer. The host builds it in its own memory, which a plugin's cap does not cover.
@@ -19,14 +19,26 @@ const MORE_FOR_EACH_KERNEL: usize = 1024;
 
 type Columns = Vec<Vec<Option<f64>>>;
 
+/// A plain trace has this metric even without a pack.
+static DURATION: LazyLock<Metric> = LazyLock::new(|| Metric {
+    name: KERNEL_DURATION.to_owned(),
+    title: "Kernel Time".to_owned(),
+    about: "Time from the start of the dispatch to its end.".to_owned(),
+    unit: Unit::new(UnitKind::Time, "ns"),
+    normalized: false,
+    better: Some(Direction::Lower),
+    excess: None,
+    value: Ok(Expr::Dispatch(Property::Duration)),
+    peak: None,
+    dimension: None,
+});
+
 impl Report {
-    fn check_size(&self, values: usize) -> Result<(), InputError> {
+    pub(crate) fn check_size(&self, values: usize) -> Result<(), Refusal> {
         let most = LARGEST_ANSWER + MORE_FOR_EACH_KERNEL * self.ranks.len();
         if values > most {
-            return Err(InputError::new(
-                format!("the answer would hold {values} values, over {most}"),
-                "Ask in parts.",
-            ));
+            let cause = format!("the answer would hold {values} values, over {most}");
+            return Err(RefusalKind::TooLarge.because(cause, "Ask in parts."));
         }
         Ok(())
     }
@@ -125,9 +137,11 @@ impl Report {
             let CounterName { base, instance } = CounterName::parse(name);
             Some((self.definitions.metric(&base)?, Some(instance?)))
         };
-        self.definitions.metric(name).map(|metric| (metric, None)).or_else(indexed)
+        let plain = self.definitions.metric(name).or_else(|| (name == KERNEL_DURATION).then(|| &*DURATION));
+        plain.map(|metric| (metric, None)).or_else(indexed)
     }
 
+    /// The numbers of a query by dispatch, without the reasons, which take far longer to find.
     pub fn evaluate_dispatches(&self, metrics: &[String], offset: u64, limit: u32) -> Result<Columns, InputError> {
         let rows = self.window(offset, limit);
         self.check_size(metrics.len() * rows.len())?;
@@ -144,124 +158,4 @@ impl Report {
             .map(|bound| bound.as_ref().and_then(|_| values.next()).unwrap_or_else(|| vec![None; rows.len()]))
             .collect())
     }
-
-    pub fn evaluate(&self, query: &Query) -> Result<Vec<Group>, InputError> {
-        let known: Vec<_> = query.metrics.iter().map(|name| self.indexed_metric(name)).collect();
-        let prepared = known.iter().flatten().map(|&(metric, index)| self.prepared(metric, index, &query.statistics));
-        let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
-
-        let Grouping { population, groups } = self.grouping(query)?;
-        self.check_size(groups.len() * query.metrics.len() * query.statistics.len().max(1))?;
-        let strata: Vec<_> = groups.values().map(|group| group.strata.clone()).collect();
-        let evaluated = match population {
-            Some(mut own) => cells::evaluate(&self.state().evaluator, &mut own, &strata, prepared.iter())?,
-            None => self.evaluate_kernels(&strata, &prepared)?,
-        };
-        let answer = |((key, group), evaluated): ((u32, Members), Vec<cells::Cells>)| {
-            let mut evaluated = evaluated.into_iter();
-            let cells_of = |(name, known): (&String, &Option<_>)| match known.and_then(|_| evaluated.next()) {
-                Some(found) => found.cells,
-                None => vec![Cell::missing(MissingKind::Unavailable, self.why_unknown(name)); query.statistics.len()],
-            };
-            Group {
-                key,
-                dispatch_count: group.dispatches,
-                cells: query.metrics.iter().zip(&known).map(cells_of).collect(),
-            }
-        };
-        Ok(groups.into_iter().zip(evaluated).map(answer).collect())
-    }
-
-    pub(crate) fn prepared(
-        &self,
-        metric: &Metric,
-        index: Option<u32>,
-        statistics: &[Statistic],
-    ) -> Result<Prepared, InputError> {
-        let state = &mut *self.state();
-        if let Some(known) = state.queried.get(&metric.name).filter(|known| known.index == index) {
-            let mut prepared = known.clone();
-            statistics.clone_into(&mut prepared.statistics);
-            return Ok(prepared);
-        }
-        let wanted = [Wanted { metric, index, statistics }];
-        let prepared =
-            cells::prepare(&mut state.evaluator, &self.definitions, &Presentation::default(), wanted)?.remove(0);
-        state.queried.insert(metric.name.clone(), prepared.clone());
-        Ok(prepared)
-    }
-
-    fn why_unknown(&self, metric: &str) -> String {
-        match self.facts.machine().arch() {
-            Some(_) => format!("this architecture has no {}", printable(metric)),
-            None => "the architecture is not recorded; pass --specs-correction gpu_arch:ARCH".to_owned(),
-        }
-    }
-
-    fn grouping(&self, query: &Query) -> Result<Grouping, InputError> {
-        // A query about one kernel must not cost more where there are many.
-        let chosen: Cow<[u32]> = match &query.selection {
-            Selection::Kernels(ranks) => BTreeSet::from_iter(ranks.iter().copied()).into_iter().collect(),
-            _ => Cow::Borrowed(&self.ranks),
-        };
-        let mut groups: BTreeMap<u32, Members> = BTreeMap::new();
-        let of_whole_kernels = matches!(query.group_by, GroupBy::Nothing | GroupBy::Kernel);
-        let mut rows = match &query.selection {
-            Selection::Dispatches(positions) => {
-                let row = |&position: &u64| self.rows.get(position as usize).copied();
-                let beyond =
-                    || InputError::new("a selected dispatch does not exist", "Use positions below `dispatch-count`.");
-                positions.iter().map(row).collect::<Option<Vec<_>>>().ok_or_else(beyond)?
-            }
-            _ if of_whole_kernels => {
-                for kernel in chosen.iter().filter_map(|&rank| self.kernel(rank)) {
-                    let group =
-                        groups.entry(if query.group_by == GroupBy::Kernel { kernel.rank } else { 0 }).or_default();
-                    group.strata.push(kernel.rank);
-                    group.dispatches += kernel.count;
-                }
-                return Ok(Grouping { population: None, groups });
-            }
-            _ => self.rows.clone(),
-        };
-        rows.sort_unstable();
-        rows.dedup();
-
-        let mut strata = rustc_hash::FxHashMap::default();
-        let mut members = Vec::with_capacity(rows.len());
-        for row in rows {
-            let (launch, rank) =
-                (self.workload.dispatches.launch(row as usize), self.ranking.rank_of_row(&self.workload, row));
-            let key = match query.group_by {
-                GroupBy::Nothing => Some(0),
-                GroupBy::Kernel => Some(rank),
-                GroupBy::Gpu => launch.gpu,
-                GroupBy::Process => Some(launch.process.0),
-            };
-            let Some(key) = key.filter(|_| chosen.binary_search(&rank).is_ok()) else { continue };
-            let (group, next) = (groups.entry(key).or_default(), strata.len() as u32);
-            let stratum = *strata.entry((key, rank)).or_insert_with(|| {
-                group.strata.push(next);
-                next
-            });
-            group.dispatches += 1;
-            members.push((row as usize, stratum));
-        }
-        Ok(Grouping {
-            population: Some(Population::new(&self.workload, strata.len(), members.iter().copied())),
-            groups,
-        })
-    }
-}
-
-struct Grouping {
-    /// None where groups are whole kernels, whose totals the report keeps.
-    population: Option<Population>,
-    groups: BTreeMap<u32, Members>,
-}
-
-#[derive(Default)]
-struct Members {
-    strata: Vec<u32>,
-    dispatches: u64,
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::cells::{self, Wanted};
-use crate::{Presentation, Report, loads, tables};
+use crate::{Presentation, Report, tables};
 
 const EVERYTHING: Detail = Detail { extremes: true, deviation: true, quartiles: true };
 
@@ -116,7 +116,7 @@ impl Report {
             let duration = self.workload.dispatches.duration(row as usize).map(|duration| duration.0);
             kernel.durations.add_all(duration.as_slice(), EVERYTHING);
         }
-        for GpuLoad { rank, gpu, kernel, count, sum_ns } in self.loads_of_dispatches() {
+        for GpuLoad { rank, gpu, kernel, count, sum_ns } in self.loads() {
             reduced[kernel as usize].loads.push(Load { rank, gpu, count, sum_ns });
         }
         let named = self.kernels().map(|kernel| {
@@ -132,7 +132,7 @@ impl Report {
         let ranks: FxHashMap<&str, u32> = self.kernels().map(|kernel| (kernel.name.as_str(), kernel.rank)).collect();
         self.state().population = Some(metrics.population(self.ranking.kernels.len(), |name| ranks.get(name).copied()));
         let selected = kernels.0.iter().filter_map(|(name, reduced)| Some((*ranks.get(name.as_str())?, reduced)));
-        let loads = loads::combined(selected.flat_map(|(kernel, reduced)| {
+        let loads = selected.flat_map(|(kernel, reduced)| {
             reduced.loads.iter().map(move |&Load { rank, gpu, count, sum_ns }| GpuLoad {
                 rank,
                 gpu,
@@ -140,8 +140,8 @@ impl Report {
                 count,
                 sum_ns,
             })
-        }));
-        self.loads_of_parts = Some(loads);
+        });
+        self.loads_of_parts = Some(loads.collect());
         self
     }
 }

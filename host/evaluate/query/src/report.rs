@@ -13,6 +13,8 @@ use rpc_model::{InputError, Machine, Note, Workload};
 use rustc_hash::FxHashMap;
 
 use crate::cells::{self, Cells, Prepared, Wanted};
+use crate::filled::{FilledTable, Forms};
+use crate::packed::Remark;
 use crate::ranking::Ranking;
 use crate::stored::StoredIndex;
 use crate::tables::{self, Sheet};
@@ -71,9 +73,9 @@ pub(crate) struct State {
     /// What `--compact` took out of the sheets.
     left_out: Option<Note>,
     /// The metrics that queries named, by that name. An analysis asks for the same ones for each kernel.
-    pub queried: FxHashMap<String, Prepared>,
-    /// The cells of all sheets.
-    of_sheets: Vec<Prepared>,
+    pub queried: FxHashMap<String, Arc<Prepared>>,
+    /// The sheets, ready to be filled in.
+    forms: Forms,
     /// Metrics whose counters the next scan also totals.
     expected: Vec<Prepared>,
     whole: Option<Vec<Cells>>,
@@ -105,7 +107,7 @@ impl Report {
             sheets: Vec::new(),
             left_out: None,
             queried: FxHashMap::default(),
-            of_sheets: Vec::new(),
+            forms: Forms::default(),
             expected: Vec::new(),
             whole: None,
             by_kernel: BTreeMap::new(),
@@ -213,12 +215,12 @@ impl Report {
     }
 
     /// Evaluates over groups of the selected kernels.
-    pub(crate) fn evaluate_kernels(
+    pub(crate) fn evaluate_kernels<'a>(
         &self,
         groups: &[Vec<u32>],
-        prepared: &[Prepared],
+        prepared: impl Iterator<Item = &'a Prepared> + Clone,
     ) -> Result<Vec<Vec<Cells>>, InputError> {
-        self.with_population(|evaluator, population| self.cells(evaluator, population, groups, prepared.iter()))
+        self.with_population(|evaluator, population| self.cells(evaluator, population, groups, prepared))
     }
 
     fn cells<'a>(
@@ -245,8 +247,13 @@ impl Report {
         if self.is_compact() {
             state.left_out = self.compact(&mut state.sheets, blocks, &mut state.evaluator)?;
         }
-        let wanted = state.sheets.iter().flat_map(|sheet| sheet.wanted(&self.definitions));
-        state.of_sheets = cells::prepare(&mut state.evaluator, &self.definitions, &self.presentation, wanted)?;
+        state.forms = if state.sheets.is_empty() {
+            Forms::default()
+        } else {
+            let (shown, population) =
+                ((&*self.definitions, &self.presentation), self.population(&mut state.population));
+            Forms::new(&state.sheets, shown, (&mut state.evaluator, population), self.workload.stored.is_some())?
+        };
         state.whole = None;
         state.by_kernel.clear();
         Ok(())
@@ -289,21 +296,32 @@ impl Report {
 
     /// The pack's tables over all selected kernels, or over one.
     pub fn tables(&self, kernel: Option<u32>) -> Result<Vec<View>, InputError> {
+        let (filled, state) = (self.filled_tables(kernel)?, self.state());
+        Ok(filled.into_iter().map(|table| state.forms.view(table)).collect())
+    }
+
+    /// What [`Self::tables`] has in common for all kernels.
+    pub fn table_layouts(&self) -> Vec<View> {
+        self.state().forms.layouts().cloned().collect()
+    }
+
+    /// What [`Self::tables`] adds to the layouts.
+    pub fn filled_tables(&self, kernel: Option<u32>) -> Result<Vec<FilledTable>, InputError> {
         self.evaluate_tables(kernel)?;
-        let state = self.state();
-        let mut cells =
-            kernel.map_or(state.whole.as_ref(), |rank| state.by_kernel.get(&rank)).into_iter().flatten().cloned();
-        Ok(state
-            .sheets
-            .iter()
-            .filter_map(|sheet| sheet.view(&self.definitions, &self.presentation, &mut cells))
-            .collect())
+        let state = &mut *self.state();
+        let cells = kernel.map_or(state.whole.as_ref(), |rank| state.by_kernel.get(&rank));
+        Ok(cells.map(|cells| state.forms.fill(cells)).unwrap_or_default())
+    }
+
+    /// The remarks of the tables that were filled so far, but for the first `known`.
+    pub fn table_remarks(&self, known: usize) -> Vec<Remark> {
+        self.state().forms.remarks.list.get(known..).unwrap_or_default().to_vec()
     }
 
     fn scan(&self, state: &mut State, groups: &[Vec<u32>]) -> Result<Vec<Vec<Cells>>, InputError> {
         let expected = std::mem::take(&mut state.expected);
         let population = self.population(&mut state.population);
-        self.cells(&state.evaluator, population, groups, state.of_sheets.iter().chain(&expected))
+        self.cells(&state.evaluator, population, groups, state.forms.varying.iter().chain(&expected))
     }
 
     /// The kernel and those after it that one scan can serve. Windows grow, because most writers want only the top few.
@@ -311,14 +329,12 @@ impl Report {
         let start = self.ranks.binary_search(&rank).map_err(|_| {
             InputError::new(format!("kernel {rank} is not selected"), "Ask for a rank that `kernels` gives.")
         })?;
-        let keeps_values =
-            |item: &&Prepared| item.detail().quartiles && item.bound().is_some_and(|b| !b.inputs().is_empty());
-        let with_quartiles = state.of_sheets.iter().filter(keeps_values).count();
+        let with_quartiles = state.forms.varying.iter().filter(|item| item.keeps_values()).count();
         let mut used = 0;
         let fits = |kernel: &&Kernel| {
             let was_within = used < WINDOW_BYTES;
             let kept_values = (kernel.count as usize).min(EXACT_QUARTILES_UP_TO) * with_quartiles;
-            used += state.of_sheets.len() * BYTES_FOR_EACH_METRIC + kept_values * size_of::<f64>();
+            used += state.forms.varying.len() * BYTES_FOR_EACH_METRIC + kept_values * size_of::<f64>();
             was_within
         };
         Ok(self.kernels().skip(start).take(10 * (start + 1)).take_while(fits).map(|kernel| kernel.rank).collect())

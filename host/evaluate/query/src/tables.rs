@@ -1,12 +1,12 @@
-//! The pack's tables: which cells the selected blocks need, and the views that hold them.
+//! The pack's tables: which cells the selected blocks need, and how they are laid out.
 
 use crate::views::{self, Body, Column, ColumnRole, MetricLink, Row, View};
-use rpc_metrics::{BlockId, Blocks, Definitions, Facts, Metric, SKETCH_ERROR, Table, TableRows};
+use rpc_metrics::{BlockId, Blocks, Definitions, Facts, Metric, Table, TableRows};
 use rpc_model::pack::{ColumnLayout, Panel, RowLayout};
-use rpc_model::values::{Cell, Missing, MissingKind, Statistic, Unit, UnitKind, Value};
+use rpc_model::values::{Cell, Missing, Statistic, Unit, UnitKind};
 
 use crate::Presentation;
-use crate::cells::{Cells, Wanted};
+use crate::cells::Wanted;
 
 /// The selected rows of one table.
 pub struct Sheet {
@@ -67,6 +67,10 @@ impl Sheet {
         &self.table.id
     }
 
+    pub fn is_optional(&self) -> bool {
+        self.optional
+    }
+
     /// It has a row for each index of a dimension, such as each channel.
     pub fn is_by_index(&self) -> bool {
         matches!(self.table.rows, TableRows::Each(_))
@@ -124,67 +128,34 @@ impl Sheet {
         wanted
     }
 
-    /// Takes this sheet's part of `evaluated`, which follows [`Self::wanted`].
-    pub fn view(
-        &self,
-        definitions: &Definitions,
-        presentation: &Presentation,
-        evaluated: &mut impl Iterator<Item = Cells>,
-    ) -> Option<View> {
-        let mut estimated = false;
-        let mut next_row = || {
-            let mut row = Vec::with_capacity(self.statistics.len());
-            while row.len() < self.statistics.len() {
-                let cells = evaluated.next().expect("every wanted cell was evaluated");
-                estimated |= cells.estimated;
-                row.extend(cells.cells);
-            }
-            row
-        };
-        let values: Vec<_> = self.rows.iter().flatten().map(|&row| (row, next_row())).collect();
-        let uncollected =
-            |cell: &Cell| matches!(cell.value, Value::Missing(Missing { kind: MissingKind::NotCollected, .. }));
-        if self.optional && values.iter().any(|(_, cells)| cells.iter().any(uncollected)) {
-            return None;
-        }
-
+    /// The table without its values: each row has only the cells of its labels.
+    pub fn layout(&self, definitions: &Definitions, presentation: &Presentation) -> View {
         let metrics = self.metrics(definitions);
         let table = match &self.table.rows {
-            TableRows::Listed(layouts) => self.of_metrics(layouts, &metrics, presentation, values),
-            TableRows::Each(dimension) => self.of_indices(&dimension.label, &metrics, presentation, values),
+            TableRows::Listed(layouts) => self.of_metrics(layouts, &metrics, presentation),
+            TableRows::Each(dimension) => self.of_indices(&dimension.label, &metrics, presentation),
         };
         let title = self.table.title.replace("per normUnit", &presentation.normalization_label());
         let mut view = View::new(self.table.id.to_string(), title, &self.table.panel.title, Body::Table(table));
         view.notes
             .extend(self.rows.as_ref().err().map(|missing| format!("It has no rows, because {}.", missing.reason)));
-        view.notes.extend(
-            estimated.then(|| {
-                format!("Over so many dispatches, quartiles are estimates within {:.1}%.", 100.0 * SKETCH_ERROR)
-            }),
-        );
-        Some(view)
+        view
     }
 
-    fn of_metrics(
-        &self,
-        layouts: &[RowLayout],
-        metrics: &[&Metric],
-        presentation: &Presentation,
-        values: Vec<(usize, Vec<Cell>)>,
-    ) -> views::Table {
+    fn of_metrics(&self, layouts: &[RowLayout], metrics: &[&Metric], presentation: &Presentation) -> views::Table {
         let mut labels: Vec<&str> = Vec::new();
         for label in layouts.iter().flat_map(|layout| &layout.labels) {
             if !labels.contains(&label.column.as_str()) {
                 labels.push(&label.column);
             }
         }
-        let row = |(position, cells): (usize, Vec<Cell>)| {
+        let row = |&position: &usize| {
             let (layout, metric) = (&layouts[position], metrics[position]);
             let label = |column: &&str| layout.labels.iter().find(|label| label.column == *column);
             let labels =
                 labels.iter().map(|column| label(column).map_or(Cell::blank(), |label| Cell::text(&label.text)));
             let name = layout.name.as_ref().unwrap_or(&metric.title);
-            let row = Row::new(self.table.id.child(position).to_string(), name, labels.chain(cells).collect());
+            let row = Row::new(self.table.id.child(position).to_string(), name, labels.collect());
             Row { metric: Some(link(metric)), unit: Some(presentation.unit_of(metric)), ..row }
         };
         // A lone column of percentages is a speed-of-light table's percent of peak.
@@ -198,27 +169,22 @@ impl Sheet {
         views::Table {
             name_title: "Metric".into(),
             columns: columns.chain(self.table.columns.iter().map(column)).collect(),
-            rows: values.into_iter().map(row).collect(),
+            rows: self.rows.iter().flatten().map(row).collect(),
             continued: false,
         }
     }
 
-    fn of_indices(
-        &self,
-        label: &str,
-        metrics: &[&Metric],
-        presentation: &Presentation,
-        values: Vec<(usize, Vec<Cell>)>,
-    ) -> views::Table {
+    fn of_indices(&self, label: &str, metrics: &[&Metric], presentation: &Presentation) -> views::Table {
         let column = |(layout, metric): (&ColumnLayout, &&Metric)| Column {
             metric: Some(link(metric)),
             ..Column::new(&layout.title, ColumnRole::Value, Some(presentation.unit_of(metric)))
         };
-        let row = |(index, cells)| Row::new(format!("{}.{index}", self.table.id), format!("{label} {index}"), cells);
+        let row =
+            |index: &usize| Row::new(format!("{}.{index}", self.table.id), format!("{label} {index}"), Vec::new());
         views::Table {
             name_title: label.into(),
             columns: self.table.columns.iter().zip(metrics).map(column).collect(),
-            rows: values.into_iter().map(row).collect(),
+            rows: self.rows.iter().flatten().map(row).collect(),
             continued: false,
         }
     }

@@ -8,8 +8,8 @@ use crate::calls::Settings;
 use crate::calls::{KernelScope, Needs, Outcome, Scope};
 use rpc_metrics::{BlockId, Blocks, ExtraPanel};
 use rpc_model::InputError;
-use rpc_query::Report;
 use rpc_query::views::{Body, View};
+use rpc_query::{FilledTable, Report};
 
 use crate::host::version_of;
 use crate::manifest::Input;
@@ -366,20 +366,53 @@ impl Session {
         let Subject { report, blocks } = &self.subjects[workload as usize];
         let mut views =
             if kernel.is_none() && self.request.settings.per_kernel { Vec::new() } else { report.tables(kernel)? };
-        if kernel.is_some() && !self.request.summary_only {
-            views.extend(report.counter_tables(blocks, kernel)?);
-        }
-        let skipped = if in_compact_form && kernel.is_some() { self.starved(workload) } else { &[] };
-        views.extend(self.analysis_views_without(scope_of(workload, kernel), skipped));
-        views.sort_by_cached_key(|view| {
-            let id = BlockId::parse(&view.id).filter(|_| !view.summary);
-            (view.summary, id.is_none(), id)
-        });
+        views.extend(self.views_beside_tables(workload, kernel, in_compact_form)?);
+        views.sort_by_cached_key(place_of);
         if kernel.is_some() || self.request.summary_only {
             return Ok(Box::new(views.into_iter()));
         }
         Ok(Box::new(report.overview(blocks)?.chain(views)))
     }
+
+    fn views_beside_tables(
+        self: &Arc<Self>,
+        workload: u32,
+        kernel: Option<u32>,
+        in_compact_form: bool,
+    ) -> Result<Vec<View>, InputError> {
+        let Subject { report, blocks } = &self.subjects[workload as usize];
+        let mut views = Vec::new();
+        if kernel.is_some() && !self.request.summary_only {
+            views.extend(report.counter_tables(blocks, kernel)?);
+        }
+        let skipped = if in_compact_form && kernel.is_some() { self.starved(workload) } else { &[] };
+        views.extend(self.analysis_views_without(scope_of(workload, kernel), skipped));
+        Ok(views)
+    }
+
+    /// [`Self::views`] of a kernel, with the pack's tables apart. Each has the number of other views that precede it.
+    pub(crate) fn tables_and_views(
+        self: &Arc<Self>,
+        workload: u32,
+        kernel: u32,
+        in_compact_form: bool,
+    ) -> Result<(Vec<(FilledTable, usize)>, ViewStream), InputError> {
+        let mut tables = self.subjects[workload as usize].report.filled_tables(Some(kernel))?;
+        let mut others = self.views_beside_tables(workload, Some(kernel), in_compact_form)?;
+        tables.sort_by(|a, b| a.id.cmp(&b.id));
+        others.sort_by_cached_key(place_of);
+        let numbered: Vec<BlockId> = others.iter().map_while(|view| place_of(view).2).collect();
+        let placed = |table: FilledTable| {
+            let others_before = numbered.partition_point(|id| *id < table.id);
+            (table, others_before)
+        };
+        Ok((tables.into_iter().map(placed).collect(), Box::new(others.into_iter())))
+    }
+}
+
+fn place_of(view: &View) -> (bool, bool, Option<BlockId>) {
+    let id = BlockId::parse(&view.id).filter(|_| !view.summary);
+    (view.summary, id.is_none(), id)
 }
 
 pub(crate) fn scope_of(workload: u32, kernel: Option<u32>) -> Scope {

@@ -8,9 +8,9 @@ use rpc_query::Report;
 use wasmtime::Result;
 use wasmtime::component::Resource;
 
-use super::Guest;
 use super::convert::Convert;
 use super::wit::{advice, analyses, data, drift, memory, packs, rooflines, surveys, values, views};
+use super::{Guest, query_calls};
 use crate::session::{ViewStream, scope_of};
 use crate::{Kind, Session, Subject};
 
@@ -23,8 +23,8 @@ pub type SessionHandle = Arc<Session>;
 
 #[derive(Clone)]
 pub struct WorkloadHandle {
-    session: Arc<Session>,
-    position: u32,
+    pub(super) session: Arc<Session>,
+    pub(super) position: u32,
 }
 
 pub struct ViewsHandle(Result<ViewStream, String>);
@@ -43,11 +43,11 @@ impl advice::Host for Guest {}
 impl surveys::Host for Guest {}
 impl data::Host for Guest {}
 
-fn in_words<T>(result: Result<T, InputError>) -> Result<T, String> {
+pub(super) fn in_words<T>(result: Result<T, InputError>) -> Result<T, String> {
     result.map_err(|error| error.to_string())
 }
 
-fn check_length(items: usize) -> Result<()> {
+pub(super) fn check_length(items: usize) -> Result<()> {
     wasmtime::ensure!(items <= LONGEST_QUESTION, "it asked about {items} things at once, over {LONGEST_QUESTION}");
     Ok(())
 }
@@ -63,7 +63,10 @@ impl Guest {
     }
 
     /// Only a writer may see what is shown: an analysis would be asking for its own results.
-    fn open_views(&mut self, open: impl FnOnce() -> Result<ViewStream, String>) -> Result<Resource<ViewsHandle>> {
+    pub(super) fn open_views(
+        &mut self,
+        open: impl FnOnce() -> Result<ViewStream, String>,
+    ) -> Result<Resource<ViewsHandle>> {
         self.open_streams += 1;
         wasmtime::ensure!(
             self.open_streams <= MOST_OPEN_STREAMS,
@@ -166,8 +169,7 @@ impl data::HostWorkload for Guest {
 
     fn evaluate(&mut self, workload: Workload, query: data::Query) -> Result<Result<Vec<data::Group>, String>> {
         check_length(query.metrics.len() * query.statistics.len().max(1))?;
-        let query = query.convert();
-        self.ask(&workload, |report| in_words(report.evaluate(&query)))
+        Ok(in_words(query_calls::evaluate(self.report(&workload)?, query)))
     }
 
     fn evaluate_dispatches(

@@ -8,10 +8,13 @@ mod data_calls;
 mod engine;
 mod limits;
 mod log;
+mod query_calls;
 mod range_calls;
 mod sample_calls;
 mod sink_calls;
+mod table_calls;
 mod v1_0;
+mod v1_1;
 mod wasi;
 // The test kit holds views to the same rules. Both sides' types come from one WIT text, so the file is shared.
 #[path = "../../../../../plugin-api/src/well_formed.rs"]

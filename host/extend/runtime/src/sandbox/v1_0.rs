@@ -1,7 +1,7 @@
 //! Converts between the frozen types of WIT 1.0 and the host's own.
 
 use rpc_model::{pack, values};
-use rpc_query::{answers, ranges, survey, tallies, views};
+use rpc_query::{answers, query, ranges, survey, tallies, views};
 
 use super::convert::alike;
 use super::wit;
@@ -167,10 +167,7 @@ alike! {
     record wit::data::CounterColumn = answers::CounterColumn { counter, pass }
     record wit::data::MetricInfo = answers::MetricInfo { name, title, about, unit, better, row, dimension }
     record wit::data::DimensionInfo = answers::DimensionInfo { label, size }
-    variant wit::data::Selection = answers::Selection { All, Kernels(it), Dispatches(it) }
-    variant wit::data::GroupBy = answers::GroupBy { Nothing, Kernel, Gpu, Process }
-    record wit::data::Query = answers::Query { metrics, statistics, selection, group_by }
-    record wit::data::Group = answers::Group { key, dispatch_count, cells }
+    variant wit::data::Selection = query::Selection { All, Kernels(it), Dispatches(it) }
     record wit::data::MeasuredCeiling = rpc_model::MeasuredCeiling { device, name, best, low, high }
 }
 

@@ -1,0 +1,247 @@
+//! The stand-in for a workload: its fields, and the methods that only read them.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Views, ranges};
+use crate::Result;
+use crate::data::*;
+use crate::memory::{ChartLayout, StallNode};
+use crate::values::{Cell, MissingKind, Statistic};
+use crate::views::View;
+
+/// A value that [`Workload::evaluate`] gives.
+#[derive(Clone)]
+pub struct Answer {
+    /// A kernel's rank, or none for the whole workload.
+    pub kernel: Option<u32>,
+    pub metric: String,
+    pub statistic: Statistic,
+    pub value: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Workload {
+    pub path: String,
+    pub arch: Option<String>,
+    pub simulated: bool,
+    pub notes: Vec<Note>,
+    pub facts: Vec<Fact>,
+    pub kernels: Vec<Kernel>,
+    pub dispatches: Option<DispatchBatch>,
+    pub gpu_loads: Vec<GpuLoad>,
+    pub ranges: Vec<ranges::Range>,
+    pub counters: Vec<(CounterColumn, Vec<Option<f64>>)>,
+    pub metrics: Vec<MetricInfo>,
+    pub metric_sets: Vec<crate::packs::MetricSet>,
+    /// Whatever is not here was not collected.
+    pub answers: Vec<Answer>,
+    pub dispatch_values: BTreeMap<String, Vec<Option<f64>>>,
+    pub rules: Vec<Rule>,
+    pub surveys: Vec<Survey>,
+    pub roofs: Vec<Roof>,
+    pub memory_chart: Option<ChartLayout>,
+    pub stall_tree: Vec<StallNode>,
+    pub selected_metrics: Option<Vec<String>>,
+    pub causes: Vec<Cause>,
+    pub renames: Vec<Rename>,
+    pub thresholds: Vec<Threshold>,
+    pub measured_ceilings: Vec<MeasuredCeiling>,
+    pub sampling: Option<crate::samples::Sampling>,
+    /// By kernel.
+    pub sampled_code: BTreeMap<u32, Vec<crate::samples::Function>>,
+    /// Each source file's path and text.
+    pub sources: Vec<(String, Option<String>)>,
+    /// By kernel; none is the whole workload.
+    pub views: BTreeMap<Option<u32>, Vec<View>>,
+    /// By analysis and kernel.
+    pub results: BTreeMap<(String, Option<u32>), Vec<View>>,
+}
+
+impl Workload {
+    /// Sets the average of a metric.
+    pub fn with_average(mut self, kernel: Option<u32>, metric: &str, value: f64) -> Self {
+        self.answers.insert(0, Answer { kernel, metric: metric.into(), statistic: Statistic::Avg, value });
+        self
+    }
+
+    /// Adds the next kernel by rank, with `count` dispatches of one duration.
+    pub fn with_kernel(mut self, name: &str, count: u64, duration_ns: f64) -> Self {
+        let (sum, each) = (count as f64 * duration_ns, duration_ns);
+        self.kernels.push(Kernel {
+            rank: self.kernels.len() as u32,
+            name: name.into(),
+            short_name: name.into(),
+            count,
+            counted: count,
+            durations: Some(Durations {
+                sum,
+                mean: each,
+                median: Some(each),
+                min: Some(each),
+                max: Some(each),
+                std_dev: Some(0.0),
+                timed: count,
+            }),
+            percent: None,
+        });
+        let total: f64 = self.kernels.iter().filter_map(|kernel| Some(kernel.durations?.sum)).sum();
+        for kernel in &mut self.kernels {
+            kernel.percent = kernel.durations.map(|durations| 100.0 * durations.sum / total);
+        }
+        self
+    }
+
+    pub fn info(&self) -> WorkloadInfo {
+        WorkloadInfo {
+            path: self.path.clone(),
+            format: "test".into(),
+            arch: self.arch.clone(),
+            pack: self.arch.clone(),
+            simulated: self.simulated,
+            dispatch_count: self.kernels.iter().map(|kernel| kernel.count).sum(),
+            notes: self.notes.clone(),
+        }
+    }
+
+    pub fn facts(&self) -> Vec<Fact> {
+        self.facts.clone()
+    }
+
+    pub fn kernels(&self) -> Vec<Kernel> {
+        self.kernels.clone()
+    }
+
+    pub fn kernel(&self, rank: u32) -> Option<Kernel> {
+        self.kernels.iter().find(|kernel| kernel.rank == rank).cloned()
+    }
+
+    pub(super) fn window(&self, offset: u64, limit: u32) -> Range<usize> {
+        let count = self.info().dispatch_count;
+        offset.min(count) as usize..(offset + u64::from(limit)).min(count) as usize
+    }
+
+    pub fn dispatches(&self, offset: u64, limit: u32) -> DispatchBatch {
+        let all = self.dispatches.as_ref().expect("the test sets `dispatches`");
+        let window = self.window(offset, limit);
+        macro_rules! sliced {
+            ($($column:ident),*) => { DispatchBatch { $($column: all.$column[window.clone()].to_vec()),* } };
+        }
+        sliced!(id, kernel, process, rank, gpu, queue, start_ns, duration_ns, grid_size, workgroup_size)
+    }
+
+    pub fn gpu_loads(&self) -> Vec<GpuLoad> {
+        self.gpu_loads.clone()
+    }
+
+    pub fn counter_columns(&self) -> Vec<CounterColumn> {
+        self.counters.iter().map(|(column, _)| column.clone()).collect()
+    }
+
+    pub fn counters(&self, columns: &[u32], offset: u64, limit: u32) -> Result<Vec<Vec<Option<f64>>>> {
+        let window = self.window(offset, limit);
+        Ok(columns.iter().map(|&column| self.counters[column as usize].1[window.clone()].to_vec()).collect())
+    }
+
+    pub fn metrics(&self) -> Vec<MetricInfo> {
+        self.metrics.clone()
+    }
+
+    pub fn metric_sets(&self) -> Vec<crate::packs::MetricSet> {
+        self.metric_sets.clone()
+    }
+
+    /// Answers queries about the whole workload, one kernel, or each kernel.
+    pub fn evaluate(&self, query: &Query) -> Result<Vec<Group>> {
+        let group = |kernel: Option<&Kernel>, key| {
+            let rank = kernel.map(|kernel| kernel.rank);
+            let cell = |metric: &String, statistic| {
+                let matches = |a: &&Answer| a.kernel == rank && a.metric == *metric && a.statistic == statistic;
+                match self.answers.iter().find(matches) {
+                    Some(answer) => Cell::number(answer.value),
+                    None => Cell::missing(MissingKind::NotCollected, format!("{metric} was not collected")),
+                }
+            };
+            let cells = query.metrics.iter().map(|metric| query.statistics.iter().map(|&s| cell(metric, s)).collect());
+            let dispatch_count = kernel.map_or(self.info().dispatch_count, |kernel| kernel.count);
+            Group { key, dispatch_count, cells: cells.collect() }
+        };
+        let chosen: Vec<&Kernel> = match &query.selection {
+            Selection::All => self.kernels.iter().collect(),
+            Selection::Kernels(ranks) => self.kernels.iter().filter(|kernel| ranks.contains(&kernel.rank)).collect(),
+            Selection::Dispatches(_) => return Err("the stand-in cannot select dispatches".into()),
+        };
+        match (query.group_by, &query.selection, chosen.as_slice()) {
+            (GroupBy::Kernel, ..) => Ok(chosen.iter().map(|kernel| group(Some(kernel), kernel.rank)).collect()),
+            (GroupBy::Nothing, Selection::All, _) => Ok(vec![group(None, 0)]),
+            (GroupBy::Nothing, _, [kernel]) => Ok(vec![group(Some(kernel), 0)]),
+            _ => Err("the stand-in has values only for the whole workload and for each kernel".into()),
+        }
+    }
+
+    pub fn evaluate_dispatches(&self, metrics: &[String], offset: u64, limit: u32) -> Result<Vec<Vec<Option<f64>>>> {
+        let window = self.window(offset, limit);
+        let values = |metric| match self.dispatch_values.get(metric) {
+            Some(values) => values[window.clone()].to_vec(),
+            None => vec![None; window.len()],
+        };
+        Ok(metrics.iter().map(values).collect())
+    }
+
+    pub fn metrics_named(&self, names: &[String]) -> Vec<Option<MetricInfo>> {
+        names.iter().map(|name| self.metrics.iter().find(|metric| metric.name == *name).cloned()).collect()
+    }
+
+    pub fn memory_chart(&self) -> Option<ChartLayout> {
+        self.memory_chart.clone()
+    }
+
+    pub fn stall_tree(&self) -> Vec<StallNode> {
+        self.stall_tree.clone()
+    }
+
+    pub fn rules(&self) -> Vec<Rule> {
+        self.rules.clone()
+    }
+
+    pub fn survey(&self, kernels: &[u32], _counters: &[String]) -> Result<Vec<Survey>> {
+        Ok(self.surveys.iter().filter(|survey| kernels.contains(&survey.kernel)).cloned().collect())
+    }
+
+    pub fn arguments(&self, _with_filters: bool) -> Vec<String> {
+        vec!["-p".into(), self.path.clone()]
+    }
+
+    pub fn roofs(&self) -> Vec<Roof> {
+        self.roofs.clone()
+    }
+
+    pub fn selected_metrics(&self) -> Option<Vec<String>> {
+        self.selected_metrics.clone()
+    }
+
+    pub fn causes(&self) -> Vec<Cause> {
+        self.causes.clone()
+    }
+
+    pub fn renames(&self) -> Vec<Rename> {
+        self.renames.clone()
+    }
+
+    pub fn thresholds(&self) -> Vec<Threshold> {
+        self.thresholds.clone()
+    }
+
+    pub fn measured_ceilings(&self) -> Vec<MeasuredCeiling> {
+        self.measured_ceilings.clone()
+    }
+
+    pub fn views(&self, kernel: Option<u32>) -> Views {
+        Views(RefCell::new(self.views.get(&kernel).into_iter().flatten().cloned().collect()))
+    }
+
+    pub fn results(&self, analysis: &str, kernel: Option<u32>) -> Result<Vec<View>> {
+        self.results.get(&(analysis.to_owned(), kernel)).cloned().ok_or_else(|| format!("{analysis} did not run"))
+    }
+}
