@@ -30,12 +30,14 @@ macro_rules! exports {
     ($world:literal, $export_macro:literal, $module:literal, { $($more:tt)* }) => {
         wit_bindgen::generate!({
             path: "../wit",
-            world: $world,
+            inline: $world,
+            world: "rpc:exports/plugin",
             pub_export_macro: true,
             export_macro_name: $export_macro,
             default_bindings_module: $module,
             with: {
                 "rpc:plugin/advice@1.1.0": crate::advice,
+                "rpc:plugin/analyses@1.1.0": crate::analyses,
                 "rpc:plugin/data@1.1.0": crate::data,
                 "rpc:plugin/drift@1.1.0": crate::drift,
                 "rpc:plugin/memory@1.1.0": crate::memory,
@@ -53,19 +55,21 @@ macro_rules! exports {
 #[cfg(target_arch = "wasm32")]
 pub mod writer {
     exports!(
-        "writer-exports",
+        "package rpc:exports;
+         world plugin { include rpc:plugin/writer-exports@1.1.0; export rpc:plugin/writer-needs@1.1.0; }",
         "export_writer_world",
         "rpc_plugin_api::bindings::writer",
-        { "rpc:plugin/sinks@1.1.0": crate::sinks }
+        { "rpc:plugin/sinks@1.1.0": crate::sinks, "rpc:plugin/writer-needs@1.1.0": generate }
     );
 }
 
 #[cfg(target_arch = "wasm32")]
 pub mod analysis {
     exports!(
-        "analysis-exports",
+        "package rpc:exports;
+         world plugin { include rpc:plugin/analysis-exports@1.1.0; export rpc:plugin/rich-analysis@1.1.0; }",
         "export_analysis_world",
         "rpc_plugin_api::bindings::analysis",
-        { "rpc:plugin/analyses@1.1.0": crate::analyses }
+        { "rpc:plugin/rich-views@1.1.0": crate::rich_views, "rpc:plugin/rich-analysis@1.1.0": generate }
     );
 }

@@ -31,12 +31,21 @@ macro_rules! export_writer {
                     <$plugin as $crate::Writer>::write(session, output, &options.into())
                 }
             }
+            impl $crate::bindings::writer::exports::rpc::plugin::writer_needs::Guest for Exported {
+                fn needs_collected(
+                    session: &$crate::Session,
+                    options: Vec<$crate::values::PluginOption>,
+                ) -> $crate::Result<$crate::analyses::Needs> {
+                    $crate::log_panics();
+                    <$plugin as $crate::Writer>::needs_collected(session, &options.into())
+                }
+            }
             $crate::bindings::writer::export_writer_world!(Exported);
         };
     };
 }
 
-/// Exports a type that implements [`Analysis`](crate::Analysis).
+/// Exports a type that implements [`Analysis`](crate::Analysis) or [`RichAnalysis`](crate::RichAnalysis).
 #[macro_export]
 macro_rules! export_analysis {
     ($plugin:ty) => {
@@ -51,16 +60,25 @@ macro_rules! export_analysis {
                     options: Vec<$crate::values::PluginOption>,
                 ) -> $crate::Result<$crate::analyses::Needs> {
                     $crate::log_panics();
-                    <$plugin as $crate::Analysis>::needs(session, &options.into())
+                    <$plugin as $crate::RichAnalysis>::needs_collected(session, &options.into())
                 }
 
+                fn analyze(
+                    _: &$crate::Session,
+                    _: $crate::analyses::Scope,
+                    _: Vec<$crate::values::PluginOption>,
+                ) -> $crate::Result<$crate::analyses::Outcome> {
+                    Err("it needs a host that calls `rich-analysis`: put `api: ^1.1` in its manifest".into())
+                }
+            }
+            impl $crate::bindings::analysis::exports::rpc::plugin::rich_analysis::Guest for Exported {
                 fn analyze(
                     session: &$crate::Session,
                     scope: $crate::analyses::Scope,
                     options: Vec<$crate::values::PluginOption>,
-                ) -> $crate::Result<$crate::analyses::Outcome> {
+                ) -> $crate::Result<$crate::rich_views::RichOutcome> {
                     $crate::log_panics();
-                    <$plugin as $crate::Analysis>::analyze(session, scope, &options.into())
+                    <$plugin as $crate::RichAnalysis>::rich_outcome(session, scope, &options.into())
                 }
             }
             $crate::bindings::analysis::export_analysis_world!(Exported);

@@ -9,9 +9,11 @@
 
 mod constructors;
 mod export;
+mod fallback;
 mod logging;
 mod marked;
 mod options;
+mod rich;
 mod rules;
 mod sampled;
 mod streams;
@@ -19,6 +21,7 @@ mod streams;
 pub mod testing;
 pub mod text;
 mod trees;
+mod unit_factor;
 mod versions;
 mod well_formed;
 
@@ -27,7 +30,7 @@ mod well_formed;
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, data, drift, memory, packs, ranges, rooflines, samples, sinks, surveys, values, views,
+    advice, analyses, data, drift, memory, packs, ranges, rich_views, rooflines, samples, sinks, surveys, values, views,
 };
 #[cfg(target_arch = "wasm32")]
 pub use bindings::rpc::plugin::{
@@ -39,7 +42,7 @@ pub use options::Options;
 pub use streams::{TextSink, dispatch_batches};
 #[cfg(not(target_arch = "wasm32"))]
 pub use testing::{ByteSink, Database, Output, ParquetTable, Session, Views, Workload};
-pub use well_formed::check_view;
+pub use well_formed::{check_rich_view, check_view};
 
 /// The stable name of a dispatch's duration, which a workload has even without a pack.
 pub const KERNEL_DURATION: &str = "kernel.duration";
@@ -51,6 +54,11 @@ pub type Result<T> = std::result::Result<T, String>;
 
 /// Turns views into an output format.
 pub trait Writer {
+    /// What `rpc profile --plugin NAME` collects for it. The workload has a pack and no dispatches yet.
+    fn needs_collected(_: &Session, _: &Options) -> Result<analyses::Needs> {
+        Ok(analyses::Needs::of_metrics(Vec::new()))
+    }
+
     fn write(session: &Session, output: &Output, options: &Options) -> Result<()>;
 }
 
@@ -60,4 +68,22 @@ pub trait Analysis {
     fn needs(session: &Session, options: &Options) -> Result<analyses::Needs>;
 
     fn analyze(session: &Session, scope: analyses::Scope, options: &Options) -> Result<analyses::Outcome>;
+}
+
+/// Implement this in place of [`Analysis`] to make pictures of tables, or findings that can save wall time.
+pub trait RichAnalysis {
+    /// As [`Analysis::needs`].
+    fn needs_collected(session: &Session, options: &Options) -> Result<analyses::Needs>;
+
+    fn rich_outcome(session: &Session, scope: analyses::Scope, options: &Options) -> Result<rich_views::RichOutcome>;
+}
+
+impl<T: Analysis> RichAnalysis for T {
+    fn needs_collected(session: &Session, options: &Options) -> Result<analyses::Needs> {
+        T::needs(session, options)
+    }
+
+    fn rich_outcome(session: &Session, scope: analyses::Scope, options: &Options) -> Result<rich_views::RichOutcome> {
+        T::analyze(session, scope, options).map(Into::into)
+    }
 }

@@ -1,5 +1,6 @@
 //! The rules that a view must keep, so that writers can rely on them.
 
+use super::rich_views::{Picture, RichView};
 use super::values::{Cell, Value};
 use super::views::{Body, Column, Row, View};
 
@@ -38,4 +39,22 @@ pub fn check_view(view: &View) -> Result<(), String> {
         "its view `{}` has a row of the wrong length, a link to nothing, or a number that is not finite",
         view.id
     ))
+}
+
+/// [`check_view`], and that a picture has a table with its columns, and a gain of wall time a finding.
+pub fn check_rich_view(rich: &RichView) -> Result<(), String> {
+    check_view(&rich.view)?;
+    let fault = match (&rich.view.body, &rich.picture, &rich.wall_gain) {
+        (_, None, None) => return Ok(()),
+        (Body::Table(table), Some(Picture::StackedBars(bars)), None) => {
+            if bars.columns.iter().all(|&column| (column as usize) < table.columns.len()) {
+                return Ok(());
+            }
+            "draws a column that its table lacks"
+        }
+        (Body::Finding(_), None, Some(gain)) if (0.0..=100.0).contains(&gain.percent_of_wall_time) => return Ok(()),
+        (Body::Finding(_), None, Some(_)) => "has a gain of wall time that is not between 0 and 100%",
+        _ => "has a picture and is no table, or a gain of wall time and is no finding",
+    };
+    Err(format!("its view `{}` {fault}", rich.view.id))
 }

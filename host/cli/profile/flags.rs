@@ -50,7 +50,7 @@ pub struct Profile {
     /// Collect only the counters for this set of metrics. Each set fits in one pass
     #[arg(long = "set", value_name = "SET", help_heading = COUNTERS)]
     pub sets: Vec<String>,
-    /// Collect only what this analysis plugin needs
+    /// Collect only what this analysis or writer needs
     #[arg(long = "plugin", value_name = "NAME", help_heading = COUNTERS)]
     pub plugins: Vec<String>,
     /// Collect these raw counters, by the SDK's names. With an index, as in NAME[0], all instances of the counter are

@@ -46,7 +46,7 @@ impl<'a> Goal<'a> {
         blocks.ids.push(BlockId::of_panel(0));
         let mut metrics = definitions.selected_metrics(&blocks);
 
-        let needs = needs_of_analyses(host, definitions, machine, blocks, &flags.plugins)?;
+        let needs = needs_of_plugins(host, definitions, machine, blocks, &flags.plugins)?;
         let asked = needs.iter().flat_map(|needs| &needs.metrics).filter_map(|name| definitions.metric(name));
         metrics.extend(asked);
         let named = flags.plugins.iter().filter_map(|name| host.catalog.find(Kind::Analysis, name));
@@ -81,13 +81,13 @@ fn set_named<'a>(definitions: &'a Definitions, name: &str) -> Result<&'a MetricS
     })
 }
 
-/// Asks the named analyses, and those whose panels `blocks` selects, about a workload with no dispatches yet.
-fn needs_of_analyses(
+/// Asks the named plugins, and the analyses whose panels `blocks` selects, about a workload with no dispatches yet.
+fn needs_of_plugins(
     host: &Arc<Host>,
     definitions: &Arc<Definitions>,
     machine: &Machine,
     blocks: Blocks,
-    analyses: &[String],
+    names: &[String],
 ) -> Result<Vec<Needs>, InputError> {
     let workload =
         Workload { machine: machine.clone(), ..Workload::new("", "", Default::default(), Default::default()) };
@@ -95,13 +95,20 @@ fn needs_of_analyses(
     let settings = crate::output::OutputFlags::default().settings(&presentation);
     let report =
         Report::new(workload.into(), definitions.clone(), &Machine::default(), &Filter::default(), &[], presentation)?;
-    let request = Request { settings, analyses: analyses.to_vec(), default_analyses: false, summary_only: false };
+    let writer = |name: &String| host.catalog.find(Kind::Writer, name).filter(|_| !is_analysis(host, name));
+    let analyses = names.iter().filter(|name| writer(name).is_none()).cloned().collect();
+    let request = Request { settings, analyses, default_analyses: false, summary_only: false };
     let session = Session::new(host.clone(), vec![Subject { report: report.into(), blocks }], request)?;
-    let needs = session.needs();
+    let mut needs = session.needs();
+    needs.extend(names.iter().filter_map(writer).filter_map(|writer| session.needs_of_writer(writer)));
     match session.failures().first() {
         Some(failure) => {
             Err(InputError::new(failure.to_string(), "What it needs is unknown, so nothing was profiled."))
         }
         None => Ok(needs),
     }
+}
+
+pub fn is_analysis(host: &Host, name: &str) -> bool {
+    host.catalog.find(Kind::Analysis, name).is_some()
 }

@@ -97,7 +97,7 @@ impl Profile {
             architecture: platform.gpu.agent.architecture.clone(),
             simulated: platform.gpu.agent.is_simulated(),
             blocks: goal.blocks,
-            plugins: self.plugins.clone(),
+            plugins: self.plugins.iter().filter(|name| goal::is_analysis(host, name)).cloned().collect(),
             pmc,
             selection,
             top: self.top.filter(|_| !plan.passes.is_empty() || sampling.is_some()),

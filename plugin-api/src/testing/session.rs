@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use super::Workload;
 use crate::Result;
 use crate::data::Settings;
+use crate::rich_views::RichView;
 use crate::values::{Unit, UnitKind};
 use crate::views::View;
 
@@ -60,15 +61,19 @@ impl Session {
     }
 
     pub fn views(&self) -> Views {
-        Views(RefCell::new(self.views.iter().cloned().collect()))
+        Views(RefCell::new(self.views.iter().cloned().map(RichView::from).collect()))
     }
 }
 
-pub struct Views(pub(super) RefCell<VecDeque<View>>);
+pub struct Views(pub(super) RefCell<VecDeque<RichView>>);
 
 impl Views {
     #[allow(clippy::should_implement_trait, reason = "it mirrors the host's resource")]
     pub fn next(&self) -> Result<Option<View>> {
+        Ok(self.next_rich()?.map(RichView::into_plain))
+    }
+
+    pub fn next_rich(&self) -> Result<Option<RichView>> {
         Ok(self.0.borrow_mut().pop_front())
     }
 }

@@ -8,6 +8,7 @@ use super::{Views, ranges};
 use crate::Result;
 use crate::data::*;
 use crate::memory::{ChartLayout, StallNode};
+use crate::rich_views::RichView;
 use crate::values::{Cell, MissingKind, Statistic};
 use crate::views::View;
 
@@ -55,6 +56,8 @@ pub struct Workload {
     pub sources: Vec<(String, Option<String>)>,
     /// By kernel; none is the whole workload.
     pub views: BTreeMap<Option<u32>, Vec<View>>,
+    /// These come after `views`.
+    pub rich_views: BTreeMap<Option<u32>, Vec<RichView>>,
     /// By analysis and kernel.
     pub results: BTreeMap<(String, Option<u32>), Vec<View>>,
 }
@@ -238,7 +241,12 @@ impl Workload {
     }
 
     pub fn views(&self, kernel: Option<u32>) -> Views {
-        Views(RefCell::new(self.views.get(&kernel).into_iter().flatten().cloned().collect()))
+        let plain = self.views.get(&kernel).into_iter().flatten().cloned().map(RichView::from);
+        Views(RefCell::new(plain.chain(self.rich_views.get(&kernel).into_iter().flatten().cloned()).collect()))
+    }
+
+    pub fn rich_results(&self, analysis: &str, kernel: Option<u32>) -> Result<Vec<RichView>> {
+        Ok(self.results(analysis, kernel)?.into_iter().map(RichView::from).collect())
     }
 
     pub fn results(&self, analysis: &str, kernel: Option<u32>) -> Result<Vec<View>> {

@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use sources::{Plugin, repository};
+use sources::{Plugin, RUST_VERSION, repository};
 
-const RUST_VERSION: &str = "1.96.0";
 const TARGET: &str = "wasm32-unknown-unknown";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

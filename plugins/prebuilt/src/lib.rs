@@ -9,7 +9,21 @@ mod sources;
 
 #[cfg(test)]
 mod tests {
-    use super::sources::Plugin;
+    use super::sources::{Plugin, build_settings};
+
+    #[test]
+    fn a_new_version_or_feature_of_a_dependency_makes_a_plugin_stale_and_that_of_another_crate_does_not() {
+        let entry = |name, version, needs| {
+            format!("[[package]]\nname = \"{name}\"\nversion = \"{version}\"\ndependencies = [\n \"{needs}\",\n]\n")
+        };
+        let lock = [("plugin", "1.0", "json"), ("json", "2.0", "itoa 3.0"), ("itoa", "3.0", "-"), ("itoa", "4.0", "-")];
+        let lock = lock.map(|(name, version, needs)| entry(name, version, needs)).concat();
+        let settings = |lock: &str, manifest| build_settings("plugin", lock, manifest);
+        let before = settings(&lock, "json = \"2\"");
+        assert_ne!(before, settings(&lock.replace("3.0", "3.1"), "json = \"2\""));
+        assert_ne!(before, settings(&lock, "json = { features = [] }"));
+        assert_eq!(before, settings(&lock.replace("4.0", "4.1"), "json = \"2\"\nother = \"5\""));
+    }
 
     #[test]
     fn each_committed_component_was_built_from_todays_sources() {

@@ -77,9 +77,12 @@ impl Contract {
             lines.extend(interface.functions.values().map(|function| format!("{name}.{}", self.signature(function))));
         }
         for (_, world) in self.0.worlds.iter() {
-            for export in world.exports.values() {
-                let WorldItem::Function(function) = export else { panic!("{} exports no mere function", world.name) };
-                lines.insert(format!("world {} exports {}", world.name, self.signature(function)));
+            for (key, export) in &world.exports {
+                let exported = match export {
+                    WorldItem::Function(function) => self.signature(function),
+                    _ => self.0.name_world_key(key).split('@').next().unwrap().to_owned(),
+                };
+                lines.insert(format!("world {} exports {exported}", world.name));
             }
         }
         lines

@@ -15,6 +15,31 @@ pub struct View {
     /// Sentences that qualify it.
     pub notes: Vec<String>,
     pub body: Body,
+    /// The analysis that made it; none for the host's own tables.
+    pub analysis: Option<String>,
+    /// Only of a table.
+    pub picture: Option<Picture>,
+    /// Only of a finding.
+    pub wall_gain: Option<WallGain>,
+}
+
+/// A picture of a table.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Picture {
+    StackedBars(StackedBars),
+}
+
+/// Each row is a bar, and its values in these columns are the bar's parts.
+#[derive(Debug, Clone, PartialEq)]
+pub struct StackedBars {
+    pub columns: Vec<u32>,
+}
+
+/// The most that a finding can save of the time from a run's start to its end.
+#[derive(Debug, Clone, PartialEq)]
+pub struct WallGain {
+    pub percent_of_wall_time: f64,
+    pub model: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -323,7 +348,9 @@ impl Row {
 
 impl View {
     pub fn new(id: impl Into<String>, title: impl Into<String>, section: impl Into<String>, body: Body) -> Self {
-        Self { id: id.into(), title: title.into(), section: section.into(), summary: false, notes: Vec::new(), body }
+        let (id, title, section) = (id.into(), title.into(), section.into());
+        let (notes, analysis, picture, wall_gain) = Default::default();
+        Self { id, title, section, summary: false, notes, body, analysis, picture, wall_gain }
     }
 }
 

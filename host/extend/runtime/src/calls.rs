@@ -48,7 +48,7 @@ pub struct PluginOption {
     pub value: OptionValue,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Needs {
     /// Stable names. Those that the pack lacks are passed over.
     pub metrics: Vec<String>,

@@ -8,7 +8,7 @@ use crate::calls::Settings;
 use crate::calls::{KernelScope, Needs, Outcome, Scope};
 use rpc_metrics::{BlockId, Blocks, ExtraPanel};
 use rpc_model::InputError;
-use rpc_query::views::{Body, View};
+use rpc_query::views::{Body, FindingKind, View};
 use rpc_query::{FilledTable, Report};
 
 use crate::host::version_of;
@@ -229,6 +229,11 @@ impl Session {
         self.shown.iter().filter_map(needs_of).collect()
     }
 
+    /// The same for a writer.
+    pub fn needs_of_writer(self: &Arc<Self>, writer: &Arc<Plugin>) -> Option<Needs> {
+        self.attempt(writer, || self.host.sandbox.needs(writer, self)).ok()
+    }
+
     /// Evaluates what every writer will ask for, so that bad input is found before any output is written.
     pub fn prepare(self: &Arc<Self>) -> Result<(), InputError> {
         let expected: Vec<_> = self.needs().into_iter().flat_map(|needs| needs.metrics).collect();
@@ -274,7 +279,16 @@ impl Session {
         if !plugin.manifest.scopes.contains(&kind_of(scope)) {
             return Err(format!("{} does not serve this scope", plugin.manifest.name));
         }
-        let outcome = Arc::new(self.attempt(plugin, || self.host.sandbox.analyze(plugin, self, scope))?);
+        let mut outcome = self.attempt(plugin, || self.host.sandbox.analyze(plugin, self, scope))?;
+        // Advice that has no panel to stand in, and that nobody asked for by name, would be easy to miss.
+        let advises_in_summary =
+            matches!(scope, Scope::Workload(_)) && plugin.manifest.panels.is_empty() && !self.is_named(plugin);
+        for view in &mut outcome.views {
+            view.analysis = Some(plugin.manifest.name.clone());
+            view.summary |=
+                advises_in_summary && matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Advice);
+        }
+        let outcome = Arc::new(outcome);
         let outcomes = &mut self.progress().outcomes;
         // Kernels are visited one after another, so only the latest one's outcomes are kept.
         outcomes

@@ -1,6 +1,7 @@
 //! A workload's summary on one screen: the verdicts, the doubts about the data, and the advice that matters most.
 
 use rpc_plugin_api::data::Kernel;
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::text::counted;
 use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
 
@@ -24,13 +25,24 @@ struct Item<'a> {
     title: &'a str,
     finding: &'a Finding,
     kernel: Option<&'a Kernel>,
+    percent_of_wall_time: Option<f64>,
+    /// Where the reasoning is.
+    analysis: &'a str,
 }
 
 impl<'a> Item<'a> {
-    fn of(view: &'a View, kernels: &'a [Kernel]) -> Option<Self> {
+    fn of(view: &'a RichView, kernels: &'a [Kernel]) -> Option<Self> {
         let Body::Finding(finding) = &view.body else { return None };
         let kernel = finding.kernel.as_ref().and_then(|link| kernels.iter().find(|kernel| kernel.rank == link.rank));
-        Some(Self { title: &view.title, finding, kernel })
+        let percent_of_wall_time = view.wall_gain.as_ref().map(|gain| gain.percent_of_wall_time);
+        let analysis = view.analysis.as_ref().unwrap_or(&view.id);
+        Some(Self { title: &view.title, finding, kernel, percent_of_wall_time, analysis })
+    }
+
+    /// The percentage that it can save, and of what.
+    fn gain(&self) -> Option<(f64, &'static str)> {
+        let of_gpu = self.finding.gain.as_ref().map(|gain| (gain.percent_of_gpu_time, "GPU time"));
+        self.percent_of_wall_time.map(|percent| (percent, "wall time")).or(of_gpu)
     }
 
     fn is_of_top(&self, kernels: &[Kernel]) -> bool {
@@ -46,9 +58,14 @@ struct Block {
     lines: Vec<Line>,
 }
 
+pub fn is_advice(view: &View) -> bool {
+    matches!(&view.body, Body::Finding(finding) if finding.kind == FindingKind::Advice)
+}
+
+/// Of the summary's views: advice from any analysis, and the verdicts and warnings of [`SECTION`].
 pub fn takes(view: &View) -> bool {
-    let is_ours = |kind| matches!(kind, FindingKind::Verdict | FindingKind::DataWarning | FindingKind::Advice);
-    view.section == SECTION && matches!(&view.body, Body::Finding(finding) if is_ours(finding.kind))
+    let is_ours = |kind| matches!(kind, FindingKind::Verdict | FindingKind::DataWarning);
+    is_advice(view) || view.section == SECTION && matches!(&view.body, Body::Finding(finding) if is_ours(finding.kind))
 }
 
 fn shortened(name: &str, width: usize) -> String {
@@ -119,8 +136,9 @@ fn warnings(items: &[Item], kernels: &[Kernel], width: usize) -> Vec<Block> {
 fn advice(items: &[Item], decimals: usize, width: usize) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (index, item) in items.iter().enumerate().take(LINES) {
-        let gain = item.finding.gain.as_ref().map(|gain| percent(gain.percent_of_gpu_time));
-        let gain = gain.map_or(String::new(), |gain| format!("Up to {} of GPU time: ", gain.trim_start_matches('<')));
+        let gain = item.gain().map_or(String::new(), |(gain, whole)| {
+            format!("Up to {} of {whole}: ", percent(gain).trim_start_matches('<'))
+        });
         let lines = hanging(Line::of(Style::Warning, "▲ "), Style::Strong, &(gain + &headline(item, 0)), width);
         blocks.push(Block { need: if index < 3 { index } else { 4 + index }, findings: 1, lines });
         let seen = labelled("Seen ", &evidence_text(item.finding, decimals), width);
@@ -151,17 +169,20 @@ fn choose(blocks: &[Block], mut room: usize) -> Vec<bool> {
 }
 
 /// `views` are those that [`takes`] accepts, the most important first within each kind.
-pub fn write(page: &mut Page, views: &[View], kernels: &[Kernel]) {
+pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], advised_above: bool) {
     let item = |view| Item::of(view, kernels);
     let least = LEAST_PERCENT * kernels.iter().filter_map(|kernel| kernel.percent).sum::<f64>() / 100.0;
     let matters = |item: &Item| {
-        let gain = item.finding.gain.as_ref().map(|gain| gain.percent_of_gpu_time);
+        let gain = item.gain().map(|(gain, _)| gain);
         item.is_of_top(kernels) || gain.or(item.kernel.and_then(|it| it.percent)).is_none_or(|it| it >= least)
     };
     let items: Vec<Item> = views.iter().filter_map(item).filter(matters).collect();
     let of_kind = |kind| -> Vec<Item> { items.iter().copied().filter(|item| item.finding.kind == kind).collect() };
-    let (bounds, doubts, tips) =
+    let (bounds, doubts, mut tips) =
         (of_kind(FindingKind::Verdict), of_kind(FindingKind::DataWarning), of_kind(FindingKind::Advice));
+    // Advice of several analyses is ranked together. What has no known gain keeps its order, after the rest.
+    let at_stake = |item: &Item| item.gain().map_or(-1.0, |(gain, _)| gain);
+    tips.sort_by(|a, b| at_stake(b).total_cmp(&at_stake(a)));
     let width = page.prose_width();
     let mut blocks = verdicts(&bounds, width);
     blocks.extend(warnings(&doubts, kernels, width));
@@ -178,9 +199,10 @@ pub fn write(page: &mut Page, views: &[View], kernels: &[Kernel]) {
     let shown = || blocks.iter().zip(&chosen).filter(|(_, chosen)| **chosen).map(|(block, _)| block);
     shown().for_each(|block| page.lines(&block.lines));
     let left_out = views.len() - shown().map(|block| block.findings).sum::<usize>();
-    let none = if tips.is_empty() { "No advice. " } else { "" };
+    let none = if tips.is_empty() && !advised_above { "No advice. " } else { "" };
     let more = if left_out > 0 { counted(left_out, "more finding") + " and " } else { String::new() };
-    let plugin = views.first().map_or("", |view| &view.id);
-    page.paragraph(Style::Dim, &format!("{none}--plugin {plugin} shows {more}the reasoning."));
+    let mut plugins: Vec<_> = views.iter().filter_map(item).map(|item| format!("--plugin {}", item.analysis)).collect();
+    plugins.dedup();
+    page.paragraph(Style::Dim, &format!("{none}{} shows {more}the reasoning.", plugins.join(" ")));
     page.lines(&next);
 }

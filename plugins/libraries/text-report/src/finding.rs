@@ -1,6 +1,7 @@
 //! Findings: one line to catch the eye, then the reasons and the remedy.
 
-use rpc_plugin_api::views::{Evidence, Finding, FindingKind, View};
+use rpc_plugin_api::rich_views::RichView;
+use rpc_plugin_api::views::{Evidence, Finding, FindingKind};
 
 use crate::footnotes::Footnotes;
 use crate::line::{Line, Style, width_of};
@@ -10,7 +11,7 @@ use crate::page::Page;
 const INDENT: usize = 2;
 
 /// A summary leaves out the model behind the gain and the sources, unless descriptions are asked for.
-pub fn write(page: &mut Page, view: &View, finding: &Finding, footnotes: &mut Footnotes) {
+pub fn write(page: &mut Page, view: &RichView, finding: &Finding, footnotes: &mut Footnotes) {
     let in_full = !view.summary || page.settings.show_descriptions;
     let (style, sign) = match finding.kind {
         FindingKind::Verdict => (Style::Heading, "■ "),
@@ -35,10 +36,11 @@ pub fn write(page: &mut Page, view: &View, finding: &Finding, footnotes: &mut Fo
         |item: &Evidence| evidence(item, page.decimals(), &footnotes.mark(&item.reading.label, &item.reading.cell));
     let evidence: Vec<String> = finding.evidence.iter().map(marked).collect();
     labelled(page, "Seen ", Style::Plain, &evidence.join("; "));
-    if let Some(gain) = &finding.gain {
-        let model = if in_full { &gain.model } else { "" };
-        let text = format!("At most {}% of all GPU time. {model}", decimal(gain.percent_of_gpu_time, 1));
-        labelled(page, "Gain ", Style::Plain, &text);
+    let of_wall = view.wall_gain.iter().map(|gain| (gain.percent_of_wall_time, "the wall time", &gain.model));
+    let of_gpu = finding.gain.iter().map(|gain| (gain.percent_of_gpu_time, "all GPU time", &gain.model));
+    for (percent, whole, model) in of_wall.chain(of_gpu) {
+        let model = if in_full { model } else { "" };
+        labelled(page, "Gain ", Style::Plain, &format!("At most {}% of {whole}. {model}", decimal(percent, 1)));
     }
     labelled(page, "Fix  ", Style::Plain, finding.advice.as_deref().unwrap_or(""));
     if let Some(command) = &finding.command {

@@ -4,6 +4,7 @@
 //! its kind. Those build `Line`s, which know their width and escape users' text, and put them on the `Page`. Tables,
 //! trees and listings share one `Grid`, which fits columns to the window.
 
+mod bars;
 mod diagram;
 mod digest;
 mod finding;
@@ -43,7 +44,7 @@ pub fn write_report(session: &Session, output: &Output, notes: WorkloadNotes) ->
     let page = Page::new(TextSink::new(output.bytes(None)?), output.terminal(), session.settings());
     let mut report = Report::new(page);
     let workloads = session.workloads();
-    let spanning = session.views().collect::<Result<Vec<_>>>()?;
+    let spanning = session.views().rich().collect::<Result<Vec<_>>>()?;
     // A comparison takes the place of the workloads' own reports.
     let stands_alone = workloads.len() > 1 && spanning.iter().any(|view| view.summary);
     for workload in &workloads {
@@ -97,7 +98,7 @@ fn write_workload(report: &mut Report, workload: &Workload) -> Result<()> {
     let page = report.begin_part(info.simulated);
     let (per_kernel, top_count) = (page.settings.per_kernel, page.settings.top_count as usize);
     let mut summary = Vec::new();
-    for view in workload.views(None) {
+    for view in workload.views(None).rich() {
         let mut view = view?;
         view.keep_largest_nodes(top_count as u32);
         if view.summary { summary.push(view) } else { report.show(&view) }
@@ -113,7 +114,7 @@ fn write_workload(report: &mut Report, workload: &Workload) -> Result<()> {
 fn write_kernels(report: &mut Report, workload: &Workload, kernels: &[Kernel], top_count: usize) -> Result<()> {
     let simulated = workload.info().simulated;
     for kernel in kernels.iter().take(top_count) {
-        let mut views = workload.views(Some(kernel.rank)).peekable();
+        let mut views = workload.views(Some(kernel.rank)).rich().peekable();
         if views.peek().is_none() {
             continue;
         }

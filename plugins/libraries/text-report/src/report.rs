@@ -2,13 +2,14 @@
 
 use rpc_plugin_api::Result;
 use rpc_plugin_api::data::Kernel;
+use rpc_plugin_api::rich_views::{Picture, RichView};
 use rpc_plugin_api::views::{Body, View};
 
 use crate::footnotes::Footnotes;
 use crate::line::{Line, Style, width_of};
 use crate::page::Page;
 use crate::table::{OpenTable, is_uncollected};
-use crate::{diagram, digest, finding, listing, scatter, strips, tree};
+use crate::{bars, diagram, digest, finding, listing, scatter, strips, tree};
 
 pub struct Report {
     page: Page,
@@ -18,6 +19,8 @@ pub struct Report {
     /// The last table, with the notes that go under it once it has ended.
     open_table: Option<(OpenTable, Vec<String>)>,
     folded: Vec<Folded>,
+    /// Some advice on the current workload has been shown, outside the digest.
+    has_advice: bool,
 }
 
 /// A table whose counters were not collected.
@@ -29,7 +32,7 @@ struct Folded {
 
 impl Report {
     pub fn new(page: Page) -> Self {
-        Self { page, simulated: false, section: None, open_table: None, folded: Vec::new() }
+        Self { page, simulated: false, section: None, open_table: None, folded: Vec::new(), has_advice: false }
     }
 
     /// Ends what was being shown, for a new workload or kernel, and lends the page for its heading.
@@ -40,7 +43,8 @@ impl Report {
         &mut self.page
     }
 
-    pub fn show(&mut self, view: &View) {
+    pub fn show(&mut self, view: &RichView) {
+        self.has_advice |= digest::is_advice(view);
         if let Body::Table(table) = &view.body {
             if let Some((open, _)) = self.open_table.as_mut().filter(|_| table.continued) {
                 return open.write_page(&mut self.page, table);
@@ -57,6 +61,9 @@ impl Report {
         let (page, mut footnotes) = (&mut self.page, Footnotes::default());
         match &view.body {
             Body::Table(table) => {
+                if let Some(Picture::StackedBars(picture)) = &view.picture {
+                    bars::write(page, table, &picture.columns);
+                }
                 let (open, _) = self.open_table.insert((OpenTable::default(), view.notes.clone()));
                 return open.write_page(page, table);
             }
@@ -72,15 +79,16 @@ impl Report {
     }
 
     /// The digest comes last, where the eye lands. With descriptions, its findings are shown in full.
-    pub fn show_summary(&mut self, views: Vec<View>, kernels: &[Kernel]) {
+    pub fn show_summary(&mut self, views: Vec<RichView>, kernels: &[Kernel]) {
         let in_full = self.page.settings.show_descriptions;
         let (digested, others): (Vec<_>, Vec<_>) = views.into_iter().partition(|view| !in_full && digest::takes(view));
         others.iter().for_each(|view| self.show(view));
-        if let Some(first) = digested.first() {
+        let advised_above = std::mem::take(&mut self.has_advice);
+        if !digested.is_empty() {
             self.end_table();
             self.write_folded();
-            self.write_banner(first);
-            digest::write(&mut self.page, &digested, kernels);
+            self.write_section(digest::SECTION, "");
+            digest::write(&mut self.page, &digested, kernels, advised_above);
         }
     }
 
@@ -89,18 +97,17 @@ impl Report {
         self.page.finish()
     }
 
-    fn write_banner(&mut self, view: &View) {
-        if self.section.as_ref() != Some(&view.section) && !view.section.is_empty() {
-            let panel = view.id.split('.').next().filter(|_| is_numbered(view) && !view.summary);
-            let panel = panel.map_or(String::new(), |panel| format!("{panel}. "));
+    fn write_section(&mut self, section: &str, number: &str) {
+        if self.section.as_deref() != Some(section) && !section.is_empty() {
             let label = if self.simulated { " (simulated)" } else { "" };
-            self.page.banner('━', &format!("{panel}{}{label}", view.section));
-            self.section = Some(view.section.clone());
+            self.page.banner('━', &format!("{number}{section}{label}"));
+            self.section = Some(section.to_owned());
         }
     }
 
     fn write_headings(&mut self, view: &View) {
-        self.write_banner(view);
+        let panel = view.id.split('.').next().filter(|_| is_numbered(view) && !view.summary);
+        self.write_section(&view.section, &panel.map_or(String::new(), |panel| format!("{panel}. ")));
         self.page.gap();
         if !matches!(view.body, Body::Finding(_)) {
             let id =

@@ -1,6 +1,7 @@
 //! The report as a reader sees it.
 
 use rpc_plugin_api::data::Note;
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::values::{Cell, MissingKind, Unit, UnitKind};
 use rpc_plugin_api::views::*;
 use rpc_plugin_api::{Output, Session, Workload};
@@ -277,4 +278,54 @@ fn a_long_name_shares_its_line_with_the_bar_and_has_the_other_values_below() {
     let view = table("0.1", &["Sum", "Mean", "Median", "Min", "Max", "Share"], vec![Row::new("0", &name, cells)]);
     let text = printed(&session(vec![view]), 80, false);
     assert!(has_row(&text, &["0", &name, "100.00", "█████"]) && has_row(&text, &["41582645.00"; 5]), "{text}");
+}
+
+fn rich_text(views: Vec<RichView>) -> String {
+    let workload = Workload { rich_views: [(None, views)].into(), ..Workload::default() };
+    printed(&Session::of(vec![workload.with_kernel("k", 1, 1.0)]), 100, false)
+}
+
+fn said_by(analysis: &str, section: &str, title: &str, kind: FindingKind) -> RichView {
+    let view = View::new("id", title, section, Body::Finding(Finding::new("rule", kind, "")));
+    RichView { analysis: Some(analysis.into()), ..View { summary: true, ..view }.into() }
+}
+
+#[test]
+fn advice_of_any_analysis_joins_the_summary_by_its_gain() {
+    let verdict = said_by("advisor", "Summary", "Bound by LDS", FindingKind::Verdict);
+    let of_wall = |title, percent| RichView {
+        analysis: Some("mine".into()),
+        ..said_by("mine", "Mine", title, FindingKind::Advice).view.with_wall_gain(percent, "")
+    };
+    let text = rich_text(vec![verdict.clone(), of_wall("Small", 5.0), of_wall("Large", 40.0)]);
+    let at = |words: &str| text.find(words).unwrap_or_else(|| panic!("{words} is not in {text}"));
+    assert!(
+        at("Bound by LDS") < at("Up to 40% of wall time: Large") && at("Large") < at("Up to 5% of wall time: Small")
+    );
+    assert!(text.contains("--plugin advisor --plugin mine shows") && !text.contains("No advice"), "{text}");
+
+    let mut in_a_panel = said_by("mine", "Mine", "Elsewhere", FindingKind::Advice);
+    in_a_panel.summary = false;
+    assert!(!rich_text(vec![in_a_panel, verdict.clone()]).contains("No advice"));
+    assert!(rich_text(vec![verdict]).contains("No advice"));
+}
+
+#[test]
+fn stacked_bars_have_one_scale_and_an_unknown_part_draws_no_bar() {
+    let row = |name, cells: [Cell; 2]| Row::new("", name, cells.into());
+    let rows = vec![
+        row("a", [Cell::number(30.0), Cell::number(10.0)]),
+        row("b", [Cell::number(10.0), Cell::number(10.0)]),
+        row("c", [Cell::number(10.0), absent()]),
+    ];
+    let text = rich_text(vec![table("steps", &["Busy", "Idle"], rows).with_stacked_bars([0, 1])]);
+    let bar = |name: &str| {
+        let line = text.lines().find(|line| line.trim_start().starts_with(name)).unwrap();
+        ['█', '▓'].map(|glyph| line.matches(glyph).count() as f64)
+    };
+    let quarter = bar("a ").iter().sum::<f64>() / 4.0;
+    for (drawn, quarters) in [bar("a "), bar("b ")].concat().into_iter().zip([3.0, 1.0, 1.0, 1.0]) {
+        assert!(quarter > 10.0 && (drawn - quarters * quarter).abs() <= 1.0, "{text}");
+    }
+    assert!(has_row(&text, &["c", "N/A"]) && has_row(&text, &["█", "Busy", "▓", "Idle"]), "{text}");
 }

@@ -14,7 +14,7 @@ type Axis = { title: string; unit: Unit; logarithmic: boolean };
 
 type Heading = { id: string; title: string; section: string; summary: boolean; notes: string[] };
 type Grid = Heading & { nameTitle: string; columns: Column[]; rows: Row[]; cells: Cell[][] };
-type TableView = Grid & { kind: "table"; continued?: boolean };
+type TableView = Grid & { kind: "table"; continued?: boolean; bars?: number[] };
 /** With `shares`, the nodes divide a whole among them, in percent. */
 type TreeView = Grid & { kind: "tree"; nodes: { parent: number | null; state: State }[]; shares?: number[] };
 
@@ -70,7 +70,7 @@ type FindingView = Heading & {
   kernel: KernelLink | null;
   detail: string;
   evidence: Evidence[];
-  gain: { percent: string; model: string } | null;
+  gain: { percent: string; whole: string; model: string } | null;
   advice: string | null;
   command: string | null;
   sources: string[];

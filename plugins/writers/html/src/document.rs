@@ -17,6 +17,7 @@ const MODULES: &str = page_files!(
     "data.js",
     "elements.js",
     "wording.js",
+    "charts/bars.js",
     "charts/diagram.js",
     "charts/export.js",
     "charts/figure.js",

@@ -101,7 +101,8 @@ pub fn view(workload: &Workload, kernels: &[Kernel], settings: &Settings, encode
         y: Axis { title: "Duration".into(), unit: Some(settings.time_unit.clone()), logarithmic: true },
         curves: timed.iter().map(curve).collect(),
     };
-    let mut encoded = encoder.view(&View::new("durations", "Durations over Time", "Durations", Body::Series(series)));
+    let mut encoded =
+        encoder.view(&View::new("durations", "Durations over Time", "Durations", Body::Series(series)).into());
     for (position, (_, thinned)) in timed.iter().enumerate() {
         let curve = &mut encoded["curves"][position];
         curve["dispatches"] = thinned.dots().iter().map(|dot| text(&dot.id)).collect();

@@ -67,7 +67,7 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn views(&mut self, id: &str, views: Views) -> Result<()> {
-        self.document.block(id, views.map(|view| Ok(self.encoder.view(&view?).to_string())))
+        self.document.block(id, views.rich().map(|view| Ok(self.encoder.view(&view?).to_string())))
     }
 
     /// Writes its views, and returns what the page needs to know of it from the start.

@@ -1,5 +1,6 @@
 //! Each kind of view as the page reads it.
 
+use rpc_plugin_api::rich_views::{Picture, RichView, WallGain};
 use rpc_plugin_api::values::Direction;
 use rpc_plugin_api::views::*;
 use serde_json::{Value as Json, json};
@@ -40,7 +41,7 @@ fn metric(link: &Option<MetricLink>) -> Json {
 }
 
 impl Encoder {
-    pub fn view(&mut self, view: &View) -> Json {
+    pub fn view(&mut self, view: &RichView) -> Json {
         let (kind, mut encoded) = match &view.body {
             Body::Table(table) => ("table", self.table(table)),
             Body::Tree(tree) => ("tree", self.tree(tree)),
@@ -49,8 +50,11 @@ impl Encoder {
             Body::Series(series) => ("series", self.series(series)),
             Body::HeatMap(map) => ("heat-map", self.heat_map(map)),
             Body::Listing(listing) => ("listing", self.listing(listing)),
-            Body::Finding(finding) => ("finding", self.finding(finding)),
+            Body::Finding(finding) => ("finding", self.finding(finding, &view.wall_gain)),
         };
+        if let Some(Picture::StackedBars(bars)) = &view.picture {
+            encoded["bars"] = json!(bars.columns);
+        }
         let notes = self.pool.texts(&view.notes);
         let mut heading = self.pool.share(json!({
             "kind": kind,
@@ -207,15 +211,18 @@ impl Encoder {
         json!({"panes": panes})
     }
 
-    fn finding(&mut self, finding: &Finding) -> Json {
+    fn finding(&mut self, finding: &Finding, wall_gain: &Option<WallGain>) -> Json {
         let category = finding.kind.name();
         let evidence = list(&finding.evidence, |evidence| {
             let mut encoded = self.reading(&evidence.reading);
             encoded["row"] = evidence.row.as_deref().map(text).into();
             encoded
         });
-        let gain = (finding.gain.as_ref())
-            .map(|gain| json!({"percent": digits(gain.percent_of_gpu_time, 1), "model": self.pool.text(&gain.model)}));
+        let of_wall = wall_gain.as_ref().map(|gain| (gain.percent_of_wall_time, "wall time", &gain.model));
+        let of_gpu = finding.gain.as_ref().map(|gain| (gain.percent_of_gpu_time, "GPU time", &gain.model));
+        let gain = of_wall.or(of_gpu).map(|(percent, whole, model)| {
+            json!({"percent": digits(percent, 1), "whole": whole, "model": self.pool.text(model)})
+        });
         json!({
             "rule": text(&finding.rule),
             "category": category,

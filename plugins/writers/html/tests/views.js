@@ -37,6 +37,14 @@ pageTest("N/A and flagged values say why, and N/A sorts last both ways", everyVi
   assert.deepEqual(await ids(), ["7.1.0", "7.1.2", "7.1.1"]);
 });
 
+pageTest("stacked bars share one scale, and a gain says that it is of wall time", everyView, async (page) => {
+  await openTab(page, "Bars");
+  const widths = await page.locator(".chart g > .bar").evaluateAll((bars) => bars.map((it) => it.getAttribute("width")));
+  const quarters = widths.map((width) => Math.round((3 * Number(width)) / Number(widths[0])));
+  assert.deepEqual(quarters, [3, 1, 1, 1]);
+  assert.deepEqual(await page.locator(".gain").allTextContents(), ["up to 40.0% of wall time"]);
+});
+
 pageTest("a tree puts children under their parents, folds, and calls the unknown unknown", everyView, async (page) => {
   await openTab(page, "Tree");
   assert.deepEqual(await page.locator("td.id").allTextContents(), ["a", "c", "b"]);

@@ -8,6 +8,7 @@ mod tests;
 mod views;
 
 use rpc_plugin_api::data::{NoteLevel, Settings};
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::views::{Body, FindingKind, View};
 use rpc_plugin_api::{Options, Output, Result, Session, TextSink, Workload, Writer};
 
@@ -24,7 +25,7 @@ impl Writer for MarkdownWriter {
         if workloads.iter().any(|workload| workload.info().simulated) {
             page.block("> **Simulated data:** these numbers do not come from a real GPU.");
         }
-        let spanning = session.views().collect::<Result<Vec<_>>>()?;
+        let spanning = session.views().rich().collect::<Result<Vec<_>>>()?;
         write_spanning(&mut page, &spanning);
         let stands_alone = workloads.len() > 1 && spanning.iter().any(|view| view.summary);
         for workload in &workloads {
@@ -39,7 +40,7 @@ impl Writer for MarkdownWriter {
 }
 
 /// A comment has a limit on its size, so single passes are left to the summary that counts them.
-fn write_spanning(page: &mut Page, views: &[View]) {
+fn write_spanning(page: &mut Page, views: &[RichView]) {
     let is_pass = |view: &View| matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::PassedCheck);
     for section in views.chunk_by(|a, b| a.section == b.section) {
         page.heading(2, &section[0].section);
@@ -60,14 +61,14 @@ fn write_workload(page: &mut Page, workload: &Workload, settings: &Settings) -> 
     write_notes(page, workload);
     // Two passes over the stream, because a list of dispatches can be larger than memory.
     let mut has_summary = false;
-    for view in workload.views(None) {
+    for view in workload.views(None).rich() {
         let view = view?;
         if view.summary {
             views::write(page, &view);
             has_summary = true;
         }
     }
-    let shortened = workload.views(None).map(|view| {
+    let shortened = workload.views(None).rich().map(|view| {
         let mut view = view?;
         view.keep_largest_nodes(settings.top_count);
         Ok(view)
@@ -76,7 +77,7 @@ fn write_workload(page: &mut Page, workload: &Workload, settings: &Settings) -> 
     let kernels = if settings.per_kernel { workload.kernels() } else { Vec::new() };
     for kernel in kernels.iter().take(settings.top_count as usize) {
         page.heading(3, &format!("Kernel {}: {}", kernel.rank, kernel.short_name));
-        write_sections(page, workload.views(Some(kernel.rank)), true, |_| true)?;
+        write_sections(page, workload.views(Some(kernel.rank)).rich(), true, |_| true)?;
     }
     if kernels.len() > settings.top_count as usize {
         page.text(&format!(
@@ -90,7 +91,7 @@ fn write_workload(page: &mut Page, workload: &Workload, settings: &Settings) -> 
 
 fn write_sections(
     page: &mut Page,
-    views: impl Iterator<Item = Result<View>>,
+    views: impl Iterator<Item = Result<RichView>>,
     folded: bool,
     is_wanted: fn(&View) -> bool,
 ) -> Result<()> {

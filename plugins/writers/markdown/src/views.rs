@@ -1,14 +1,15 @@
 //! Each kind of view as Markdown. What would be a picture becomes a table of its values.
 
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::values::{Cell, Unit, UnitKind};
 use rpc_plugin_api::views::{
     Axis, Body, Column, ColumnRole, Diagram, Finding, FindingKind, Flow, HeatMap, Listing, Reading, Row, Scatter,
-    Series, State, Tree, View,
+    Series, State, Tree,
 };
 
 use crate::page::{Page, escape};
 
-pub fn write(page: &mut Page, view: &View) {
+pub fn write(page: &mut Page, view: &RichView) {
     match &view.body {
         Body::Finding(_) => {}
         Body::Table(table) if table.continued => {}
@@ -173,7 +174,7 @@ fn write_listing(page: &mut Page, listing: &Listing) {
     }
 }
 
-fn write_finding(page: &mut Page, view: &View, finding: &Finding) {
+fn write_finding(page: &mut Page, view: &RichView, finding: &Finding) {
     let sign = match finding.kind {
         FindingKind::Verdict => "■",
         FindingKind::Advice => "▲",
@@ -186,11 +187,10 @@ fn write_finding(page: &mut Page, view: &View, finding: &Finding) {
     let kernel = finding.kernel.as_ref().filter(|kernel| !view.title.contains(&kernel.short_name));
     let title = kernel.map_or(String::new(), |kernel| format!("{}: ", kernel.short_name)) + &view.title;
     page.block(&format!("{sign} **{}**", escape(title.trim())));
-    let gain = finding.gain.as_ref().map(|gain| {
-        format!(
-            "at most {} of GPU time",
-            page.quantity(&Cell::number(gain.percent_of_gpu_time), Some(&Unit::percent()))
-        )
+    let of_wall = view.wall_gain.as_ref().map(|gain| (gain.percent_of_wall_time, "wall time"));
+    let gain = of_wall.or(finding.gain.as_ref().map(|gain| (gain.percent_of_gpu_time, "GPU time")));
+    let gain = gain.map(|(percent, whole)| {
+        format!("at most {} of {whole}", page.quantity(&Cell::number(percent), Some(&Unit::percent())))
     });
     let seen = readings(page, finding.evidence.iter().map(|evidence| &evidence.reading));
     let items = [

@@ -6,6 +6,7 @@ mod ranges;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rpc_plugin_api::analyses::Needs;
 use rpc_plugin_api::data::{DispatchBatch, Kernel, MetricInfo};
 use rpc_plugin_api::views::{Body, View};
 use rpc_plugin_api::{Options, Output, Result, Session, Workload, Writer};
@@ -50,6 +51,10 @@ struct Events<'a> {
 }
 
 impl Writer for PerfettoWriter {
+    fn needs_collected(_: &Session, _: &Options) -> Result<Needs> {
+        Ok(Needs { marker_ranges: true, ..Needs::of_metrics(Vec::new()) })
+    }
+
     fn write(session: &Session, output: &Output, options: &Options) -> Result<()> {
         let (settings, without_timestamps) = (session.settings(), &Cell::new(0));
         let metadata = Metadata {

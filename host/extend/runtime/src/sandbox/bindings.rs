@@ -29,3 +29,23 @@ pub mod analysis {
 pub mod arch_pack {
     wasmtime::component::bindgen!({ path: "../../../wit", world: "arch-pack", with: { "rpc:plugin": super::wit } });
 }
+
+pub mod rich_analysis {
+    wasmtime::component::bindgen!({
+        path: "../../../wit",
+        inline: "package rpc:host; world optional { export rpc:plugin/rich-analysis@1.1.0; }",
+        world: "rpc:host/optional",
+        imports: { default: trappable },
+        with: { "rpc:plugin": super::wit },
+    });
+}
+
+pub mod writer_needs {
+    wasmtime::component::bindgen!({
+        path: "../../../wit",
+        inline: "package rpc:host; world optional { export rpc:plugin/writer-needs@1.1.0; }",
+        world: "rpc:host/optional",
+        imports: { default: trappable },
+        with: { "rpc:plugin": super::wit },
+    });
+}

@@ -9,9 +9,10 @@ use wasmtime::Result;
 use wasmtime::component::Resource;
 
 use super::convert::Convert;
+use super::wit::rich_views::{self, RichView};
 use super::wit::{advice, analyses, data, drift, memory, packs, rooflines, surveys, values, views};
 use super::{Guest, query_calls};
-use crate::session::{ViewStream, scope_of};
+use crate::session::ViewStream;
 use crate::{Kind, Session, Subject};
 
 /// Each holds its views in the host's memory.
@@ -27,7 +28,7 @@ pub struct WorkloadHandle {
     pub(super) position: u32,
 }
 
-pub struct ViewsHandle(Result<ViewStream, String>);
+pub struct ViewsHandle(pub(super) Result<ViewStream, String>);
 
 type Workload = Resource<WorkloadHandle>;
 type Columns = Result<Vec<Vec<Option<f64>>>, String>;
@@ -116,7 +117,7 @@ impl data::HostSession for Guest {
 
 impl data::HostViews for Guest {
     fn next(&mut self, views: Resource<ViewsHandle>) -> Result<Result<Option<views::View>, String>> {
-        Ok(self.handles.get_mut(&views)?.0.as_mut().map(|views| views.next().convert()).map_err(|error| error.clone()))
+        Ok(rich_views::Host::next(self, views)?.map(|view| view.map(RichView::into_plain)))
     }
 
     fn drop(&mut self, views: Resource<ViewsHandle>) -> Result<()> {
@@ -256,13 +257,8 @@ impl data::HostWorkload for Guest {
         analysis: String,
         kernel: Option<u32>,
     ) -> Result<Result<Vec<views::View>, String>> {
-        let WorkloadHandle { session, position } = self.handles.get(&workload)?;
-        if self.plugin.manifest.kind == Kind::Analysis && !self.plugin.manifest.reads.contains(&analysis) {
-            return Ok(Err(format!("the manifest does not list {analysis} under `reads`")));
-        }
-        let plugin = in_words(session.host.catalog.require(Kind::Analysis, &analysis, "analysis"));
-        let outcome = plugin.and_then(|plugin| session.outcome(plugin, scope_of(*position, kernel)));
-        Ok(outcome.map(|outcome| outcome.views.convert()))
+        let views = rich_views::Host::results(self, workload, analysis, kernel)?;
+        Ok(views.map(|views| views.into_iter().map(RichView::into_plain).collect()))
     }
 
     fn drop(&mut self, workload: Workload) -> Result<()> {

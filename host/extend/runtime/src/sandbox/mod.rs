@@ -11,14 +11,13 @@ mod log;
 mod query_calls;
 mod range_calls;
 mod sample_calls;
+mod shared_rules;
 mod sink_calls;
 mod table_calls;
 mod v1_0;
 mod v1_1;
+mod view_calls;
 mod wasi;
-// The test kit holds views to the same rules. Both sides' types come from one WIT text, so the file is shared.
-#[path = "../../../../../plugin-api/src/well_formed.rs"]
-mod well_formed;
 mod work;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -32,11 +31,11 @@ use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 use crate::sinks::Output;
 use crate::{Kind, Origin, Plugin, Session};
 pub(crate) use bindings::wit;
-use bindings::{analysis, arch_pack, writer};
+use bindings::{analysis, arch_pack, rich_analysis, writer, writer_needs};
 pub use compiler::{COMPILE_COMMAND, serve_compiler};
 use convert::Convert;
 pub use limits::{Allowance, Deadline, Limits};
-use wit::{values, views};
+use shared_rules::{check_rich_view, check_view};
 use work::Work;
 
 const MOST_HANDLES: usize = 10_000;
@@ -166,6 +165,11 @@ impl Sandbox {
         let needs = |store: &mut Store<Guest>, linked| {
             let (handle, options) =
                 (store.data_mut().handles.push(session.clone())?, Convert::<Vec<_>>::convert(&options));
+            if plugin.manifest.kind == Kind::Writer {
+                let Ok(writer) = writer_needs::OptionalPre::new(linked) else { return Ok(Ok(Needs::default())) };
+                let writer = writer.instantiate(&mut *store)?;
+                return Ok(writer.rpc_plugin_writer_needs().call_needs_collected(store, handle, &options)?.convert());
+            }
             let analysis = analysis::AnalysisPre::new(linked)?.instantiate(&mut *store)?;
             Ok(analysis.call_needs_collected(store, handle, &options)?.convert())
         };
@@ -174,14 +178,20 @@ impl Sandbox {
 
     pub fn analyze(&self, plugin: &Arc<Plugin>, session: &Arc<Session>, scope: Scope) -> Result<Outcome, String> {
         let options = session.host.options_of(plugin)?;
-        let analyze = |store: &mut Store<Guest>, linked| {
+        let analyze = |store: &mut Store<Guest>, linked: InstancePre<Guest>| {
             let (handle, options) =
                 (store.data_mut().handles.push(session.clone())?, Convert::<Vec<_>>::convert(&options));
+            if let Ok(analysis) = rich_analysis::OptionalPre::new(linked.clone()) {
+                let analysis = analysis.instantiate(&mut *store)?;
+                let outcome =
+                    analysis.rpc_plugin_rich_analysis().call_analyze(store, handle, scope.convert(), &options)?;
+                return Ok(outcome.and_then(|it| it.views.iter().try_for_each(check_rich_view).map(|()| it.convert())));
+            }
             let analysis = analysis::AnalysisPre::new(linked)?.instantiate(&mut *store)?;
-            analysis.call_analyze(store, handle, scope.convert(), &options)
+            let outcome = analysis.call_analyze(store, handle, scope.convert(), &options)?;
+            Ok(outcome.and_then(|it| it.views.iter().try_for_each(check_view).map(|()| it.convert())))
         };
-        let outcome = self.call(plugin, Some(session), None, analyze)?.0?;
-        outcome.views.iter().try_for_each(well_formed::check_view).map(|()| outcome.convert())
+        self.call(plugin, Some(session), None, analyze)?.0
     }
 
     /// Returns about how many bytes it wrote.

@@ -39,6 +39,8 @@ export function viewsAt({ workload, kernels, focus }) {
   return [...narrowed, ...own, ...findingsAbout(workload, kernels, ofAll)].sort((a, b) => rank(a) - rank(b));
 }
 
+const isPlainTable = (/** @type {View} */ view) => view.kind === "table" && !view.bars;
+
 /** A section with more than tables has a tab of its own. @param {Place} place @returns {Map<string, View[]>} */
 export function tabsAt(place) {
   const views = viewsAt(place);
@@ -47,8 +49,8 @@ export function tabsAt(place) {
   const tabs = new Map([[SUMMARY_TAB, [...views.filter((view) => view.summary), ...(ranking ? [ranking] : [])]]]);
   for (const [section, ofSection] of groupBy(views, (view) => view.section || "Other")) {
     const own = [...heatMapsOf(ofSection), ...ofSection.filter((view) => !view.summary)];
-    const figures = own.filter((view) => view.kind !== "table" && view.kind !== "finding");
-    if (!own.length || (place.workload !== null && own.every((view) => view.kind === "table"))) continue;
+    const figures = own.filter((view) => !isPlainTable(view) && view.kind !== "finding");
+    if (!own.length || (place.workload !== null && own.every(isPlainTable))) continue;
     const rest = own.filter((view) => !figures.some((figure) => figure === view));
     tabs.set(section, [...(tabs.get(section) ?? []), ...figures, ...rest]);
   }

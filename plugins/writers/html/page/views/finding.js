@@ -47,7 +47,7 @@ function findingDetail(finding, place) {
     detail && html("p", {}, prose(detail)),
     advice && html("p", {}, html("strong", {}, "What to change: "), prose(advice)),
     command && commandLine(command),
-    gain && html("p", { class: "note" }, `At most ${gain.percent}% of GPU time can be saved. ${gain.model}`),
+    gain && html("p", { class: "note" }, `At most ${gain.percent}% of ${gain.whole} can be saved. ${gain.model}`),
     notes.map((note) => html("p", { class: "note" }, prose(note))),
     sources.map(sourceLine),
   );
@@ -72,7 +72,7 @@ function findingEntry(finding, place, { open, named = false }) {
       named && kernel && html("span", { class: "muted" }, `${cut(kernel.shortName, 40)}: `),
       cut(title, 400),
     ),
-    gain && html("span", { class: "gain" }, `up to ${gain.percent}% of GPU time`),
+    gain && html("span", { class: "gain" }, `up to ${gain.percent}% of ${gain.whole}`),
   );
   const entry = html("details", { class: "finding", open, "data-rule": rule }, summary);
   const unfold = () => entry.append(findingDetail(finding, place));

@@ -1,5 +1,6 @@
 // A view as a card: its heading, its body by kind, and its notes.
 
+import { stackedBars } from "../charts/bars.js";
 import { diagramBody } from "../charts/diagram.js";
 import { flameGraph } from "../charts/flame.js";
 import { heatMapBody } from "../charts/heat-map.js";
@@ -13,8 +14,10 @@ import { gridBody, isUncollected } from "./table.js";
 /** @param {Exclude<View, FindingView>} view @param {Place} place @param {number} width @returns {Node[]} */
 function bodyOf(view, place, width) {
   switch (view.kind) {
-    case "table":
-      return gridBody(view, place);
+    case "table": {
+      const bars = view.bars ? stackedBars(view, view.bars, place, width) : [];
+      return [...bars, ...gridBody(view, place)];
+    }
     case "tree": {
       const flame = view.shares && place.tab !== TABLES_TAB ? flameGraph(view, view.shares, place, width) : [];
       return [...flame, ...gridBody(view, place)];

@@ -113,6 +113,14 @@ fn main() -> Result<(), String> {
     let mut workload = workload.with_kernel(MARKUP, 1, 1000.0);
     let view = |(section, body)| View { notes: vec![MARKUP.into()], ..View::new(section, MARKUP, section, body) };
     workload.views.insert(None, bodies(workload.kernels[0].link()).into_iter().map(view).collect());
+    let parts = |name: &str, busy, idle| Row::new("", name, vec![busy, Cell::number(idle)]);
+    let unknown = Cell::missing(MissingKind::Other, MARKUP);
+    let rows =
+        vec![parts(MARKUP, Cell::number(30.0), 10.0), parts("b", Cell::number(10.0), 10.0), parts("c", unknown, 1.0)];
+    let columns = ["Busy", MARKUP].map(|title| Column::new(title, ColumnRole::Value, None)).into();
+    let bars = View::new("bars", MARKUP, "Bars", Body::Table(Table::new(MARKUP, columns, rows)));
+    let advice = View::new("wall", MARKUP, "Bars", Body::Finding(Finding::new("wall", FindingKind::Advice, MARKUP)));
+    workload.rich_views.insert(None, vec![bars.with_stacked_bars([0, 1]), advice.with_wall_gain(40.0, MARKUP)]);
     let output = Output::default();
     HtmlWriter::write(&Session::of(vec![workload]), &output, &Options::default())?;
     print!("{}", output.text(None));
