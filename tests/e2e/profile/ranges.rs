@@ -90,6 +90,16 @@ fn the_older_roctx_is_heard_only_when_ranges_are_asked_for() {
 }
 
 #[test]
+fn a_writer_that_needs_ranges_gets_them_recorded_and_one_that_needs_nothing_does_not() {
+    let scene = Scene::new();
+    for (writer, place) in [("txt", "-"), ("perfetto", "step")] {
+        scene.profile(&format!("--overwrite --plugin {writer} -- APP old-roctx push=step saxpy pop"));
+        assert_eq!(places(&workload(&scene), 0), [place]);
+        scene.run("rpc analyze -p w").exits(0).prints("saxpy");
+    }
+}
+
+#[test]
 fn range_selects_what_any_thread_launches_inside_and_launch_counts_those() {
     let scene = Scene::new();
     let steps =
