@@ -207,8 +207,7 @@ fn is_like_dispatch_ids(text: &str) -> bool {
 fn check_kernel_patterns(patterns: &[String]) -> Result<(), InputError> {
     for pattern in patterns {
         regex::Regex::new(pattern).map_err(|error| {
-            let error = error.to_string();
-            let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            let why = rpc_metrics::regex_reason(&error);
             let cause = format!("-k `{}` is not a regular expression: {why}", printable(pattern));
             InputError::new(cause, r"Put \ before each ( [ * + or ? that is part of the name.")
         })?;

@@ -6,6 +6,7 @@
 
 mod definitions;
 mod evaluate;
+mod fact_rules;
 mod facts;
 pub mod formula;
 
@@ -17,4 +18,5 @@ pub use evaluate::{
     Bound, Detail, EXACT_QUARTILES_UP_TO, Evaluator, FailedCheck, Input, Outcome, Population, Quantity, Quartiles,
     Reduction, SKETCH_ERROR, Spread, SpreadAccumulator, Summary, quantile,
 };
+pub use fact_rules::{compile_pattern, regex_reason};
 pub use facts::Facts;

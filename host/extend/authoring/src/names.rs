@@ -1,6 +1,5 @@
 //! Finds the unknown names outside formulas, which would otherwise show only on some workload.
 
-use regex::RegexBuilder;
 use rpc_metrics::{Definitions, ExtraPanel, key_of_fact_rule, require_counter};
 use rpc_model::pack::Pack;
 use rpc_model::pack::advice::RuleTest;
@@ -12,12 +11,8 @@ pub fn require_fact(pack: &Pack, name: &str) -> Result<(), PackFault> {
 }
 
 fn check_regex(pattern: &str) -> Result<(), PackFault> {
-    RegexBuilder::new(pattern).size_limit(1 << 20).build().map(drop).map_err(|error| {
-        // The lines before the last one draw the pattern.
-        let message = error.to_string();
-        let reason = message.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-        PackFault::new(format!("bad regular expression: {reason}"), "Correct it.")
-    })
+    let fault = |reason| PackFault::new(format!("bad regular expression: {reason}"), "Correct it.");
+    rpc_metrics::compile_pattern(pattern).map(drop).map_err(fault)
 }
 
 pub fn check_patterns(pack: &Pack, faults: &mut PackFaults) {

@@ -7,7 +7,7 @@ use crate::SECTION;
 use crate::ceilings::Ceilings;
 use crate::tables::{headroom_unit, rate_row};
 use crate::usage::arithmetic;
-use crate::verdict::{Judged, Load, NEAR_ROOF, Part};
+use crate::verdict::{Judged, Load, NEAR_ROOF, RoofWork};
 
 /// A type with less of a pipe's time than this is not worth naming.
 const MINOR_PART: f64 = 0.1;
@@ -50,7 +50,7 @@ pub fn left_out(judged: &Judged) -> Option<String> {
     (!names.is_empty()).then(|| format!("not known: {}", names.join(", ")))
 }
 
-fn major_parts<'a>(load: &Load<'a>) -> Vec<Part<'a>> {
+fn major_parts<'a>(load: &Load<'a>) -> Vec<RoofWork<'a>> {
     let least = (MINOR_PART * load.nanoseconds()).min(load.main().nanoseconds);
     load.parts.iter().copied().filter(|part| part.nanoseconds >= least).collect()
 }
@@ -107,7 +107,7 @@ fn detail(judged: &Judged, load: &Load) -> String {
 
 fn evidence(ceilings: &Ceilings, judged: &Judged, load: &Load) -> Vec<Evidence> {
     let mut evidence: Vec<_> = standing(judged).map(|reading| Evidence { row: None, reading }).into();
-    for Part { index, ceiling, .. } in major_parts(load) {
+    for RoofWork { index, ceiling, .. } in major_parts(load) {
         let Some(metrics) = &ceiling.roof.metrics else { continue };
         let (rate, unit) = (judged.usage.roofs[index].rate.clone(), Some(ceiling.rate_unit()));
         let readings = [

@@ -14,7 +14,7 @@ pub const NEAR_ROOF: f64 = 0.5;
 
 /// The work under one roof.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct RoofWork<'a> {
     /// The roof's position.
     pub index: usize,
     pub ceiling: &'a Ceiling<'a>,
@@ -28,7 +28,7 @@ pub struct Part<'a> {
 pub struct Load<'a> {
     pipe: Option<&'a str>,
     /// The longest first. Never empty.
-    pub parts: Vec<Part<'a>>,
+    pub parts: Vec<RoofWork<'a>>,
 }
 
 impl<'a> Load<'a> {
@@ -36,7 +36,7 @@ impl<'a> Load<'a> {
         self.pipe.is_none()
     }
 
-    pub fn main(&self) -> Part<'a> {
+    pub fn main(&self) -> RoofWork<'a> {
         self.parts[0]
     }
 
@@ -78,7 +78,7 @@ impl<'a> Judged<'a> {
                 }
             };
             let part =
-                Part { index, ceiling, nanoseconds: amount / limit, share: rate.as_number().map(|it| it / limit) };
+                RoofWork { index, ceiling, nanoseconds: amount / limit, share: rate.as_number().map(|it| it / limit) };
             let pipe = arithmetic(ceiling.roof).map(|arithmetic| arithmetic.pipe.as_str());
             match loads.iter_mut().find(|load| pipe.is_some() && load.pipe == pipe) {
                 Some(load) => load.parts.push(part),

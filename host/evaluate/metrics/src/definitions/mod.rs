@@ -1,5 +1,6 @@
 //! A flattened pack, with its formulas parsed and checked.
 
+mod block_id;
 mod blocks;
 mod check;
 mod tables;
@@ -15,7 +16,8 @@ use rpc_model::{
 use rustc_hash::FxHashMap;
 
 use crate::formula::{self, Expr};
-pub use blocks::{BlockId, Blocks, ExtraPanel, RAW_COUNTERS};
+pub use block_id::BlockId;
+pub use blocks::{Blocks, ExtraPanel, RAW_COUNTERS};
 pub use check::require_counter;
 pub use tables::{Table, TableRows};
 
@@ -124,7 +126,7 @@ impl Definitions {
         found.or(definitions)
     }
 
-    /// The definitions of a workload whose architecture is not known: none.
+    /// True for a workload whose architecture is not known.
     pub fn is_empty(&self) -> bool {
         self.metrics.is_empty()
     }
@@ -215,7 +217,7 @@ fn fact_rule(pack: &Pack, position: usize, faults: &mut PackFaults) -> FactRule 
     FactRule { when, value: parse(&source.value, &["fact_rules", &key, "value"], faults), source }
 }
 
-/// What a metric lacks is made up, once that is among the `faults`.
+/// A missing field is added to the `faults`, and gets a stand-in so that checking can go on.
 fn complete_metric(pack: &Pack, metric: &pack::Metric, faults: &mut PackFaults) -> Metric {
     let name = &metric.name;
     let unit = faults.check(&["metrics", name], || check_fields(pack, metric).and_then(|()| unit_of(pack, metric)));

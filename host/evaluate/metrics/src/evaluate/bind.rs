@@ -61,7 +61,7 @@ impl<'a> Binder<'a> {
         Self { own_pass: None, definitions, facts, columns, graph, counters, holdings, unknown_facts }
     }
 
-    /// Binds `part` as it is read within `whole`, and returns the two.
+    /// Binds `whole`, or only its `part`. A part reads the same passes as it does within the whole.
     pub fn bind(&mut self, whole: &Expr, part: Option<&Expr>, index: Option<u32>) -> NodeId {
         // The first walk finds the counters. Only a counter of several passes calls for a second.
         let mut node = self.node(whole, index);
@@ -175,4 +175,18 @@ pub fn constant(definitions: &Definitions, facts: &Facts, formula: &Expr) -> Res
     let mut graph = Graph::default();
     let root = Binder::new(definitions, facts, &ColumnIndex::default(), &mut graph).bind(formula, None, None);
     Ok(graph.evaluate(root, &|_| f64::NAN)?.value)
+}
+
+const LARGEST_DIMENSION: f64 = 4096.0;
+
+impl Facts {
+    /// How many indices a dimension has on this machine.
+    pub fn dimension_size(&self, definitions: &Definitions, dimension: &str) -> Result<u32, Missing> {
+        let impossible = |what| Missing { kind: MissingKind::FactUnknown, reason: format!("{dimension} has {what}") };
+        let formula = definitions.dimension_size(dimension).ok_or_else(|| impossible("no definition".to_owned()))?;
+        match constant(definitions, self, formula)? {
+            size if (1.0..=LARGEST_DIMENSION).contains(&size) => Ok(size as u32),
+            size => Err(impossible(format!("an impossible size, {size}"))),
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod columnwise;
 mod graph;
 mod population;
 mod quantiles;
+mod reducing;
 mod reduction;
 mod scan;
 mod screening;
@@ -31,7 +32,7 @@ pub use screening::FailedCheck;
 use screening::Screening;
 pub use spread::{Detail, Spread, SpreadAccumulator};
 
-/// So few are cheaper to read one by one than with all that lie between them.
+/// Up to this many rows are cheaper to read one by one than with all the rows between them.
 const FEW_ROWS: usize = 256;
 
 /// A formula to bind, at one index of its dimension if it has one.
@@ -198,7 +199,7 @@ impl Evaluator {
         if !bound.may_be_unavailable {
             return over(&strata);
         }
-        // On the means of all, a test would pass that some of them fail.
+        // Each stratum is tested alone, since the means of all could pass a test that some of them fail.
         let is_unavailable = |stratum: &u32| over(&[*stratum]).is_err_and(|why| why.kind == MissingKind::Unavailable);
         let (lacking, holding): (Vec<_>, Vec<_>) = strata.into_iter().partition(is_unavailable);
         over(if holding.is_empty() { &lacking[..lacking.len().min(1)] } else { &holding })

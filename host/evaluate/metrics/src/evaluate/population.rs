@@ -4,19 +4,11 @@ use std::sync::Arc;
 
 use rpc_model::Workload;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::graph::Input;
-use super::reduction::{Reduction, StratumKey};
+use super::reduction::{Reduction, StratumKey, Total};
 
 pub(super) const OUTSIDE: u32 = u32::MAX;
-
-/// An input's sum in one stratum, and how many dispatches hold it.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Total {
-    pub sum: f64,
-    pub count: u64,
-}
 
 pub struct Population {
     pub(super) stratum_of_row: Vec<u32>,
@@ -24,13 +16,14 @@ pub struct Population {
     pub(super) counted: Vec<bool>,
     /// The strata in which no dispatch has counters that can be true. None until the dispatches were checked.
     pub(super) voided: Option<Vec<u32>>,
-    /// Where launch sizes, or timed and untimed dispatches, are kept apart: the strata into which each of the caller's was split.
+    /// Where launch sizes, or timed and untimed dispatches, are kept apart: the strata into which each of the caller's
+    /// was split.
     pub(super) parts: Option<Vec<Vec<u32>>>,
-    /// Pairs a timed stratum with the untimed one that is otherwise like it, both ways.
-    pub(super) twins: FxHashMap<u32, u32>,
+    /// For a stratum of timed launches, the stratum of the untimed launches that are otherwise alike, and the reverse.
+    pub(super) timing_counterparts: FxHashMap<u32, u32>,
     /// Kept between evaluations, so that further averages of the same counters read no file again.
     pub(super) totals: FxHashMap<Input, Vec<Total>>,
-    /// In the place of dispatches: what scans elsewhere found, and which of it each stratum is.
+    /// For a population without dispatches: the reduction that stands for them, and each stratum's key in it.
     pub(super) reduced: Option<(Arc<Reduction>, Vec<StratumKey>)>,
 }
 
@@ -56,11 +49,15 @@ impl Population {
             (row, *part)
         };
         let members: Vec<_> = members.map(part_of).collect();
-        let twin = |(&(stratum, (size, timed)), &part): (&(u32, (_, bool)), &u32)| {
+        let counterpart = |(&(stratum, (size, timed)), &part): (&(u32, (_, bool)), &u32)| {
             Some((part, *numbers.get(&(stratum, (size, !timed)))?))
         };
-        let twins = numbers.iter().filter_map(twin).collect();
-        Self { parts: Some(parts), twins, ..Self::of_strata(workload, numbers.len(), members.iter().copied()) }
+        let timing_counterparts = numbers.iter().filter_map(counterpart).collect();
+        Self {
+            parts: Some(parts),
+            timing_counterparts,
+            ..Self::of_strata(workload, numbers.len(), members.iter().copied())
+        }
     }
 
     fn of_strata(workload: &Workload, strata: usize, members: impl Iterator<Item = (usize, u32)> + Clone) -> Self {
@@ -74,8 +71,17 @@ impl Population {
             stratum_of_row[row] = stratum;
             launches[stratum as usize] += 1;
         }
-        let (twins, totals) = Default::default();
-        Self { stratum_of_row, launches, counted, voided: None, parts: None, twins, totals, reduced: None }
+        let (timing_counterparts, totals) = Default::default();
+        Self {
+            stratum_of_row,
+            launches,
+            counted,
+            voided: None,
+            parts: None,
+            timing_counterparts,
+            totals,
+            reduced: None,
+        }
     }
 
     /// Treats the dispatches whose counters cannot be true like those that were only timed.
@@ -121,12 +127,15 @@ impl Population {
         group.into_iter().filter(represents).collect()
     }
 
-    /// With `of_timed`, for a formula that reads the duration; else timed and untimed launches count together.
+    /// Timed and untimed launches count together, unless `of_timed` says that the formula reads the duration.
     fn total(&self, totals: &[Total], stratum: u32, of_timed: bool) -> Total {
         let own = totals[stratum as usize];
-        let is_alike = |twin: &&u32| !of_timed && self.counted[**twin as usize] == self.counted[stratum as usize];
-        let twin = self.twins.get(&stratum).filter(is_alike).map(|&twin| totals[twin as usize]);
-        twin.map_or(own, |twin| Total { sum: own.sum + twin.sum, count: own.count + twin.count })
+        let is_alike =
+            |counterpart: &&u32| !of_timed && self.counted[**counterpart as usize] == self.counted[stratum as usize];
+        let counterpart =
+            self.timing_counterparts.get(&stratum).filter(is_alike).map(|&counterpart| totals[counterpart as usize]);
+        counterpart
+            .map_or(own, |counterpart| Total { sum: own.sum + counterpart.sum, count: own.count + counterpart.count })
     }
 
     pub(super) fn keep_holders(&self, strata: &mut Vec<u32>, input: Input, of_timed: bool) {

@@ -7,7 +7,8 @@ use rpc_model::{InputError, RowsDone, Workload};
 
 use super::columnwise::{CHUNK, Program, Runner};
 use super::graph::Input;
-use super::population::{OUTSIDE, Population, Total};
+use super::population::{OUTSIDE, Population};
+use super::reduction::Total;
 use super::spread::{Detail, SpreadAccumulator};
 
 /// All threads' tallies together stay under this, so that many cores do not multiply memory.

@@ -36,10 +36,10 @@ impl Limits {
         MemoryBudget { mib: self.memory_mib(work), used: 0 }
     }
 
-    pub(super) fn deadline(&self, work: Work, excused: &ExcusedTime) -> Deadline {
+    pub(super) fn deadline(&self, work: Work, uncharged: &UnchargedTime) -> Deadline {
         let allowed = self.time.unwrap_or(BASE_TIME + TIME_FOR_A_UNIT_OF_WORK.mul_f64(work.units));
-        let spent_before = cpu_time().saturating_sub(excused.total());
-        Deadline { allowed, started: Instant::now(), spent_before, excused: excused.clone() }
+        let spent_before = cpu_time().saturating_sub(uncharged.total());
+        Deadline { allowed, started: Instant::now(), spent_before, uncharged: uncharged.clone() }
     }
 
     pub(super) fn allowance(&self, work: Work) -> Allowance {
@@ -86,9 +86,9 @@ impl std::error::Error for Exceeded {}
 
 /// A running total of the CPU time that counts against no plugin's deadline.
 #[derive(Clone, Default)]
-pub struct ExcusedTime(Arc<AtomicU64>);
+pub struct UnchargedTime(Arc<AtomicU64>);
 
-impl ExcusedTime {
+impl UnchargedTime {
     pub fn add(&self, time: Duration) {
         self.0.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
     }
@@ -104,12 +104,12 @@ pub struct Deadline {
     allowed: Duration,
     started: Instant,
     spent_before: Duration,
-    excused: ExcusedTime,
+    uncharged: UnchargedTime,
 }
 
 impl Deadline {
     pub fn check(&self) -> wasmtime::Result<()> {
-        let used = || cpu_time().saturating_sub(self.excused.total() + self.spent_before);
+        let used = || cpu_time().saturating_sub(self.uncharged.total() + self.spent_before);
         // The wall clock is far cheaper to read, so it is asked first.
         let is_over = self.started.elapsed() > self.allowed && used() > self.allowed;
         if is_over { Err(Exceeded::Time(self.allowed).into()) } else { Ok(()) }

@@ -46,7 +46,7 @@ pub struct Sandbox {
     limits: Limits,
     compiled: Mutex<Vec<(Arc<Plugin>, Linked)>>,
     /// Spent on compiling and on calls that failed. A plugin that waits for another is not charged for that.
-    lost_time: limits::ExcusedTime,
+    lost_time: limits::UnchargedTime,
 }
 
 type Compiled = Result<Component, String>;

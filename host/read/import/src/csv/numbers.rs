@@ -12,7 +12,7 @@ pub(super) fn is_recorded(text: &str) -> bool {
     !NOT_RECORDED.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-/// The worth of the last digit that a spreadsheet keeps of a number. None if it keeps all.
+/// A spreadsheet keeps 15 digits. This is the place value of the 15th, or None if the number has no more.
 pub fn worth_of_15th_digit(number: u64) -> Option<u64> {
     Some(10u64.pow(number.checked_ilog10()?.checked_sub(14)?)).filter(|worth| *worth > 1)
 }
@@ -140,7 +140,7 @@ impl Numbers {
         if let Some(hexadecimal) = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok()) {
             return Ok(Some(hexadecimal));
         }
-        // Of two readings, as of `1.024`, only one may be whole.
+        // `1.024` is whole only if the point groups thousands, so that reading wins where the file leaves it open.
         let readings = ['.', ','].map(|mark| Some(exact_whole(&standard(&text, mark)?)?.0));
         if let ([Some(only), None] | [None, Some(only)], true) = (readings, self.decimal_mark.is_none() || self.assumed)
         {
@@ -161,12 +161,13 @@ impl Numbers {
     fn unusual_timestamp(self, record: &Record, field: usize) -> Result<Option<Timestamp>, Fault> {
         let Some(text) = self.standard_text(record, field)? else { return Ok(None) };
         if let Some((whole_ns, unit)) = exact_whole(&text) {
-            // With 13 digits or more, the missing ones are taken to be zeros that were left off.
+            // A number such as 1.23E+15 was rounded. With 13 digits or more it is taken as exact, without its final
+            // zeros.
             let rounded = unit > 1 && whole_ns >= Timestamp::SHORTENED_FROM && whole_ns / unit < 10u64.pow(12);
             let exact = Timestamp::exact(whole_ns);
             return Ok(Some(if rounded { Timestamp { rounded_to_ns: unit, ..exact } } else { exact }));
         }
-        // A mean over passes, which was a double when it was printed.
+        // A timestamp with a fraction is a mean over passes. It was printed from a double, so it is parsed as one.
         let value: f64 = text.parse().map_err(|_| not_a("number", record, field))?;
         let known = (0.0..u64::MAX as f64).contains(&value);
         Ok(known.then(|| Timestamp { whole_ns: value as u64, fraction_ns: value.fract(), rounded_to_ns: 0 }))

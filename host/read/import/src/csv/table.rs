@@ -26,7 +26,7 @@ pub struct Table {
     offset: u64,
     ended: bool,
     /// The last field of a last line without a line end, if that may be only the start of it.
-    doubtful_end: Option<String>,
+    unterminated_field: Option<String>,
 }
 
 impl Table {
@@ -53,7 +53,7 @@ impl Table {
             waiting,
             offset: end as u64,
             ended,
-            doubtful_end: None,
+            unterminated_field: None,
         }))
     }
 
@@ -127,7 +127,7 @@ impl Table {
         if self.text.cut_off {
             return Some(crate::notes::cut_off(&self.text.path));
         }
-        let (path, value) = (self.text.path.display(), self.doubtful_end.as_ref()?);
+        let (path, value) = (self.text.path.display(), self.unterminated_field.as_ref()?);
         let text = format!("{path}: the last line has no line end. If the file was cut off, \"{value}\" lacks digits.");
         Some(Note::warning(text))
     }
@@ -197,7 +197,7 @@ impl Table {
             let is_the_sample = sample.iter().map(String::as_str).eq(record.fields().map(unquote).collect::<Vec<_>>());
             let may_lack_digits = value != usual || is_the_sample && (value.is_empty() || value.parse::<f64>().is_ok());
             if !self.text.cut_off && !is_timestamp && may_lack_digits {
-                self.doubtful_end = Some(printable(&value));
+                self.unterminated_field = Some(printable(&value));
             }
         }
         Ok(!self.text.cut_off)
@@ -208,7 +208,7 @@ impl Table {
     }
 }
 
-/// Passes over a record that could not be read, if it is one that people add.
+/// Skips a record that could not be read if it is one that people add, such as a comment or a row of totals.
 #[cold]
 fn skip_if_added_by_hand(
     record: &Record,

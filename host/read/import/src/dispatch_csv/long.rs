@@ -62,7 +62,7 @@ pub fn read(
     let mut passes = Passes::new(repeats);
     table.scan(visit, |chunk| passes.take(chunk)).map_err(|error| error.in_file(&table.text.path))?;
     if table.text.cut_off && repeats == Repeats::Add && passes.row.had_repeats {
-        // A sum over some of the instances would pass for a smaller count.
+        // The last dispatch may lack some instances, and their sum would look like a real, smaller count.
         passes.row.values.fill(f64::NAN);
     }
     passes.close_dispatch()?;
@@ -212,7 +212,7 @@ impl Passes {
                 gpus_are_indexed: self.gpus_are_indexed,
                 ..Run::new(path)
             };
-            // A table of bare values may list each instance of all dispatches in turn.
+            // A table without kernels may list all dispatches once for each instance, so its repeats are no copies.
             if !matches!(kernel, KernelColumn::Absent) && values.drop_copies() {
                 run.notes.push(crate::notes::copied(path));
             }

@@ -71,7 +71,7 @@ pub fn read(table: &mut Table, columns: &Columns, lazily: bool) -> Result<Run, I
                 run.dispatches.intern(launch.launch(&mut run.names))
             });
             let next = DispatchId(run.dispatches.len() as u64 + 1);
-            // A row that is there twice gets one id, and so is known for a repeat.
+            // Where the file has no ids, a repeated row must get the id of its first copy, or it would count twice.
             let id = id.unwrap_or_else(|| match timing.duration.and(timing.start_ns) {
                 Some(start) => *made_up_ids.entry((launch, start)).or_insert(next),
                 None => next,
@@ -111,7 +111,7 @@ impl Sums {
 
     fn are(&self, id: Option<DispatchId>, timing: Timing) -> bool {
         match timing.start_ns {
-            // A sum of timestamps may have too few digits left for a duration.
+            // The duration may be unknown, since a spreadsheet rounds the large sums of starts and ends.
             Some(start) => {
                 let is_longer = timing.duration.is_none_or(|duration| duration.0 > 0.75 * self.durations);
                 self.rows > 1 && start > 0 && adds_up(start as f64, self.starts) && is_longer

@@ -71,7 +71,7 @@ struct Unpacked {
     archive: PathBuf,
     folder: Scratch,
     entries: usize,
-    /// Otherwise bytes were lost or added, and a tar file has no checksum to say where.
+    /// Its length is a multiple of the block size. If not, bytes were lost or added, and no checksum can say where.
     has_whole_blocks: bool,
     links: Vec<String>,
 }
@@ -158,7 +158,8 @@ impl Unpacked {
             }
             written += count as u64;
         }
-        // A zero, as a crash would leave, tells the reader of a table that its last record is not whole.
+        // A cut-off table gets a zero byte at its end, from which the CSV reader knows that its last record is not
+        // whole.
         let mark: &[u8] =
             if written < size && name.extension().is_some_and(|ending| ending == "csv") { b"\0" } else { b"" };
         Ok(file.write_all(mark).map(|()| written == size).map_err(no_room))

@@ -89,8 +89,8 @@ fn recognizes(source: &Source) -> bool {
     source.is_folder && folders(source).is_ok_and(|folders| folders.iter().any(holds_output))
 }
 
-/// The files of each process. One that has only a database or JSON of no known kind has none.
-fn processes_in(folders: &[Source], doubtful: &mut Vec<String>) -> Vec<ProcessFiles> {
+/// The files of each process. A process whose only file is an unknown database or JSON gets an empty list.
+fn processes_in(folders: &[Source], unreadable_names: &mut Vec<String>) -> Vec<ProcessFiles> {
     let mut processes: Vec<ProcessFiles> = Vec::new();
     for (place, folder) in folders.iter().enumerate() {
         let mut positions = FxHashMap::default();
@@ -104,20 +104,20 @@ fn processes_in(folders: &[Source], doubtful: &mut Vec<String>) -> Vec<ProcessFi
                 processes.len() - 1
             });
             match kind {
-                None | Some(Kind::Unreadable) => doubtful.push(file_name(file)),
+                None | Some(Kind::Unreadable) => unreadable_names.push(file_name(file)),
                 _ => {}
             }
             processes[position].files.extend(kind.map(|kind| (kind, file.to_owned())));
         }
     }
-    // Databases come first, so that what was converted from them is known for a copy.
+    // Databases are read first, so that the files that were converted from them are left out as copies.
     processes.sort_by_key(|process| process.files.iter().all(|(kind, _)| *kind != Kind::Database));
     processes
 }
 
 fn read(source: &Source) -> Result<Workload, InputError> {
-    let (folders, mut doubtful) = (folders(source)?, Vec::new());
-    let processes = processes_in(&folders, &mut doubtful);
+    let (folders, mut unreadable_names) = (folders(source)?, Vec::new());
+    let processes = processes_in(&folders, &mut unreadable_names);
     let (mut traces, mut seen, mut copies) = (Traces::default(), FxHashSet::default(), Vec::new());
     let (mut broken_files, mut lost, mut only_summarised) = (BrokenFiles::default(), Vec::new(), Vec::new());
     for process in &processes {
@@ -131,12 +131,12 @@ fn read(source: &Source) -> Result<Workload, InputError> {
             only_summarised.extend(process.of_kind(Kind::Statistics));
         }
         for mut traced in read {
-            let marks = marks(&traced);
-            if marks.iter().any(|mark| seen.contains(mark)) {
+            let fingerprints = fingerprints(&traced);
+            if fingerprints.iter().any(|fingerprint| seen.contains(fingerprint)) {
                 copies.push(traced.run.name);
                 continue;
             }
-            seen.extend(marks);
+            seen.extend(fingerprints);
             let names = &mut traced.run.names;
             names.set_processes(names.processes().iter().map(|key| process.placed(key)).collect());
             traces.add(traced, pass.as_deref());
@@ -162,8 +162,8 @@ fn read(source: &Source) -> Result<Workload, InputError> {
             .into_workload(&source.path, "rocprof output folder")
             .map_err(|error| unanalysed_files::in_refusal(error, unread.as_ref()))?
     };
-    if !doubtful.is_empty() {
-        let names = rpc_model::listed(doubtful, 5);
+    if !unreadable_names.is_empty() {
+        let names = rpc_model::listed(unreadable_names, 5);
         notes.push(Note::warning(format!("Left out, as empty, damaged or not written by rocprofv3: {names}.")));
     }
     if !copies.is_empty() {
@@ -245,7 +245,7 @@ fn pass_folder(folder: &Path) -> Option<String> {
 }
 
 /// What only a copy of the same recording would share: a GUID, or the times of all its dispatches.
-fn marks(Traced { run, .. }: &Traced) -> Vec<String> {
+fn fingerprints(Traced { run, .. }: &Traced) -> Vec<String> {
     let guids = run.names.processes().iter().map(|process| process.tag.clone()).filter(|tag| !tag.is_empty());
     let timed =
         (0..run.dispatches.len()).map(|row| run.dispatches.timing(row)).filter(|timing| timing.duration.is_some());

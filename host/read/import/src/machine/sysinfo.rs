@@ -66,7 +66,7 @@ pub fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Machine, InputError> {
         machine.set(name, if name == Machine::ARCH { text.to_ascii_lowercase() } else { text });
     }
     if table.header.has("gpusoc") {
-        // Omniperf 1.x knew only chips of one die, whose banks are all their channels.
+        // Omniperf 1.x knew only chips of one die, on which the number of L2 banks is the number of channels.
         machine.set("total_l2_chan", machine.get("l2_banks").unwrap_or_default().to_owned());
         machine.set("gpu_model", machine.get("gpu_model").unwrap_or_default().to_ascii_uppercase());
     }

@@ -4,8 +4,8 @@
 
 use super::{ProcessKey, Run};
 
-/// Gives each lost process its place among its run's, unless the runs agree only without them: then those were
-/// helpers that launched nothing.
+/// Gives each lost process a place among the processes of its run. If the runs have equally many processes only without
+/// the lost ones, those were helpers that launched nothing, and get no place.
 pub(super) fn keep_places(runs: &mut [Run]) {
     let agree = |count: fn(&Run) -> usize| {
         let counts: Vec<_> = runs.iter().filter(|run| !run.dispatches.is_empty()).map(count).collect();

@@ -102,7 +102,7 @@ fn ends_in_totals(rows: &[Row]) -> bool {
     is_label_of_totals(&last.name) && adds_up(last.totals.sum.0, kernels.iter().map(|row| row.totals.sum.0).sum())
 }
 
-/// Drops the rows that are there twice. The means and percentages, which say nothing new, show other damage.
+/// Drops the rows that are there twice, and checks the totals against the file's own means and percentages.
 fn vet(rows: &mut Vec<Row>, file: &str) -> Vec<Note> {
     let (mut seen, recorded, mut faults) = (FxHashSet::default(), rows.len(), Vec::new());
     rows.retain(|row| seen.insert((row.name.clone(), row.totals.count, row.totals.sum.0.to_bits())));

@@ -22,7 +22,8 @@ inventory::submit! {
 }
 
 fn recognizes(source: &Source) -> bool {
-    // The names of a file that is cut off can still be seen in its first page, so that reading says what is wrong.
+    // SQLite may refuse a cut-off file. Its tables' names are still in its first bytes, and reading then says what is
+    // wrong.
     let is_marked = |page: Vec<u8>| memchr::memmem::find(&page, b"CREATE TABLE compute_").is_some();
     source.head.starts_with(b"SQLite format 3\0")
         && (File::open(&source.path).is_ok_and(|file| file.has("metadata"))

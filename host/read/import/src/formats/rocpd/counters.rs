@@ -69,7 +69,8 @@ pub fn read(
                 counter_of_key.push(reading.counter);
                 counter_of_key.len() as u32 - 1
             });
-            // The SDK gives a counter's instances together. One that comes back is of a replay that is not marked.
+            // A counter's instances are adjacent. If it appears again later, that is a replay which the file does not
+            // mark.
             if last.replace((event, key)) != Some((event, key)) {
                 read_again = values.holds(key);
             }
@@ -81,7 +82,7 @@ pub fn read(
         }
         Ok(())
     })?;
-    // A sum over some of the instances would pass for a smaller count.
+    // In a cut-off file, the last dispatch may lack some instances, and their sum would look like a real count.
     if let Some(last) = open.filter(|_| !database.is_cut_off()) {
         close(last, &mut values)?;
     }

@@ -40,7 +40,7 @@ impl Database {
     fn endings(&self) -> Result<Vec<String>, InputError> {
         let mut endings =
             self.rows(include_str!("tables.sql"), |row| Ok(row.get::<_, String>(0)?.replace('"', "\"\"")))?;
-        // Sorted by SQLite, none would come from a file that is cut off within its schema.
+        // With ORDER BY, SQLite would give no row at all from a file that is cut off within its schema.
         endings.sort();
         Ok(endings)
     }

@@ -31,7 +31,7 @@ pub fn name(run: &mut Run) {
     }
 }
 
-/// A joined file repeats the level files' accumulators, but not which counters were recorded with them.
+/// Drops the joined file's copies of the accumulators. Only their own files say which counters shared their pass.
 pub fn drop_joined_copies(runs: &mut [Run]) {
     let Some((first, others)) = runs.split_first_mut() else { return };
     let columns = others.iter().flat_map(|run| &run.columns).map(|column| &column.counter);

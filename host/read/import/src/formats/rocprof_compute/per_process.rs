@@ -78,7 +78,8 @@ fn add_uncounted_processes(source: &Source, passes: &mut [Run]) -> Option<Note> 
     (!files.is_empty()).then(|| Note::info(format!("These processes left no counters, and are left out: {names}.")))
 }
 
-/// From 1, by pid and then by the SDK's id, as that release does. It drops those without a record, so they come last.
+/// Numbers them from 1 by pid and then by the SDK's id, as release 3.11 does. That release drops the dispatches that
+/// have no record, so here they come last and shift no other id.
 fn number_dispatches(pass: &mut Run) {
     let mut rows: Vec<usize> = (0..pass.dispatches.len()).collect();
     rows.sort_by_key(|&row| {
@@ -98,7 +99,7 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
     let traced = read_table(Table::with_column(dispatch_file, "kernel_id", &["kernelid"])?, READING)?.swap_remove(0);
     let rows: FxHashMap<_, _> = (0..traced.dispatches.len()).map(|row| (traced.dispatches.id(row), row)).collect();
 
-    // The counters keep their rows, so one without a dispatch record keeps its place too.
+    // The counter values are stored by row, so a dispatch that has no record must keep its row too.
     let (mut numbered, mut untraced) = (NumberedDispatches::default(), 0);
     for row in 0..counted.dispatches.len() {
         let id = counted.dispatches.id(row);

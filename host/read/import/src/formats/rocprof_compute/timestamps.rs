@@ -16,7 +16,8 @@ pub fn apply(mut timed: Run, runs: &mut [Run]) -> bool {
     if (0..timed.dispatches.len()).all(|row| timed.dispatches.duration(row).is_none()) {
         return false;
     }
-    // What the later passes hold is either pasted, or was taken with counters on by a profiler that could not.
+    // The later passes' times are dropped. They were pasted in, or taken by a profiler that could not time while
+    // counting.
     for other in later {
         (0..other.dispatches.len()).for_each(|row| other.dispatches.set_timing(row, Timing::default()));
     }
@@ -71,7 +72,7 @@ pub fn apply(mut timed: Run, runs: &mut [Run]) -> bool {
     true
 }
 
-/// Only `timed` says in which queue a dispatch ran, without which few faults show.
+/// Impossible times are found by queue, and only `timed` says in which queue a dispatch ran.
 fn forget_impossible(timed: &mut Run, run: &mut Run, rows: &[u32]) {
     let has_its_times = |(row, own): (usize, &u32)| {
         *own != ABSENT && run.dispatches.timing(row) == timed.dispatches.timing(*own as usize)
@@ -84,7 +85,7 @@ fn forget_impossible(timed: &mut Run, run: &mut Run, rows: &[u32]) {
     run.notes.extend(impossible.warnings(&timed.name, |row| timed.describe(row)));
 }
 
-/// A kernel that was renamed in one file is still the dispatch in the same row of the other, if nothing else is.
+/// Matches a dispatch whose kernel was renamed in one file to the same row of the other, if that row is still free.
 fn with_renamed(mut rows: Vec<u32>, run: &Run, timed: &Run) -> Vec<u32> {
     let (ours, theirs) = (&run.dispatches, &timed.dispatches);
     if ours.len() == theirs.len() {

@@ -57,7 +57,7 @@ impl Feed {
         }
         let Some(template) = &Template::of::<Entry>(waiting, method) else { return Ok(()) };
 
-        // Chunks go round, so that threads cannot run far ahead of one that is held up.
+        // A fixed number of buffers is reused, so that threads cannot run far ahead of one that is held up.
         let threads = parallel::threads_for(text.likely_bytes);
         let (used, spare) = mpsc::channel();
         (0..threads * CHUNKS_FOR_EACH_THREAD).for_each(|_| _ = used.send(Vec::<u8>::new()));

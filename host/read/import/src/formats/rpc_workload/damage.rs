@@ -17,7 +17,7 @@ pub struct Damage {
 }
 
 impl Damage {
-    /// `sign` goes on from the file's name.
+    /// `sign` follows the file's name in a sentence, as "is cut off" does.
     pub fn note(&mut self, process: &Process, table: &str, sign: impl Into<String>) {
         if process.has_finished() {
             self.signs.entry(process.folder.join(table_file_name(table))).or_insert_with(|| sign.into());

@@ -165,10 +165,10 @@ fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, Refusal> {
             }
         }
     }
-    // The first run decides which dispatches there are.
+    // The first run decides which dispatches there are, so a whole one must come first.
     runs.sort_by_key(|(is_whole, _)| !is_whole);
     let mut runs: Vec<Run> = runs.into_iter().map(|(_, run)| run).collect();
-    // Sampling slows kernels down, and the counters' rates would suffer for it.
+    // The times of a sampled run are dropped: sampling slows kernels down, which would lower the counters' rates.
     for Run { dispatches, .. } in runs.iter_mut().skip(1).filter(|run| run.samples.is_some()) {
         (0..dispatches.len()).for_each(|row| dispatches.set_timing(row, rpc_model::Timing::default()));
     }
@@ -222,7 +222,7 @@ fn read_runs(ranks: &[Rank]) -> Vec<(Result<Option<Recording>, InputError>, Brok
     let read = |run| {
         let mut broken = BrokenProcesses::new();
         let recording = read_run(ranks, run, &mut broken);
-        // The second reading has nothing of the processes that broke off in the first.
+        // A process that broke off has left some rows behind, so the run is read again without it.
         (if broken.is_empty() { recording } else { read_run(ranks, run, &mut broken) }, broken)
     };
     ranks[0].manifest.runs.par_iter().map(read).collect()
@@ -245,7 +245,7 @@ fn read_run(
             continue;
         }
         was_begun = true;
-        // Without the status of each, their start order is unknown.
+        // One unreadable status costs all of the rank's processes, since their start order is then unknown.
         let processes = Process::all_in(&folder).unwrap_or_else(|error| {
             broken.insert(folder.clone(), damaged(error));
             Vec::new()

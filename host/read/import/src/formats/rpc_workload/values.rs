@@ -69,7 +69,7 @@ impl ValuesInFiles for TableValues {
         for in_file in reads.chunk_by(|a, b| a.file == b.file) {
             let path = &self.files[in_file[0].file];
             let file = File::open(path).map_err(|error| unreadable(path, &error))?;
-            // Skipping less than this costs more than reading it.
+            // Reading through a gap of this size is cheaper than another system call.
             const GAP: u64 = 4096;
             for near in in_file.chunk_by(|a, b| b.from <= a.to + GAP) {
                 let from = near[0].from;
