@@ -10,12 +10,14 @@
 mod constructors;
 mod export;
 mod fallback;
+mod instructions;
 mod logging;
 mod marked;
 mod options;
 mod rich;
 mod rules;
 mod sampled;
+mod slices;
 mod streams;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
@@ -30,7 +32,7 @@ mod well_formed;
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, data, drift, memory, packs, ranges, rich_views, rooflines, samples, sinks, surveys, values, views,
+    advice, analyses, code, data, drift, memory, packs, ranges, rich_views, rooflines, samples, sinks, surveys, timeline, values, views,
 };
 #[cfg(target_arch = "wasm32")]
 pub use bindings::rpc::plugin::{
@@ -39,6 +41,7 @@ pub use bindings::rpc::plugin::{
 };
 pub use logging::{log, log_panics};
 pub use options::Options;
+pub use slices::Slice;
 pub use streams::{TextSink, dispatch_batches};
 #[cfg(not(target_arch = "wasm32"))]
 pub use testing::{ByteSink, Database, Output, ParquetTable, Session, Views, Workload};

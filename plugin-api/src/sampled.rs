@@ -1,55 +1,41 @@
 //! The functions of `wit/samples.wit`, as methods of a workload.
 
 use crate::Workload;
-use crate::samples::{self, Function, KernelTally, Sampling};
+use crate::samples::{self, Function, SampledListing};
 
 #[cfg(target_arch = "wasm32")]
 impl Workload {
-    pub fn sampling(&self) -> Option<Sampling> {
+    pub fn sampling(&self) -> Option<samples::Sampling> {
         samples::sampling_of(self)
     }
 
-    pub fn sampled_kernels(&self) -> Vec<KernelTally> {
+    pub fn sampled_kernels(&self) -> Vec<samples::KernelTally> {
         samples::sampled_kernels(self)
     }
 
-    pub fn sampled_code(&self, kernel: u32) -> Vec<Function> {
-        samples::sampled_code(self, kernel)
-    }
-
-    pub fn source_path(&self, source: u32) -> Option<String> {
-        samples::source_path(self, source)
-    }
-
-    pub fn source_text(&self, source: u32) -> Option<String> {
-        samples::source_text(self, source)
+    pub fn sampled_listings(&self, kernel: u32) -> Vec<SampledListing> {
+        samples::sampled_listings(self, kernel)
     }
 }
 
-#[cfg(not(target_arch = "wasm32"))]
 impl Workload {
-    pub fn sampling(&self) -> Option<Sampling> {
-        self.sampling.clone()
-    }
-
-    pub fn sampled_kernels(&self) -> Vec<KernelTally> {
-        let total = |(&kernel, functions): (&u32, &Vec<Function>)| {
-            let instructions = functions.iter().flat_map(|function| &function.instructions);
-            KernelTally { kernel, tally: instructions.filter_map(|it| it.tally.as_ref()).sum() }
-        };
-        self.sampled_code.iter().map(total).collect()
-    }
-
+    /// The functions that a kernel's samples fell in, with their code, by code object and offset.
     pub fn sampled_code(&self, kernel: u32) -> Vec<Function> {
-        self.sampled_code.get(&kernel).cloned().unwrap_or_default()
+        self.sampled_listings(kernel).into_iter().filter_map(|listing| self.with_code(listing)).collect()
     }
 
-    pub fn source_path(&self, source: u32) -> Option<String> {
-        Some(self.sources.get(source as usize)?.0.clone())
-    }
-
-    pub fn source_text(&self, source: u32) -> Option<String> {
-        self.sources.get(source as usize)?.1.clone()
+    fn with_code(&self, listing: SampledListing) -> Option<Function> {
+        let (mut tallies, mut instructions, mut first) = (listing.tally.into_iter(), Vec::new(), None);
+        for batch in self.instruction_batches(&listing.instruction) {
+            first = first.or(batch.code_object.first().copied().zip(batch.function.first().copied()));
+            for ((offset, text), frames) in batch.offset.into_iter().zip(batch.text).zip(batch.frames) {
+                let frames = frames.iter().map(|it| samples::Frame { source: it.source, line: it.line }).collect();
+                instructions.push(samples::Instruction { offset, text, frames, tally: tallies.next()? });
+            }
+        }
+        let (code_object, function) = first?;
+        let (object, name) = (self.code_object(code_object)?, function.and_then(|it| Some(self.function(it)?.name)));
+        Some(Function { code_object, code_object_id: object.id, pid: object.pid, name, instructions })
     }
 }
 

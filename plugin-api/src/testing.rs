@@ -1,8 +1,10 @@
 //! In-memory stand-ins for the host, with the methods of the real handles. A test fills their fields.
 
+mod code;
 mod output;
 pub mod ranges;
 mod session;
+pub mod timeline;
 mod workload;
 
 pub use output::{ByteSink, Database, Output, ParquetTable, Written};

@@ -1,5 +1,6 @@
-//! The GPU code that was sampled: instructions, and the source lines that they came from.
+//! A workload's GPU code: instructions, and the source lines that they came from.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -27,6 +28,14 @@ pub struct CodeObject {
     pub pid: Option<u64>,
     /// What only the same code has, such as a hash. Loads with the same content are one code object.
     pub content: Option<String>,
+    pub architecture: Option<String>,
+}
+
+/// What a number was recorded for: a function's registers, or the cycles that a trace spent on an instruction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Measured {
+    Function(FunctionId),
+    Instruction(InstructionId),
 }
 
 /// A symbol whose instructions are all known, sampled or not.
@@ -40,7 +49,7 @@ pub struct Function {
 pub struct SourceFile {
     /// As the debug information has it.
     pub path: Arc<str>,
-    /// The copy that was saved with the samples.
+    /// The copy that was saved with the recording.
     pub text: Option<String>,
 }
 
@@ -70,6 +79,7 @@ pub struct Code {
     functions: Vec<Function>,
     instructions: Vec<Instruction>,
     sources: Vec<SourceFile>,
+    measures: BTreeMap<Measured, BTreeMap<&'static str, u64>>,
     object_ids: FxHashMap<String, CodeObjectId>,
     function_ids: FxHashMap<Function, FunctionId>,
     by_offset: FxHashMap<(CodeObjectId, u64), InstructionId>,
@@ -108,6 +118,17 @@ impl Code {
         self.sources[source.0 as usize].text = Some(text);
     }
 
+    /// A function keeps the first value that it is given, and an instruction adds them up.
+    pub fn add_measure(&mut self, of: Measured, name: &'static str, value: u64) {
+        let is_total = matches!(of, Measured::Instruction(_));
+        let add = |known: &mut u64| *known = known.saturating_add(if is_total { value } else { 0 });
+        self.measures.entry(of).or_default().entry(name).and_modify(add).or_insert(value);
+    }
+
+    pub fn measures(&self, of: Measured) -> impl Iterator<Item = (&'static str, u64)> {
+        self.measures.get(&of).into_iter().flatten().map(|(name, value)| (*name, *value))
+    }
+
     /// An instruction that is known already keeps its id, and gains what it lacked.
     pub fn add_instruction(&mut self, instruction: Instruction) -> InstructionId {
         let next = InstructionId(self.instructions.len() as u32);
@@ -138,7 +159,7 @@ impl Code {
     }
 
     /// Takes in other code, and gives the id here of each of its instructions.
-    pub(crate) fn append(&mut self, other: Code) -> Vec<InstructionId> {
+    pub fn append(&mut self, other: Code) -> Vec<InstructionId> {
         let objects: Vec<_> = other.objects.into_iter().map(|object| self.add_object(object)).collect();
         let functions = other.functions.iter().map(|it| self.add_function(objects[it.object.0 as usize], &it.name));
         let functions: Vec<_> = functions.collect();
@@ -155,7 +176,15 @@ impl Code {
             instruction.frames.iter_mut().for_each(|frame| frame.source = sources[frame.source.0 as usize]);
             self.add_instruction(instruction)
         });
-        moved.collect()
+        let instructions: Vec<_> = moved.collect();
+        for (of, measures) in other.measures {
+            let of = match of {
+                Measured::Function(id) => Measured::Function(functions[id.0 as usize]),
+                Measured::Instruction(id) => Measured::Instruction(instructions[id.0 as usize]),
+            };
+            measures.into_iter().for_each(|(name, value)| self.add_measure(of, name, value));
+        }
+        instructions
     }
 
     pub fn objects(&self) -> &[CodeObject] {
@@ -173,5 +202,26 @@ impl Code {
 
     pub fn sources(&self) -> &[SourceFile] {
         &self.sources
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_same_code_from_two_processes_adds_up_its_instructions_and_not_its_registers() {
+        let loaded = || {
+            let mut code = Code::default();
+            let object = code.add_object(CodeObject { content: Some("a".into()), ..CodeObject::default() });
+            let (function, instruction) = (code.add_function(object, "gemm"), code.instruction_at(object, 8));
+            code.add_measure(Measured::Function(function), "vgprs", 64);
+            code.add_measure(Measured::Instruction(instruction), "hits", 5);
+            code
+        };
+        let mut code = loaded();
+        assert_eq!(code.append(loaded()), [InstructionId(0)]);
+        let both = [Measured::Function(FunctionId(0)), Measured::Instruction(InstructionId(0))];
+        assert_eq!(both.map(|of| code.measures(of).collect::<Vec<_>>()), [[("vgprs", 64)], [("hits", 10)]]);
     }
 }

@@ -33,7 +33,7 @@ impl Display for CounterName {
 }
 
 /// A position in [`crate::Workload::passes`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PassId(pub u32);
 
 /// A position in [`CounterSource::columns`].

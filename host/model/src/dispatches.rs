@@ -87,14 +87,31 @@ impl Shape {
     }
 }
 
+/// A launch's extent along x, y and z. [`Shape`] has the products, which more formats record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Dimensions {
+    /// In work-items.
+    pub grid: [u64; 3],
+    pub workgroup: [u64; 3],
+}
+
+impl Dimensions {
+    pub fn of(grid: Option<[u64; 3]>, workgroup: Option<[u64; 3]>) -> Option<Self> {
+        Some(Self { grid: grid?, workgroup: workgroup? })
+    }
+}
+
 /// What many dispatches have in common, stored once.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Launch {
     pub kernel: KernelId,
     pub process: ProcessId,
     pub gpu: Option<u32>,
+    /// The hardware's. Several of the runtime's streams may share one.
     pub queue: Option<u64>,
+    pub stream: Option<u64>,
     pub shape: Shape,
+    pub dimensions: Option<Dimensions>,
 }
 
 /// A position in [`Dispatches::launches`].

@@ -50,6 +50,7 @@ pub struct WaveState {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Sample {
+    /// In [`crate::Workload::code`].
     pub instruction: InstructionId,
     pub origin: OriginId,
     pub state: StateId,
@@ -69,7 +70,6 @@ pub struct Samples {
     pub invalid: Option<u64>,
     /// False if some execution masks were saved with fewer digits than they have.
     pub lanes_known: bool,
-    pub code: Code,
     pub origins: Vec<Origin>,
     /// Where both methods were used, these are the stochastic samples, and this holds those of the host trap.
     pub of_other_method: Option<Box<Samples>>,
@@ -80,7 +80,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(method: SamplingMethod) -> Self {
-        let (code, origins, of_other_method, origin_ids, blocks) = Default::default();
+        let (origins, of_other_method, origin_ids, blocks) = Default::default();
         let states = vec![WaveState::default()];
         let (interval, dropped, invalid) = (None, None, None);
         Self {
@@ -89,7 +89,6 @@ impl Samples {
             dropped,
             invalid,
             lanes_known: true,
-            code,
             origins,
             of_other_method,
             origin_ids,
@@ -136,9 +135,19 @@ impl Samples {
         }
     }
 
+    /// Follows the instructions to where `into` holds them, once it has taken in `code`.
+    pub fn move_code(&mut self, code: Code, into: &mut Code) {
+        if into.objects().is_empty() && into.sources().is_empty() {
+            *into = code;
+        } else {
+            self.renumber_instructions(&into.append(code));
+        }
+    }
+
     /// For a reader that learns only at the end what the instructions are. `ids` gives the new id of each old one.
     pub fn renumber_instructions(&mut self, ids: &[InstructionId]) {
         self.blocks.iter_mut().flatten().for_each(|sample| sample.instruction = ids[sample.instruction.0 as usize]);
+        self.of_other_method.iter_mut().for_each(|other| other.renumber_instructions(ids));
     }
 
     pub fn of_each_method(&self) -> impl Iterator<Item = &Self> {
@@ -149,7 +158,7 @@ impl Samples {
         self.origins.iter_mut().chain(self.of_other_method.iter_mut().flat_map(|other| &mut other.origins))
     }
 
-    /// Takes in the samples of another process, whose origins' rows are of the same dispatches as these.
+    /// Takes in the samples of another process, which refer to the same dispatches and the same code as these.
     /// Counts that were taken by different methods cannot be added, and are kept apart.
     pub fn append(&mut self, mut more: Samples) {
         if let Some(other) = more.of_other_method.take() {
@@ -170,11 +179,9 @@ impl Samples {
     }
 
     fn add(&mut self, mut other: Samples) {
-        let instructions = self.code.append(other.code);
         let states = other.states.into_iter().map(|state| self.intern(state).unwrap_or(StateId::UNKNOWN));
         let states: Vec<_> = states.collect();
         for sample in other.blocks.iter_mut().flatten() {
-            sample.instruction = instructions[sample.instruction.0 as usize];
             sample.origin.0 += self.origins.len() as u32;
             sample.state = states[usize::from(sample.state.0)];
         }
@@ -208,20 +215,22 @@ mod tests {
     use super::*;
     use crate::CodeObject;
 
-    fn one_sample(content: &str, issued: bool) -> Samples {
-        let mut samples = Samples::new(SamplingMethod::Stochastic);
-        let object = samples.code.add_object(CodeObject { content: Some(content.into()), ..CodeObject::default() });
-        let (instruction, origin) = (samples.code.instruction_at(object, 256), samples.origin(1));
+    fn one_sample(content: &str, issued: bool, all_code: &mut Code) -> Samples {
+        let (mut samples, mut code) = (Samples::new(SamplingMethod::Stochastic), Code::default());
+        let object = code.add_object(CodeObject { content: Some(content.into()), ..CodeObject::default() });
+        let (instruction, origin) = (code.instruction_at(object, 256), samples.origin(1));
         let state = samples.state(issued, "VALU", "OTHER_WAIT").unwrap();
         samples.push(Sample { instruction, origin, state, active_lanes: 64, waves: 1 });
+        samples.move_code(code, all_code);
         samples
     }
 
     #[test]
     fn processes_share_an_instruction_only_if_they_loaded_the_same_code() {
-        let mut samples = one_sample("a", true);
-        samples.append(one_sample("b", false));
-        samples.append(one_sample("a", false));
+        let code = &mut Code::default();
+        let mut samples = one_sample("a", true, code);
+        samples.append(one_sample("b", false, code));
+        samples.append(one_sample("a", false, code));
         let seen = samples.blocks().iter().flatten().map(|sample| {
             let reason = samples.states()[usize::from(sample.state.0)].stall_reason.as_deref();
             (sample.instruction.0, sample.origin.0, reason)

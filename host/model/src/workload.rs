@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Note;
-
 use crate::{
-    CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling, Nanoseconds, Ranges,
-    StoredResults, printable,
+    Code, CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling, Nanoseconds, Note,
+    StoredResults, Timeline, printable,
 };
 
 /// One run of the application, or a file in which several runs were already joined.
@@ -62,7 +60,12 @@ pub struct Workload {
     /// Filled only where a summary is all there is. There are then no dispatches.
     pub kernel_totals: Vec<KernelTotals>,
     pub passes: Vec<Pass>,
-    pub ranges: Ranges,
+    /// Never empty. The first is of the run that gave the dispatches their starts, and it alone shows them as slices.
+    pub timelines: Vec<Timeline>,
+    /// Set where the dispatches' durations are medians over the passes. The first pass then has its own, and this holds
+    /// by row those that are too long for it to keep exactly.
+    pub long_first_durations: Option<Vec<(u32, u64)>>,
+    pub code: Code,
     /// Counters took turns over the launches of each kernel and [`crate::Shape::size`], which are averaged apart.
     pub multiplexed_by_shape: bool,
     pub counters: Box<dyn CounterSource>,
@@ -92,12 +95,28 @@ impl Workload {
             dispatches,
             kernel_totals: Vec::new(),
             passes: Vec::new(),
-            ranges: Ranges::default(),
+            timelines: vec![Timeline::default()],
+            long_first_durations: None,
+            code: Code::default(),
             multiplexed_by_shape: false,
             stored: None,
             samples: None,
             notes: Vec::new(),
         }
+    }
+
+    /// When a dispatch started and ended, both in the run of the first timeline.
+    #[inline]
+    pub fn kernel_interval(&self, row: usize) -> Option<(u64, u64)> {
+        let timing = self.dispatches.timing(row);
+        let duration = match &self.long_first_durations {
+            None => timing.duration?.0.round() as u64,
+            Some(long) => match long.binary_search_by_key(&(row as u32), |(row, _)| *row) {
+                Ok(found) => long[found].1,
+                Err(_) => self.passes[0].durations_ns.get(row).filter(|duration| !duration.is_nan())?.round() as u64,
+            },
+        };
+        Some((timing.start_ns?, timing.start_ns?.saturating_add(duration)))
     }
 
     /// Its values cannot be split by dispatch.

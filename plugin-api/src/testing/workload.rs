@@ -33,6 +33,7 @@ pub struct Workload {
     pub dispatches: Option<DispatchBatch>,
     pub gpu_loads: Vec<GpuLoad>,
     pub ranges: Vec<ranges::Range>,
+    pub timelines: super::timeline::Timelines,
     pub counters: Vec<(CounterColumn, Vec<Option<f64>>)>,
     pub metrics: Vec<MetricInfo>,
     pub metric_sets: Vec<crate::packs::MetricSet>,
@@ -52,6 +53,8 @@ pub struct Workload {
     pub sampling: Option<crate::samples::Sampling>,
     /// By kernel.
     pub sampled_code: BTreeMap<u32, Vec<crate::samples::Function>>,
+    /// The functions that no sample fell in.
+    pub code: Vec<crate::samples::Function>,
     /// Each source file's path and text.
     pub sources: Vec<(String, Option<String>)>,
     /// By kernel; none is the whole workload.

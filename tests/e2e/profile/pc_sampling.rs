@@ -24,7 +24,7 @@ impl Sampled {
     }
 
     pub fn count_by<Key: Ord>(&self, key: impl Fn(&Sample, &Instruction) -> Key) -> Vec<(Key, u64)> {
-        let (mut counts, instructions) = (BTreeMap::new(), self.samples().code.instructions());
+        let (mut counts, instructions) = (BTreeMap::new(), self.0.code.instructions());
         for sample in self.samples().blocks().iter().flatten() {
             *counts.entry(key(sample, &instructions[sample.instruction.0 as usize])).or_default() += 1;
         }
@@ -41,13 +41,13 @@ impl Sampled {
     }
 
     pub fn function(&self, instruction: &Instruction) -> Option<&str> {
-        instruction.function.map(|function| &*self.samples().code.functions()[function.0 as usize].name)
+        instruction.function.map(|function| &*self.0.code.functions()[function.0 as usize].name)
     }
 
     /// `FILE:LINE` for each frame, without folders. An unknown line is 0.
     pub fn frames(&self, instruction: &Instruction) -> String {
         let frames = instruction.frames.iter().map(|frame| {
-            let path = &self.samples().code.sources()[frame.source.0 as usize].path;
+            let path = &self.0.code.sources()[frame.source.0 as usize].path;
             format!("{}:{}", path.rsplit('/').next().unwrap(), frame.line.unwrap_or(0))
         });
         frames.collect::<Vec<_>>().join(" ")
@@ -87,8 +87,8 @@ fn stochastic_samples_are_saved_with_their_instructions_inlined_frames_and_sourc
     ];
     assert_eq!(seen, expected.map(|(what, each)| (what.to_owned(), 3 * each)));
     assert_eq!((samples.interval, samples.dropped, samples.invalid), (Some(1 << 20), Some(0), Some(0)));
-    assert_eq!(samples.code.instructions().len(), 8, "those without samples are listed too");
-    assert_eq!(samples.code.sources()[0].text.as_deref(), Some(include_str!("../../stand-in/sdk/simulated.hip")));
+    assert_eq!(sampled.0.code.instructions().len(), 8, "those without samples are listed too");
+    assert_eq!(sampled.0.code.sources()[0].text.as_deref(), Some(include_str!("../../stand-in/sdk/simulated.hip")));
     // The application loaded seven.
     assert_eq!(scene.path("w/pc-sampling/code-objects").read_dir().unwrap().count(), 1);
     assert!(sampled.0.notes.is_empty(), "{:?}", sampled.0.notes);
@@ -121,7 +121,7 @@ fn code_at_a_reused_address_stays_apart_and_the_same_code_is_one_across_loads_gp
     scene.profile("-b 21 -- APP --lazy fork mixed saxpy join saxpy unload gemm:2 unload saxpy:3,gpu=1");
     let sampled = Sampled::of(&scene);
     assert_eq!(sampled.by_kernel(), [("gemm_f16_128x128", 40), ("mixed", 20), ("saxpy", 100)]);
-    assert_eq!((sampled.samples().code.objects().len(), sampled.samples().code.instructions().len()), (3, 24));
+    assert_eq!((sampled.0.code.objects().len(), sampled.0.code.instructions().len()), (3, 24));
 }
 
 #[test]

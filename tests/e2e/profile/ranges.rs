@@ -1,6 +1,7 @@
 //! ROCTX ranges: recorded, joined to their dispatches, and used to select. `.ci/checks/pytorch` tests the Python shim.
 
-use rpc_model::{PassId, RangeKind, Workload};
+use rpc_model::Workload;
+use rpc_model::timeline::{Category, Slice};
 use rpc_stand_in::{Release, StandIn};
 
 use super::scene::{Scene, THREE_PASSES, WAVES};
@@ -15,22 +16,25 @@ fn workload(scene: &Scene) -> Workload {
 
 /// For each dispatch, the message of the range in which that pass launched it.
 fn places(workload: &Workload, pass: u32) -> Vec<&str> {
-    let mut places = vec!["-"; workload.dispatches.len()];
-    for launch in &workload.ranges.launches {
-        let range = workload.ranges.get(launch.range);
-        if range.lane.pass == PassId(pass) {
-            assert_eq!(range.lane.process, workload.dispatches.launch(launch.row as usize).process);
-            places[launch.row as usize] = workload.ranges.messages.get(range.message);
-        }
-    }
-    places
+    let timeline = &workload.timelines[pass as usize];
+    let place = |row: usize| {
+        let range = timeline.kernel_launcher(row as u32)?;
+        assert_eq!(timeline.track_of(range).process, workload.dispatches.launch(row).process);
+        Some(timeline.dictionary.text(timeline.get(range).name))
+    };
+    (0..workload.dispatches.len()).map(|row| place(row).unwrap_or("-")).collect()
 }
 
-/// In the order in which they began. One that never ended has a `+`.
+/// Pass after pass, in the order in which they began, each with its message.
+fn ranges(workload: &Workload) -> Vec<(Slice, &str)> {
+    let ids = workload.timelines.iter().flat_map(|timeline| timeline.ids().map(move |id| (timeline, timeline.get(id))));
+    ids.map(|(timeline, range)| (range, timeline.dictionary.text(range.name))).collect()
+}
+
+/// One that never ended has a `+`.
 fn messages(workload: &Workload) -> Vec<String> {
-    let ranges = workload.ranges.ids().map(|id| workload.ranges.get(id));
-    let sign = |end_ns: Option<u64>| if end_ns.is_some() { "" } else { "+" };
-    ranges.map(|range| format!("{}{}", workload.ranges.messages.get(range.message), sign(range.end_ns))).collect()
+    let sign = |range: &Slice| if range.end.is_some() { "" } else { "+" };
+    ranges(workload).iter().map(|(range, message)| format!("{message}{}", sign(range))).collect()
 }
 
 #[test]
@@ -40,9 +44,9 @@ fn each_pass_gives_each_dispatch_its_innermost_range() {
     let workload = workload(&scene);
     (0..3).for_each(|pass| assert_eq!(places(&workload, pass), NESTED_PLACES));
     assert_eq!(messages(&workload), ["step", "a", "idle", "b"].repeat(3));
-    let ranges: Vec<_> = workload.ranges.ids().map(|id| workload.ranges.get(id)).collect();
-    let times = [1, 2, 3].map(|inner| [ranges[inner].start_ns, ranges[inner].end_ns.unwrap()]).concat();
-    assert!([vec![ranges[0].start_ns], times, vec![ranges[0].end_ns.unwrap()]].concat().is_sorted());
+    let ranges: Vec<_> = ranges(&workload).into_iter().map(|(range, _)| range).collect();
+    let times = [1, 2, 3].map(|inner| [ranges[inner].start, ranges[inner].end.unwrap()]).concat();
+    assert!([vec![ranges[0].start], times, vec![ranges[0].end.unwrap()]].concat().is_sorted());
 }
 
 #[test]
@@ -66,8 +70,8 @@ fn a_pushed_range_holds_only_its_threads_launches_and_a_started_one_any_threads(
     let workload = workload(&scene);
     assert_eq!(places(&workload, 0), ["-", "y", "y", "late", "y"]);
     assert_eq!(messages(&workload), ["own", "x", "y+", "late"]);
-    let kinds: Vec<_> = workload.ranges.ids().map(|id| workload.ranges.get(id).lane.kind).collect();
-    assert_eq!(kinds, [RangeKind::Stacked, RangeKind::Free, RangeKind::Free, RangeKind::Stacked]);
+    let kinds: Vec<_> = ranges(&workload).iter().map(|(range, _)| range.category).collect();
+    assert_eq!(kinds, [Category::Range, Category::FreeRange, Category::FreeRange, Category::Range]);
 }
 
 #[test]

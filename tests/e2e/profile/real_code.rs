@@ -115,7 +115,7 @@ fn in_real_code_every_instruction_and_frame_is_what_llvm_says() {
         SOURCES.iter().for_each(|(name, _)| fs::remove_file(scene.path(name)).unwrap());
 
         let sampled = Sampled::of(&scene);
-        let code = &sampled.samples().code;
+        let code = &sampled.0.code;
         let listed = |it: &rpc_model::Instruction| {
             let (function, text) = (sampled.function(it).unwrap().to_owned(), comparable(it.text.as_ref().unwrap()));
             (it.offset.unwrap(), Listed { function, text, frames: sampled.frames(it) })
@@ -143,7 +143,7 @@ fn in_real_code_a_source_that_changed_since_it_was_compiled_is_not_shown() {
     profile(&scene, &[&format!("saxpy,code=k.co,symbol=lengths,at={root:x}*1")])
         .says("changed since they were compiled");
     let sampled = Sampled::of(&scene);
-    for source in sampled.samples().code.sources() {
+    for source in sampled.0.code.sources() {
         assert_eq!(source.text.is_some(), source.path.ends_with("sampled.hip"), "{}", source.path);
     }
     sampled.notes_that("sampled.h.");

@@ -27,13 +27,16 @@ fn read_all(workload: &Workload) {
         workload.kernels.name(workload.dispatches.launch(row).kernel);
         assert!(workload.dispatches.duration(row).is_none_or(|time| time.0.is_finite() && time.0 > 0.0));
     }
-    for launch in &workload.ranges.launches {
-        workload.ranges.messages.get(workload.ranges.get(launch.range).message);
-        assert!((launch.row as usize) < workload.dispatches.len());
+    for timeline in &workload.timelines {
+        let parents = timeline.parents();
+        for launcher in (0..workload.dispatches.len() as u32).filter_map(|row| timeline.kernel_launcher(row)) {
+            parents.upwards(launcher).for_each(|slice| _ = timeline.dictionary.text(timeline.get(slice).name));
+        }
+        assert!(timeline.tracks().iter().all(|track| (track.process.0 as usize) < workload.processes.len()));
     }
     if let Some(samples) = &workload.samples {
         for sample in samples.blocks().iter().flatten() {
-            assert!((sample.instruction.0 as usize) < samples.code.instructions().len());
+            assert!((sample.instruction.0 as usize) < workload.code.instructions().len());
             assert!(
                 samples.origins[sample.origin.0 as usize]
                     .row

@@ -18,7 +18,8 @@ pub struct Extent {
     pub values_of_a_dispatch: u64,
     /// How often the counters are read to give the tables of all kernels.
     pub scans: u64,
-    pub ranges: u64,
+    /// Of all timelines, without the kernels.
+    pub slices: u64,
     pub samples: u64,
     pub instructions: u64,
 }
@@ -42,9 +43,9 @@ impl Report {
             cells_of_a_kernel: (self.has_counters() || cells > 0 || samples.is_some()).then_some(cells),
             values_of_a_dispatch: if columns > 0 { (columns + self.definitions.metrics().len()) as u64 } else { 0 },
             scans: (kernels * cells * BYTES_FOR_EACH_METRIC as u64).div_ceil(WINDOW_BYTES as u64),
-            ranges: workload.ranges.len() as u64,
+            slices: workload.timelines.iter().map(|timeline| timeline.len() as u64).sum(),
             samples: samples.map_or(0, |samples| samples.len() as u64),
-            instructions: samples.map_or(0, |samples| samples.code.instructions().len() as u64),
+            instructions: workload.code.instructions().len() as u64,
         }
     }
 }

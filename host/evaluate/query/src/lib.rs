@@ -5,6 +5,7 @@
 
 pub mod answers;
 mod cells;
+pub mod code;
 mod compact;
 mod counters;
 mod doubts;
@@ -28,6 +29,7 @@ mod stored;
 pub mod survey;
 mod tables;
 pub mod tallies;
+pub mod timeline;
 pub mod views;
 
 pub use explain::{Explanation, Term};

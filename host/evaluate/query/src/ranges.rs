@@ -1,9 +1,11 @@
-//! Answers to the questions that plugins ask through `wit/ranges.wit`.
+//! Answers to the questions that plugins ask through `wit/ranges.wit`. Its ranges are the marked slices of the timelines.
 
-use rpc_model::{MessageId, PassId, RangeId, RangeKind};
+use rpc_model::Timeline;
+use rpc_model::timeline::{Category, Place, SliceId, TextId};
 
 use crate::Report;
 use crate::queries::LONGEST_BATCH;
+use crate::timeline::{TimelineQuery, fitting};
 
 /// A run of the application that recorded ranges.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,7 +24,7 @@ pub struct MarkedProcess {
 }
 
 /// Consecutive ranges of one pass, as columns of one length. Of two with the same times, the outer comes first.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct RangeBatch {
     /// What `messages` takes. Equal texts have one number, in all passes.
     pub message: Vec<u32>,
@@ -37,53 +39,80 @@ pub struct RangeBatch {
     pub end_ns: Vec<Option<u64>>,
 }
 
-const MOST_MESSAGE_BYTES: usize = 16 << 20;
+impl<'a> TimelineQuery<'a> {
+    fn ranges(self) -> &'a [SliceId] {
+        let is_marked = |id: &SliceId| self.timeline.category(*id).is_marked();
+        self.index.marked.get_or_init(|| self.timeline.ids().filter(is_marked).collect())
+    }
+}
 
 impl Report {
+    fn marked_timeline(&self, pass: u32) -> Option<TimelineQuery<'_>> {
+        self.timelines().find(|it| it.timeline.pass.0 == pass && it.timeline.is_marked())
+    }
+
     pub fn marked_passes(&self) -> Vec<MarkedPass> {
-        let marked = |(number, pass): (u32, &rpc_model::Pass)| {
-            let range_count = self.workload.ranges.of_pass(PassId(number)).len() as u32;
-            (range_count > 0).then(|| MarkedPass { number, name: pass.name.clone(), range_count })
-        };
-        (0..).zip(&self.workload.passes).filter_map(marked).collect()
+        let marked = self.timelines().filter(|it| it.timeline.is_marked());
+        marked
+            .map(|it| MarkedPass {
+                number: it.timeline.pass.0,
+                name: it.pass_name(),
+                range_count: it.ranges().len() as u32,
+            })
+            .collect()
     }
 
     pub fn marked_processes(&self) -> Vec<MarkedProcess> {
         self.workload.processes.iter().map(|it| MarkedProcess { label: it.label.clone(), rank: it.rank }).collect()
     }
 
-    pub fn range_batch(&self, pass: u32, offset: u32, limit: u32) -> RangeBatch {
-        let all = &self.workload.ranges;
-        let ids = all.of_pass(PassId(pass)).skip(offset as usize).take(limit.min(LONGEST_BATCH) as usize);
-        let ranges: Vec<_> = ids.map(|id| all.get(RangeId(id))).collect();
-        RangeBatch {
-            message: ranges.iter().map(|range| range.message.0).collect(),
-            process: ranges.iter().map(|range| range.lane.process.0).collect(),
-            thread: ranges.iter().map(|range| range.lane.thread).collect(),
-            free: ranges.iter().map(|range| range.lane.kind == RangeKind::Free).collect(),
-            start_ns: ranges.iter().map(|range| range.start_ns).collect(),
-            end_ns: ranges.iter().map(|range| range.end_ns).collect(),
+    /// The timelines' texts are numbered one after another, and a text has its number in the first that holds it.
+    fn message_number(&self, own: &Timeline, id: TextId) -> u32 {
+        let mut before = 0;
+        for timeline in &self.workload.timelines {
+            match if std::ptr::eq(timeline, own) { Some(id) } else { timeline.dictionary.find(own.dictionary.text(id)) }
+            {
+                Some(id) => return before + id.0,
+                None => before += timeline.dictionary.text_count(),
+            }
         }
+        before
+    }
+
+    fn message(&self, mut number: u32) -> &str {
+        for timeline in &self.workload.timelines {
+            match number.checked_sub(timeline.dictionary.text_count()) {
+                Some(beyond) => number = beyond,
+                None => return timeline.dictionary.text(TextId(number)),
+            }
+        }
+        ""
+    }
+
+    pub fn range_batch(&self, pass: u32, offset: u32, limit: u32) -> RangeBatch {
+        let mut batch = RangeBatch::default();
+        let Some(query) = self.marked_timeline(pass) else { return batch };
+        for &id in query.ranges().iter().skip(offset as usize).take(limit.min(LONGEST_BATCH) as usize) {
+            let (range, track) = (query.timeline.get(id), query.timeline.track_of(id));
+            batch.message.push(self.message_number(query.timeline, range.name));
+            batch.process.push(track.process.0);
+            batch.thread.push(if let Place::Thread(thread) = track.place { thread } else { 0 });
+            batch.free.push(range.category == Category::FreeRange);
+            batch.start_ns.push(range.start);
+            batch.end_ns.push(range.end);
+        }
+        batch
     }
 
     pub fn range_messages(&self, numbers: &[u32]) -> Vec<&str> {
-        let (messages, mut bytes) = (&self.workload.ranges.messages, 0);
-        let text =
-            |&number: &u32| if (number as usize) < messages.len() { messages.get(MessageId(number)) } else { "" };
-        let fits = |text: &&str| {
-            let is_first = bytes == 0;
-            bytes += text.len() + size_of::<String>();
-            is_first || bytes <= MOST_MESSAGE_BYTES
-        };
-        numbers.iter().map(text).take_while(fits).collect()
+        fitting(numbers.iter().map(|&number| self.message(number)), |text| text.len())
     }
 
     pub fn innermost_ranges(&self, pass: u32, offset: u64, limit: u32) -> Vec<Option<u32>> {
-        let all = &self.workload.ranges;
-        let (first, launches) = (all.of_pass(PassId(pass)).start, all.launches_of_pass(PassId(pass)));
+        let query = self.marked_timeline(pass);
         let innermost = |row: usize| {
-            let found = launches.binary_search_by_key(&(row as u32), |launch| launch.row).ok()?;
-            Some(launches[found].range.0 - first)
+            let mut around = query?.parents().upwards(query?.timeline.kernel_launcher(row as u32)?);
+            around.find_map(|id| Some(query?.ranges().binary_search(&id).ok()? as u32))
         };
         self.window(offset, limit).into_iter().map(innermost).collect()
     }

@@ -9,6 +9,8 @@ use crate::short_names::short_names;
 
 pub struct Ranking {
     pub kernels: Vec<Kernel>,
+    /// By [`KernelId`], also of the kernels that the filters leave out.
+    pub short_names: Vec<String>,
     /// By [`KernelId`]. Meaningless for a kernel with no row.
     rank_of_kernel: Vec<u32>,
 }
@@ -27,7 +29,8 @@ impl Ranking {
 
         // Named over the whole workload, so that a kernel's short name does not change with the filters.
         let names: Vec<_> = (0..launches.len()).map(|id| workload.kernels.name(KernelId(id as u32))).collect();
-        let named = launches.into_iter().zip(&names).zip(display_names(&names, aliases)).enumerate();
+        let short_names = display_names(&names, aliases);
+        let named = launches.into_iter().zip(&names).zip(short_names.iter().cloned()).enumerate();
         let mut kernels: Vec<_> = named
             .filter(|(_, ((launches, _), _))| launches.count > 0)
             .map(|(id, ((Launches { count, counted, durations }, name), short_name))| {
@@ -47,7 +50,7 @@ impl Ranking {
             kernel.percent = kernel.durations.filter(|_| total > 0.0).map(|durations| durations.sum / total * 100.0);
             rank_of_kernel[*id] = kernel.rank;
         }
-        Self { kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(), rank_of_kernel }
+        Self { kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(), short_names, rank_of_kernel }
     }
 
     #[inline]

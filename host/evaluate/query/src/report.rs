@@ -56,6 +56,8 @@ pub struct Report {
     /// Those of [`crate::Extent`].
     pub(crate) name_bytes: OnceLock<(u64, u64)>,
     pub(crate) tallies: OnceLock<crate::samples::Tallies>,
+    pub(crate) members_of_functions: OnceLock<Vec<Vec<rpc_model::InstructionId>>>,
+    pub(crate) timeline_indices: Vec<crate::timeline::TimelineIndex>,
     /// Where PCs were sampled by two methods: the same selection, with the samples of the second.
     pub second_sampling: Option<Arc<Report>>,
     pub(crate) shows_other_samples: bool,
@@ -115,6 +117,8 @@ impl Report {
         Ok(Self {
             arguments: Arguments::default(),
             remark: None,
+            timeline_indices: workload.timelines.iter().map(|_| Default::default()).collect(),
+            members_of_functions: OnceLock::new(),
             stored: StoredIndex::new(&workload, &definitions, &ranking),
             workload,
             definitions,

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rpc_model::{Code, InstructionId, Samples, SamplingMethod, SourceFile, StateId, WaveState};
+use rpc_model::{Code, InstructionId, Samples, SamplingMethod, StateId, WaveState};
 use rustc_hash::FxHashMap;
 
 use crate::Report;
 
-use crate::tallies::{Frame, Function, Instruction, KernelTally, Sampling, Tally};
+use crate::tallies::{Frame, Function, Instruction, KernelTally, SampledListing, Sampling, Tally};
 
 /// The samples of one kernel on one instruction.
 #[derive(Default)]
@@ -25,8 +25,6 @@ pub(crate) struct Tallies {
     unattributed: u64,
     stall_reasons: Vec<String>,
     instruction_types: Vec<String>,
-    /// For each function, its instructions.
-    members: Vec<Vec<InstructionId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +35,7 @@ enum Owner {
 }
 
 impl Tallies {
-    fn new(samples: &Samples, owners: &[Owner]) -> Self {
+    fn new(samples: &Samples, code: &Code, owners: &[Owner]) -> Self {
         let names = |name: fn(&WaveState) -> Option<String>| {
             samples.states().iter().filter_map(name).collect::<BTreeSet<_>>().into_iter().collect()
         };
@@ -47,15 +45,9 @@ impl Tallies {
             unattributed: 0,
             stall_reasons: names(|state| state.stall_reason.clone()),
             instruction_types: names(|state| state.instruction_type.clone()),
-            members: vec![Vec::new(); samples.code.functions().len()],
         };
-        for (id, instruction) in (0..).map(InstructionId).zip(samples.code.instructions()) {
-            if let Some(function) = instruction.function {
-                tallies.members[function.0 as usize].push(id);
-            }
-        }
         // Nearly every instruction belongs to one kernel, so its last site spares the search.
-        let mut last_sites = vec![(u32::MAX, 0); samples.code.instructions().len()];
+        let mut last_sites = vec![(u32::MAX, 0); code.instructions().len()];
         for sample in samples.blocks().iter().flatten() {
             let rank = match owners[sample.origin.0 as usize] {
                 Owner::Kernel(rank) => rank,
@@ -108,15 +100,18 @@ impl Tallies {
         }
         tally
     }
+}
 
+impl Report {
     /// The instructions of each function that has a sample, and of each code object those outside any function.
-    fn groups(&self, code: &Code, sampled: impl Iterator<Item = InstructionId>) -> Vec<Vec<InstructionId>> {
+    fn groups(&self, sampled: impl Iterator<Item = InstructionId>) -> Vec<Vec<InstructionId>> {
+        let code = &self.workload.code;
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for id in sampled {
             let instruction = &code.instructions()[id.0 as usize];
             let group = groups.entry((instruction.object, instruction.function)).or_default();
             match instruction.function {
-                Some(function) if group.is_empty() => group.clone_from(&self.members[function.0 as usize]),
+                Some(function) if group.is_empty() => group.extend(self.instructions_of(function)),
                 Some(_) => {}
                 None => group.push(id),
             }
@@ -131,9 +126,7 @@ impl Tallies {
         groups.sort_by_key(|group| place(&group[0]));
         groups
     }
-}
 
-impl Report {
     /// This report, of the samples that the workload's other method took.
     pub fn of_other_sampling_method(mut self) -> Self {
         self.shows_other_samples = true;
@@ -154,7 +147,7 @@ impl Report {
 
     fn tallies(&self) -> Option<(&Samples, &Tallies)> {
         let samples = self.samples()?;
-        Some((samples, self.tallies.get_or_init(|| Tallies::new(samples, &self.owners(samples)))))
+        Some((samples, self.tallies.get_or_init(|| Tallies::new(samples, &self.workload.code, &self.owners(samples)))))
     }
 
     /// For each origin. One that has a kernel and no dispatch counts only if all of that kernel is selected.
@@ -202,33 +195,39 @@ impl Report {
             .collect()
     }
 
-    pub fn sampled_code(&self, rank: u32) -> Vec<Function> {
+    pub fn sampled_listings(&self, rank: u32) -> Vec<SampledListing> {
         let Some((samples, tallies)) = self.tallies() else { return Vec::new() };
-        let (Some(sites), code) = (tallies.of_kernels.get(&rank), &samples.code) else { return Vec::new() };
-        let instruction = |id: &InstructionId| {
-            let instruction = &code.instructions()[id.0 as usize];
+        let Some(sites) = tallies.of_kernels.get(&rank) else { return Vec::new() };
+        let listing = |group: Vec<InstructionId>| SampledListing {
+            instruction: group.iter().map(|id| id.0).collect(),
+            tally: group.iter().map(|id| sites.get(id).map(|&site| tallies.tally(samples, [site]))).collect(),
+        };
+        self.groups(sites.keys().copied()).into_iter().map(listing).collect()
+    }
+
+    /// The listings together with their code, as WIT 1.0 gives them.
+    pub fn sampled_code(&self, rank: u32) -> Vec<Function> {
+        let code = &self.workload.code;
+        let instruction = |(number, tally): (u32, Option<Tally>)| {
+            let instruction = &code.instructions()[number as usize];
             Instruction {
                 offset: instruction.offset,
                 text: instruction.text.as_deref().map(str::to_owned),
                 frames: instruction.frames.iter().map(|it| Frame { source: it.source.0, line: it.line }).collect(),
-                tally: sites.get(id).map(|&site| tallies.tally(samples, [site])),
+                tally,
             }
         };
-        let function = |group: Vec<InstructionId>| {
-            let first = &code.instructions()[group[0].0 as usize];
+        let function = |listing: SampledListing| {
+            let first = &code.instructions()[listing.instruction[0] as usize];
             let object = &code.objects()[first.object.0 as usize];
             Function {
                 code_object: first.object.0,
                 code_object_id: object.id,
                 pid: object.pid,
                 name: first.function.map(|function| code.functions()[function.0 as usize].name.to_string()),
-                instructions: group.iter().map(instruction).collect(),
+                instructions: listing.instruction.into_iter().zip(listing.tally).map(instruction).collect(),
             }
         };
-        tallies.groups(code, sites.keys().copied()).into_iter().map(function).collect()
-    }
-
-    pub fn source(&self, source: u32) -> Option<&SourceFile> {
-        self.samples()?.code.sources().get(source as usize)
+        self.sampled_listings(rank).into_iter().map(function).collect()
     }
 }

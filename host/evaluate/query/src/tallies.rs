@@ -94,3 +94,10 @@ impl<'a> std::iter::Sum<&'a Self> for Tally {
         total
     }
 }
+
+/// A [`Function`], as the numbers of its instructions, with the tally of each that has one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SampledListing {
+    pub instruction: Vec<u32>,
+    pub tally: Vec<Option<Tally>>,
+}

@@ -118,7 +118,7 @@ impl Part {
         reduce: impl FnOnce(Workload) -> Result<(Reduced, Vec<Note>), InputError>,
     ) -> Result<Self, InputError> {
         let mut recording = subset.workload.as_ref().map(Recording::of).unwrap_or_default();
-        if subset.workload.as_ref().is_some_and(|workload| !workload.ranges.is_empty()) {
+        if subset.workload.as_ref().is_some_and(|workload| workload.timelines.iter().any(|it| it.is_marked())) {
             recording.warnings.push(
                 "Parts hold no marker ranges. For operators, pass the job's folder, or one rank's, without --shard."
                     .into(),

@@ -105,13 +105,19 @@ pub struct Manifest {
 pub enum Input {
     PcSamples,
     MarkerRanges,
+    /// A timeline of kernels that counting did not serialise.
+    RealTimes,
 }
 
 impl Input {
     pub fn is_in(self, workload: &rpc_model::Workload) -> bool {
         match self {
             Input::PcSamples => workload.samples.is_some(),
-            Input::MarkerRanges => !workload.ranges.is_empty(),
+            Input::MarkerRanges => workload.timelines.iter().any(|timeline| timeline.is_marked()),
+            Input::RealTimes => {
+                let has_times = (0..workload.dispatches.len()).any(|row| workload.kernel_interval(row).is_some());
+                workload.timelines[0].times == rpc_model::timeline::Times::Real && has_times
+            }
         }
     }
 }

@@ -91,11 +91,14 @@ fn run(path: &Path, description: &Description) -> Result<Workload, InputError> {
     for (counter, values) in names.into_iter().zip(columns) {
         counters.push(CounterColumn { counter, pass: PassId(0) }, values);
     }
+    let mut timeline = rpc_model::Timeline::default();
+    timeline.times = rpc_model::timeline::Times::Serialised;
     Ok(Workload {
         simulated: true,
         machine: description.machine.clone(),
         passes: vec![Pass { name: "simulation".to_owned(), durations_ns: Vec::new() }],
         counters: Box::new(counters),
+        timelines: vec![timeline],
         ..Workload::new(path, "simulation", kernels, dispatches)
     })
 }

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod cache;
+mod code_calls;
 mod compiler;
 mod convert;
 mod data_calls;
@@ -14,6 +15,7 @@ mod sample_calls;
 mod shared_rules;
 mod sink_calls;
 mod table_calls;
+mod timeline_calls;
 mod v1_0;
 mod v1_1;
 mod view_calls;

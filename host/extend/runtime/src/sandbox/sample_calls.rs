@@ -23,6 +23,10 @@ impl samples::Host for Guest {
         self.ask(&workload, |report| report.sampled_code(kernel))
     }
 
+    fn sampled_listings(&mut self, workload: Workload, kernel: u32) -> Result<Vec<samples::SampledListing>> {
+        self.ask(&workload, |report| report.sampled_listings(kernel))
+    }
+
     fn source_path(&mut self, workload: Workload, source: u32) -> Result<Option<String>> {
         self.ask(&workload, |report| report.source(source).map(|file| file.path.to_string()))
     }

@@ -42,3 +42,53 @@ impl Convert<wit::rich_views::RichView> for views::View {
         wit::rich_views::RichView { view: self.convert(), analysis, picture, wall_gain }
     }
 }
+
+alike! {
+    variant wit::timeline::Category = rpc_model::timeline::Category {
+        Step, Range, FreeRange, PythonFrame, Operator, CollectiveCall, RuntimeCall, Kernel, Copy, Memset, Wave,
+        WaveState, Instruction
+    }
+    variant wit::timeline::Times = rpc_model::timeline::Times { Real, Serialised, Joined }
+    variant wit::timeline::Clock = rpc_model::timeline::Clock { Nanoseconds, Cycles }
+    record wit::timeline::TimelineInfo = rpc_query::timeline::TimelineInfo {
+        number, pass, times, clock, id_count, categories
+    }
+    record wit::timeline::Process = rpc_model::Process { label, rank }
+    record wit::timeline::GpuPlace = rpc_model::timeline::GpuPlace { gpu, queue, stream }
+    record wit::timeline::WavePlace = rpc_model::timeline::WavePlace { gpu, shader_engine, compute_unit, simd, slot }
+    variant wit::timeline::Place = rpc_model::timeline::Place { Thread(it), Gpu(it), Wave(it) }
+    record wit::timeline::SliceBatch = rpc_query::timeline::SliceBatch {
+        id, track, category, name, short_name, start, end, correlation, parent, arguments, instruction, dispatch, kernel
+    }
+    variant wit::timeline::ArgumentValue = rpc_query::timeline::ArgumentValue { Integer(it), Text(it) }
+    record wit::timeline::Argument = rpc_query::timeline::Argument { name, value }
+    record wit::timeline::Link = rpc_query::timeline::Link { name, source, target }
+}
+
+impl Convert<wit::timeline::Track> for rpc_model::timeline::Track {
+    fn convert(&self) -> wit::timeline::Track {
+        wit::timeline::Track { process: self.process.0, place: self.place.convert() }
+    }
+}
+
+impl Convert<wit::timeline::LaunchBatch> for rpc_query::timeline::LaunchBatch {
+    fn convert(&self) -> wit::timeline::LaunchBatch {
+        let extents = |column: &[Option<[u64; 3]>]| {
+            column.iter().map(|extent| extent.map(|[x, y, z]| wit::timeline::Extent { x, y, z })).collect()
+        };
+        let (grid, workgroup) = (extents(&self.grid), extents(&self.workgroup));
+        wit::timeline::LaunchBatch { stream: self.stream.clone(), grid, workgroup }
+    }
+}
+
+alike! {
+    record wit::code::CodeCounts = rpc_query::code::CodeCounts { objects, functions, instructions, sources }
+    record wit::code::CodeObject = rpc_model::CodeObject { id, pid, architecture + content }
+    record wit::code::Measure = rpc_query::code::Measure { name, value }
+    record wit::code::Function = rpc_query::code::Function { code_object, name, measures }
+    record wit::code::Frame = rpc_query::tallies::Frame { source, line }
+    record wit::code::InstructionBatch = rpc_query::code::InstructionBatch {
+        number, code_object, function, offset, text, frames, measures
+    }
+    record wit::samples::SampledListing = rpc_query::tallies::SampledListing { instruction, tally }
+}

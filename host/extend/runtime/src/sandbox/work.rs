@@ -7,7 +7,7 @@ use rpc_query::Extent;
 use crate::Session;
 
 /// So many of each make one unit of work.
-const RANGES: f64 = 10.0;
+const SLICES: f64 = 10.0;
 const INSTRUCTIONS: f64 = 10.0;
 const SAMPLES: f64 = 1000.0;
 const CELLS: f64 = 20.0;
@@ -22,7 +22,7 @@ const MOST_UNITS: f64 = 1e12;
 
 /// A plugin may keep so many bytes for each.
 const KEPT_OF_A_DISPATCH: f64 = 64.0;
-const KEPT_OF_A_RANGE: f64 = 512.0;
+const KEPT_OF_A_SLICE: f64 = 512.0;
 const KEPT_OF_AN_INSTRUCTION: f64 = 2048.0;
 const KEPT_OF_A_KERNEL: f64 = 8192.0;
 const KEPT_OF_A_CELL: f64 = 256.0;
@@ -45,8 +45,8 @@ impl Work {
     }
 
     fn in_report(extent: Extent) -> Self {
-        let [dispatches, kernels, name_bytes, ranges, instructions] =
-            [extent.dispatches, extent.kernels, extent.name_bytes, extent.ranges, extent.instructions]
+        let [dispatches, kernels, name_bytes, slices, instructions] =
+            [extent.dispatches, extent.kernels, extent.name_bytes, extent.slices, extent.instructions]
                 .map(|it| it as f64);
         let cells = extent.cells_of_a_kernel.map_or(0, |cells| cells + CELLS_OF_ANALYSES) as f64;
         let values = dispatches * extent.values_of_a_dispatch as f64;
@@ -58,7 +58,7 @@ impl Work {
             values / VALUES_OF_DISPATCHES,
             values * extent.scans as f64 / VALUES_SCANNED,
             names / BYTES_OF_NAMES,
-            ranges / RANGES,
+            slices / SLICES,
             instructions / INSTRUCTIONS,
             extent.samples as f64 / SAMPLES,
         ];
@@ -66,7 +66,7 @@ impl Work {
             dispatches * KEPT_OF_A_DISPATCH,
             kernels * (KEPT_OF_A_KERNEL + cells.min(CELLS_OF_ANALYSES as f64) * KEPT_OF_A_CELL),
             name_bytes * KEPT_OF_A_NAMES_BYTE,
-            ranges * KEPT_OF_A_RANGE,
+            slices * KEPT_OF_A_SLICE,
             instructions * KEPT_OF_AN_INSTRUCTION,
         ];
         Self { units: units.iter().sum::<f64>().min(MOST_UNITS), memory_bytes: kept.iter().sum() }
@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_plain_trace_earns_a_unit_for_each_dispatch_and_kernel() {
-        let work = Work::in_report(Extent { dispatches: 5000, kernels: 10, ranges: 300, ..Extent::default() });
+        let work = Work::in_report(Extent { dispatches: 5000, kernels: 10, slices: 300, ..Extent::default() });
         assert_eq!(work.units, 5000.0 + 10.0 + 30.0);
     }
 

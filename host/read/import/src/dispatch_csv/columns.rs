@@ -14,6 +14,7 @@ const PID: &[&str] = &["pid", "processid"];
 const GUID: &[&str] = &["guid"];
 const GPU: &[&str] = &["gpuid", "agentid"];
 const QUEUE: &[&str] = &["queueid", "queue"];
+const STREAM: &[&str] = &["streamid"];
 const GRID: &[&str] = &["gridsize", "grd"];
 const WORKGROUP: &[&str] = &["workgroupsize", "wgr"];
 const LDS: &[&str] = &["ldsperworkgroup", "ldsblocksize", "groupsegmentsize", "lds"];
@@ -28,7 +29,6 @@ const UNUSED: &[&str] = &[
     "",
     "kind",
     "queueindex",
-    "streamid",
     "tid",
     "threadid",
     "correlationid",
@@ -51,6 +51,7 @@ const NOT_COUNTERS: &[&[&str]] = &[
     GUID,
     GPU,
     QUEUE,
+    STREAM,
     GRID,
     WORKGROUP,
     LDS,
@@ -87,6 +88,7 @@ pub struct Columns {
     pub guid: Option<usize>,
     pub gpu: Option<usize>,
     pub queue: Option<usize>,
+    pub stream: Option<usize>,
     /// The total, or one column for each dimension.
     pub grid: Vec<usize>,
     pub workgroup: Vec<usize>,
@@ -135,6 +137,7 @@ impl Columns {
             guid: find(GUID),
             gpu: find(GPU),
             queue: find(QUEUE),
+            stream: find(STREAM),
             grid: size(GRID),
             workgroup: size(WORKGROUP),
             lds: find(LDS),
@@ -152,7 +155,7 @@ impl Columns {
             KernelColumn::Name(field) | KernelColumn::Id(field) => Some(field),
             KernelColumn::Absent => None,
         };
-        let places = [kernel, self.pid, self.guid, self.gpu, self.queue];
+        let places = [kernel, self.pid, self.guid, self.gpu, self.queue, self.stream];
         let resources = [self.lds, self.scratch, self.arch_vgprs, self.accum_vgprs, self.sgprs];
         places.into_iter().chain(resources).flatten().chain(self.grid.iter().chain(&self.workgroup).copied()).collect()
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use rpc_model::{DispatchId, Launch, LaunchId, Shape, Timing};
+use rpc_model::{Dimensions, DispatchId, Launch, LaunchId, Shape, Timing};
 use rpc_tool_protocol::without_descriptor_suffix;
 use rustc_hash::FxHashMap;
 
@@ -117,15 +117,20 @@ impl<'a> StampReader<'a> {
             agent.strip_prefix("agent").or(agent.strip_prefix("gpu")).and_then(|number| number.trim().parse().ok());
         let gpu = if worded.is_some() { worded } else { narrow(whole(columns.gpu)?) };
         // A table converted from a database calls its queues `Queue 1`.
-        let queue =
-            whole(columns.queue).unwrap_or_else(|_| record.text(columns.queue?).rsplit(' ').next()?.parse().ok());
+        let numbered = |field| whole(field).unwrap_or_else(|_| record.text(field?).rsplit(' ').next()?.parse().ok());
+        let (queue, stream) = (numbered(columns.queue), numbered(columns.stream));
+        let extents = |fields: &[usize]| {
+            let [x, y, z] = <[usize; 3]>::try_from(fields).ok()?.map(|field| whole(Some(field)).ok().flatten());
+            Some([x?, y?, z?])
+        };
+        let dimensions = Dimensions::of(extents(&columns.grid), extents(&columns.workgroup));
         let tag = columns.guid.map(|field| record.text(field).into_owned()).unwrap_or_default();
         let kernel = self.kernel(record)?;
         Ok(SeenLaunch {
             may_be_totals: is_label_of_totals(&kernel),
             kernel,
             process: ProcessKey { pid: whole(columns.pid)?, tag, ..ProcessKey::default() },
-            unnamed: Launch { gpu, queue, shape, ..Launch::default() },
+            unnamed: Launch { gpu, queue, stream, shape, dimensions, ..Launch::default() },
             gpu_is_indexed: agent.starts_with("gpu"),
             named: OnceLock::new(),
             id: OnceLock::new(),

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use rpc_model::{InputError, Note, RangeKind, Timing};
+use rpc_model::timeline::Category;
+use rpc_model::{InputError, Note, Timing};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Call, Launched, Markers, UNCORRELATED, left_out};
@@ -43,7 +44,7 @@ pub fn attach_beside(runs: &mut [&mut Run], folder: &Source, prefix: &str, dispa
 
 /// Adds each pass's ranges in a workload of ROCm Compute Profiler, which numbers its dispatches anew.
 pub fn attach_in_workload(runs: &mut [Run], folder: &Source) {
-    let mut runs: Vec<_> = runs.iter_mut().filter(|run| run.ranges.is_empty()).collect();
+    let mut runs: Vec<_> = runs.iter_mut().filter(|run| run.timeline.is_empty()).collect();
     for markers in folder.files_named(|name| name.ends_with(ENDING)) {
         let name = plain_name(markers);
         let stem = name.trim_end_matches(ENDING);
@@ -212,7 +213,7 @@ fn read_calls(
         for CallRow { process, call, end_ns, message } in rows {
             let markers = processes.entry(process).or_default();
             match message {
-                Some(message) => markers.add_range(&text[message], call, end_ns, RangeKind::Stacked),
+                Some(message) => markers.add_range(&text[message], call, end_ns, Category::Range),
                 None => markers.calls.push(call),
             }
         }

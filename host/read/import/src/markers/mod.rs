@@ -7,9 +7,8 @@ pub mod csv;
 
 use std::cmp::Reverse;
 
-use rpc_model::{
-    InputError, Lane, MarkerRange, MessageId, Messages, Note, PassId, RangeId, RangeKind, RangeLaunch, Ranges,
-};
+use rpc_model::timeline::{Category, Dictionary, Place, Slice, SliceId, TextId, Track};
+use rpc_model::{InputError, Note, Timeline};
 use rustc_hash::FxHashMap;
 
 use crate::passes::Run;
@@ -27,8 +26,8 @@ pub struct Call {
 struct Marked {
     begun: Call,
     end_ns: u64,
-    message: MessageId,
-    kind: RangeKind,
+    message: TextId,
+    kind: Category,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +40,7 @@ pub struct Launched {
 /// Of one process.
 #[derive(Default)]
 pub struct Markers {
-    messages: Messages,
+    messages: Dictionary,
     ranges: Vec<Marked>,
     /// Of the runtime.
     pub calls: Vec<Call>,
@@ -51,11 +50,11 @@ pub struct Markers {
 
 impl Markers {
     /// Marks, which have no length, and the one ROCTX call that is recorded among them, are passed over.
-    pub fn add_range(&mut self, message: &str, begun: Call, end_ns: u64, kind: RangeKind) {
+    pub fn add_range(&mut self, message: &str, begun: Call, end_ns: u64, kind: Category) {
         self.untimed += usize::from(end_ns < begun.start_ns);
         if end_ns > begun.start_ns && message != "roctxGetThreadId" {
             // ROCm 6 gives no thread to a range that was started by id.
-            let kind = if begun.thread == 0 { RangeKind::Free } else { kind };
+            let kind = if begun.thread == 0 { Category::FreeRange } else { kind };
             self.ranges.push(Marked { begun, end_ns, message: self.messages.intern(message), kind });
         }
     }
@@ -86,23 +85,27 @@ impl Markers {
             run.notes.push(Note::warning(text));
         }
         let innermost = self.innermost_by_correlation(&launched);
-        let mut ranges = Ranges::default();
+        let mut timeline = Timeline::default();
+        timeline.dictionary = self.messages;
         for Marked { begun, end_ns, message, kind } in self.ranges {
-            let lane = Lane { pass: PassId(0), process, thread: begun.thread, kind };
-            ranges.push(MarkerRange { message, lane, start_ns: begun.start_ns, end_ns: Some(end_ns) });
+            let track = timeline.add_track(Track { process, place: Place::Thread(begun.thread) });
+            timeline.push(Slice::new(track, kind, message, begun.start_ns, Some(end_ns)));
         }
-        let joined = |it: &Launched| Some(RangeLaunch { range: (*innermost.get(&it.correlation)?)?, row: it.row });
-        (ranges.messages, ranges.launches) = (self.messages, launched.iter().filter_map(joined).collect());
-        run.ranges.append(ranges, Some, Some);
+        for launch in &launched {
+            if let Some(&Some(range)) = innermost.get(&launch.correlation) {
+                timeline.set_kernel_launcher(launch.row, range);
+            }
+        }
+        run.timeline.append(timeline, 0);
     }
 
     /// The ranges must be in order of thread and start.
-    fn innermost_by_correlation(&mut self, launched: &[Launched]) -> FxHashMap<u64, Option<RangeId>> {
+    fn innermost_by_correlation(&mut self, launched: &[Launched]) -> FxHashMap<u64, Option<SliceId>> {
         let mut innermost: FxHashMap<_, _> = launched.iter().map(|launch| (launch.correlation, None)).collect();
         innermost.remove(&UNCORRELATED);
         self.calls.retain(|call| innermost.contains_key(&call.correlation));
         self.calls.sort_unstable_by_key(|call| (call.thread, call.start_ns));
-        let (mut later, mut open) = ((0..).map(RangeId).zip(&self.ranges).peekable(), Vec::new());
+        let (mut later, mut open) = ((0..).map(SliceId).zip(&self.ranges).peekable(), Vec::new());
         for call in &self.calls {
             let has_begun = |range: &Marked| (range.begun.thread, range.begun.start_ns) <= (call.thread, call.start_ns);
             open.extend(std::iter::from_fn(|| later.next_if(|(_, range)| has_begun(range))));
@@ -110,7 +113,7 @@ impl Markers {
             while open.pop_if(|(_, range)| is_over(range)).is_some() {}
             innermost.insert(call.correlation, open.last().map(|(id, _)| *id));
         }
-        for (id, range) in (0..).map(RangeId).zip(&self.ranges) {
+        for (id, range) in (0..).map(SliceId).zip(&self.ranges) {
             if let Some(found) = innermost.get_mut(&range.begun.correlation) {
                 *found = Some(id);
             }

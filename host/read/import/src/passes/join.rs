@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use rpc_model::timeline::Times;
 use rpc_model::{
-    CounterColumn, Dispatches, InputError, Nanoseconds, Note, Pass, PassId, Timing, Workload, listed, printable,
+    Code, CounterColumn, Dispatches, InputError, Nanoseconds, Note, Pass, PassId, Timing, Workload, listed, printable,
 };
 use rustc_hash::FxHashMap;
 
@@ -56,11 +57,17 @@ pub fn join(
     let mut rows = vec![(0..counted_rows).collect()];
     rows.extend(runs[1..].iter().map(|run| identical_rows(&runs[0], run)));
     notes.extend(mismatch_note(&runs, &rows));
-    let samples = joined_samples(&mut runs, &rows);
-    let ranges = super::ranges::of_all_passes(&mut runs, &rows);
+    let mut code = Code::default();
+    let samples = joined_samples(&mut runs, &rows, &mut code);
+    let mut timelines = super::timelines::of_all_passes(&mut runs, &rows);
+    if durations == Durations::FirstRun {
+        timelines[0].times = Times::Joined;
+    }
 
     let mut passes: Vec<Pass> = runs.iter().map(|run| Pass { name: run.name.clone(), ..Pass::default() }).collect();
     let mut dispatches = std::mem::take(&mut runs[0].dispatches);
+    let takes_medians = runs.len() > 1 && durations == Durations::MedianOfPasses;
+    let long_first_durations = takes_medians.then(|| long_durations(&dispatches));
     if runs.len() > 1 {
         merge_rows(&mut dispatches, &runs, &rows, durations, &mut passes);
     }
@@ -86,17 +93,24 @@ pub fn join(
     }
     let processes: Vec<_> = (0..names.processes().len().max(1)).map(|number| names.shown_process(number)).collect();
     let mut workload = Workload::new(path, format, names.kernels, dispatches);
-    (workload.processes, workload.ranges) = (processes, ranges);
+    (workload.processes, workload.timelines) = (processes, timelines);
+    workload.long_first_durations = long_first_durations;
     (workload.passes, workload.notes, workload.counters) = (passes, notes, Box::new(counters));
-    workload.samples = samples;
+    (workload.samples, workload.code) = (samples, code);
     Ok(Some(workload))
 }
 
-fn joined_samples(runs: &mut [Run], rows: &[Vec<u32>]) -> Option<rpc_model::Samples> {
+/// By row, the durations that a pass would round.
+fn long_durations(dispatches: &Dispatches) -> Vec<(u32, u64)> {
+    let durations = (0..dispatches.len()).filter_map(|row| Some((row as u32, dispatches.duration(row)?.0 as u64)));
+    durations.filter(|&(_, duration)| duration as f32 as u64 != duration).collect()
+}
+
+fn joined_samples(runs: &mut [Run], rows: &[Vec<u32>], code: &mut Code) -> Option<rpc_model::Samples> {
     runs.iter().find(|run| run.samples.is_some())?;
     let (kernels, mut samples) = (runs[0].names.kernels.clone(), None);
     for (number, (run, rows)) in runs.iter_mut().zip(rows).enumerate() {
-        let taken = run.take_samples((number > 0).then_some(rows.as_slice()), &kernels);
+        let taken = run.take_samples((number > 0).then_some(rows.as_slice()), &kernels, code);
         taken.into_iter().for_each(|more| super::sampled::merge(&mut samples, more));
     }
     samples

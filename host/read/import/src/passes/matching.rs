@@ -29,9 +29,7 @@ pub(super) fn number_processes(run: &mut Run) {
     for (number, &process) in order.iter().enumerate() {
         numbers[process] = ProcessId(number as u32);
     }
-    let lane = |lane| super::ranges::renumbered(lane, |process| first_gpus[process].map(|_| numbers[process]));
-    let ranges = std::mem::take(&mut run.ranges);
-    run.ranges.append(ranges, lane, Some);
+    super::timelines::renumber_processes(&mut run.timeline, |process| first_gpus[process].map(|_| numbers[process]));
     run.names.set_processes(order.iter().map(|&process| processes[process].clone()).collect());
     run.dispatches.change_launches(|launch| launch.process = numbers[launch.process.0 as usize]);
 }

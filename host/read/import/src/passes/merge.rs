@@ -19,12 +19,12 @@ impl Run {
         let first_row = self.dispatches.len() as u32;
         let processes: Vec<_> = other.names.processes().iter().map(|process| self.names.process(process)).collect();
         self.copy_rows(&other, 0..other.dispatches.len(), &processes);
-        let lane = |lane| super::ranges::renumbered(lane, |process| processes.get(process).copied());
-        self.ranges.append(other.ranges, lane, |row| Some(first_row + row));
+        super::timelines::renumber_processes(&mut other.timeline, |process| processes.get(process).copied());
+        self.timeline.append(other.timeline, first_row);
         self.notes.append(&mut other.notes);
         self.lost.append(&mut other.lost);
         if let Some(samples) = other.samples.take() {
-            self.append_samples(samples, first_row);
+            self.append_samples(samples, other.code, first_row);
         }
         let mut keys: FxHashMap<_, _> =
             self.columns.iter().map(|column| (column.counter.clone(), column.key)).collect();

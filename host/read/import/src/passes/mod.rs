@@ -8,17 +8,17 @@ mod lost;
 mod matching;
 mod merge;
 mod numbered;
-mod ranges;
 mod rows;
 mod sampled;
 mod stored;
+mod timelines;
 mod vetting;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use rpc_model::{
-    CounterBatch, CounterName, Dispatches, InputError, KernelNames, Note, Process, ProcessId, Ranges,
+    Code, CounterBatch, CounterName, Dispatches, InputError, KernelNames, Note, Process, ProcessId, Timeline,
     dispatches_in_words,
 };
 use rustc_hash::FxHashMap;
@@ -118,12 +118,13 @@ pub struct Run {
     /// The processes whose files could not be read.
     pub lost: Vec<ProcessKey>,
     pub dispatches: Dispatches,
-    /// Their processes and rows are this run's own. The join gives them their pass.
-    pub ranges: Ranges,
+    /// Its processes and rows are this run's own. The join gives it its pass.
+    pub timeline: Timeline,
     pub columns: Vec<RunColumn>,
     pub values: Values,
     /// The rows of their origins are this run's.
     pub samples: Option<rpc_model::Samples>,
+    pub code: Code,
     /// Its GPUs are numbered among the GPUs alone, not among all agents.
     pub gpus_are_indexed: bool,
     pub notes: Vec<Note>,
@@ -136,10 +137,11 @@ impl Run {
             names: Names::default(),
             lost: Vec::new(),
             dispatches: Dispatches::default(),
-            ranges: Ranges::default(),
+            timeline: Timeline::default(),
             columns: Vec::new(),
             values: Values::Stored(StoredValues::new(Repeats::Replace)),
             samples: None,
+            code: Code::default(),
             gpus_are_indexed: false,
             notes: Vec::new(),
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rpc_model::{DispatchId, Dispatches, KernelId, Launch, LaunchId, Note, RegisterCensus, Shape, Timing};
+use rpc_model::{Dimensions, DispatchId, Dispatches, KernelId, Launch, LaunchId, Note, RegisterCensus, Shape, Timing};
 use rpc_tool_protocol::without_descriptor_suffix;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,9 @@ pub struct NumberedLaunch {
     pub agent: u64,
     pub kernel: u64,
     pub queue: Option<u64>,
+    pub stream: Option<u64>,
     pub shape: Shape,
+    pub dimensions: Option<Dimensions>,
 }
 
 /// A kernel as its code object describes it.
@@ -73,6 +75,8 @@ impl NumberedDispatches {
                 process: names.process(&process(numbered.process)),
                 gpu: gpu(numbered.agent),
                 queue: numbered.queue,
+                stream: numbered.stream,
+                dimensions: numbered.dimensions,
                 shape: Shape {
                     arch_vgprs: symbol.arch_vgprs.or(shape.arch_vgprs),
                     accum_vgprs: symbol.accum_vgprs,

@@ -25,7 +25,7 @@ impl Run {
             let length = self.dispatches.len();
             self.dispatches.reorder(order);
             self.reorder_samples(order, length);
-            super::ranges::reorder(&mut self.ranges, order, length);
+            self.timeline.reorder_kernels(order);
         }
         let impossible = ImpossibleTimes::take_from(&mut self.dispatches);
         self.notes.extend(impossible.warnings(&self.name, |row| self.describe(row)));

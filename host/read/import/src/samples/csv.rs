@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use rpc_model::{CodeObject, InputError, Instruction, Sample, Samples, SamplingMethod, StateId};
+use rpc_model::{Code, CodeObject, InputError, Instruction, Sample, Samples, SamplingMethod, StateId};
 use rustc_hash::FxHashMap;
 
 use super::{frames, sources, state_named, tidy, untraced};
@@ -156,16 +156,15 @@ pub fn read(path: &Path, run: &mut Run) -> Result<(), InputError> {
     if run.samples.iter().flat_map(Samples::of_each_method).any(|known| known.method == method) {
         return Ok(());
     }
-    let mut samples = Samples::new(method);
-    let object = samples.code.add_object(CodeObject { content: Some("unknown".to_owned()), ..CodeObject::default() });
+    let (mut samples, mut code) = (Samples::new(method), Code::default());
+    let object = code.add_object(CodeObject { content: Some("unknown".to_owned()), ..CodeObject::default() });
     let (decoded, mut instructions, mut states) = (&Decoded::default(), Vec::new(), Vec::new());
     let mut all_rounded = None;
     let take = |rows: Vec<Row>| {
         for Row { dispatch, instruction, state, exec_mask, waves } in rows {
             let instruction = resolved(&mut instructions, instruction, decoded, |texts| {
-                let (text, frames) =
-                    (tidy(&texts[0]), frames(&mut samples.code, texts.get(1).map_or("", String::as_str)));
-                samples.code.add_instruction(Instruction { object, offset: None, function: None, text, frames })
+                let (text, frames) = (tidy(&texts[0]), frames(&mut code, texts.get(1).map_or("", String::as_str)));
+                code.add_instruction(Instruction { object, offset: None, function: None, text, frames })
             });
             let add =
                 |texts: &[String]| state_named(&mut samples, issued(&texts[0]) == Some(true), &texts[1], &texts[2]);
@@ -190,8 +189,8 @@ pub fn read(path: &Path, run: &mut Run) -> Result<(), InputError> {
     if run.dispatches.is_empty() && !samples.is_empty() {
         untraced::infer_dispatches(&samples, |_| None, None, path, run);
     }
-    sources::load(&mut samples.code, path, None);
+    sources::load(&mut code, path, None);
     let rows = 0..run.dispatches.len();
-    run.add_samples(samples, rows);
+    run.add_samples(samples, code, rows);
     Ok(())
 }

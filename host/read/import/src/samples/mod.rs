@@ -107,20 +107,25 @@ impl Gatherer {
             run.notes.push(Note::warning(format!("Only the sampled instructions are listed. {error}")));
             Default::default()
         });
-        let (code, mut objects) = (&mut self.samples.code, FxHashMap::default());
+        let (mut code, mut objects) = (Code::default(), FxHashMap::default());
         let mut ids = Vec::with_capacity(self.places.len());
         for (number, &place) in self.places.iter().enumerate() {
             let object = *objects.entry(place.code_object).or_insert_with(|| {
                 let listing = listings.get(&place.code_object);
                 let content = listing.map(|it| it.content()).or_else(|| description.content(place.code_object));
-                let object = code.add_object(CodeObject { id: Some(place.code_object), pid: description.pid, content });
+                let object = code.add_object(CodeObject {
+                    id: Some(place.code_object),
+                    pid: description.pid,
+                    content,
+                    architecture: None,
+                });
                 if let Some(listing) = listing {
-                    listing.add_to(code, object);
+                    listing.add_to(&mut code, object);
                 }
                 object
             });
             let (text, comment) = texts(number, place).unwrap_or_default();
-            let (offset, frames) = ((place.code_object != 0).then_some(place.offset), frames(code, comment));
+            let (offset, frames) = ((place.code_object != 0).then_some(place.offset), frames(&mut code, comment));
             ids.push(code.add_instruction(Instruction { object, offset, function: None, text: tidy(text), frames }));
         }
         if run.dispatches.is_empty() {
@@ -128,9 +133,9 @@ impl Gatherer {
             untraced::infer_dispatches(&self.samples, |number| names[number.0 as usize], description.pid, file, run);
         }
         self.samples.renumber_instructions(&ids);
-        sources::load(&mut self.samples.code, file, description.pid);
+        sources::load(&mut code, file, description.pid);
         let rows = 0..run.dispatches.len();
-        run.add_samples(self.samples, rows);
+        run.add_samples(self.samples, code, rows);
     }
 }
 

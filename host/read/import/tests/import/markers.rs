@@ -1,6 +1,7 @@
 //! Marker ranges in each format, and the dispatches that were launched in them.
 
-use rpc_model::{PassId, RangeKind, Workload};
+use rpc_model::Workload;
+use rpc_model::timeline::{Category, Place};
 use serde_json::{Value, json};
 
 use crate::reading::{assert_says, folder, notes, open, refusal, rows};
@@ -19,18 +20,21 @@ const CORRELATIONS: [i64; 3] = [11, 13, 14];
 
 /// For each dispatch, the range in which a pass launched it.
 fn launchers(workload: &Workload, pass: u32) -> Vec<Option<&str>> {
-    let (ranges, mut found) = (&workload.ranges, vec![None; workload.dispatches.len()]);
-    for launch in ranges.launches_of_pass(PassId(pass)) {
-        found[launch.row as usize] = Some(ranges.messages.get(ranges.get(launch.range).message));
-    }
-    found
+    let timeline = workload.timelines.iter().find(|timeline| timeline.pass.0 == pass).unwrap();
+    let parents = timeline.parents();
+    let range = |row| parents.upwards(timeline.kernel_launcher(row)?).find(|&id| timeline.category(id).is_marked());
+    (0..workload.dispatches.len() as u32)
+        .map(|row| Some(timeline.dictionary.text(timeline.get(range(row)?).name)))
+        .collect()
 }
 
-fn assert_joined(workload: &Workload, last_kind: RangeKind) {
+fn assert_joined(workload: &Workload, last_kind: Category) {
     assert_eq!(launchers(workload, 0), [Some("inner, first"), Some("outer"), None], "{}", notes(workload));
-    let read = workload.ranges.ids().map(|id| workload.ranges.get(id));
-    let read: Vec<_> = read.map(|it| (it.lane.thread, it.start_ns, it.end_ns.unwrap(), it.lane.kind)).collect();
-    assert_eq!(read, [(8, 10, 90, RangeKind::Stacked), (8, 20, 30, RangeKind::Stacked), (8, 95, 99, last_kind)]);
+    let timeline = &workload.timelines[0];
+    assert!(timeline.tracks().iter().all(|track| track.place == Place::Thread(8)));
+    let ranges = timeline.ids().map(|id| timeline.get(id)).filter(|slice| slice.category.is_marked());
+    let read: Vec<_> = ranges.map(|range| (range.start, range.end.unwrap(), range.category)).collect();
+    assert_eq!(read, [(10, 90, Category::Range), (20, 30, Category::Range), (95, 99, last_kind)]);
 }
 
 pub fn tables() -> Vec<(&'static str, String)> {
@@ -47,8 +51,8 @@ pub fn tables() -> Vec<(&'static str, String)> {
 #[test]
 fn a_dispatch_is_joined_to_its_range_by_id_or_through_its_launch_in_csv() {
     let folder = folder(&tables());
-    assert_joined(&open(&folder), RangeKind::Stacked);
-    assert_joined(&open(folder.path().join("7_kernel_trace.csv")), RangeKind::Stacked);
+    assert_joined(&open(&folder), Category::Range);
+    assert_joined(&open(folder.path().join("7_kernel_trace.csv")), Category::Range);
 }
 
 #[test]
@@ -56,8 +60,8 @@ fn rocpd_convert_keeps_ranges_and_launches_in_one_file_of_regions() {
     let [(_, markers), (_, trace), (_, launches)] = <[_; 3]>::try_from(tables()).unwrap();
     let regions = markers + launches.strip_prefix(CALLS).unwrap();
     let folder = folder(&[("out_regions_trace.csv", regions), ("out_kernel_trace.csv", trace)]);
-    assert_joined(&open(&folder), RangeKind::Stacked);
-    assert_joined(&open(folder.path().join("out_kernel_trace.csv")), RangeKind::Stacked);
+    assert_joined(&open(&folder), Category::Range);
+    assert_joined(&open(folder.path().join("out_kernel_trace.csv")), Category::Range);
 }
 
 #[test]
@@ -78,7 +82,7 @@ fn json_gives_the_same_ranges_whether_its_texts_come_first_or_last() {
     let fields = &process[1..process.len() - 1];
     for fields in [format!("\"strings\":{texts},{fields}"), format!("{fields},\"strings\":{texts}")] {
         let text = format!("{{\"rocprofiler-sdk-tool\":[{{{fields}}}]}}");
-        assert_joined(&open(folder(&[("7_results.json", text)])), RangeKind::Free);
+        assert_joined(&open(folder(&[("7_results.json", text)])), Category::FreeRange);
     }
 }
 
@@ -98,11 +102,11 @@ fn a_database_of_schema_3_or_4_gives_the_same_ranges_and_dispatches() {
     let database = rusqlite::Connection::open(folder.path().join("7_results.db")).unwrap();
     let change = |sql: &str| database.execute_batch(&sql.replace("UUID", "0000_ab12")).unwrap();
     change(&sql);
-    assert_joined(&open(&folder), RangeKind::Free);
+    assert_joined(&open(&folder), Category::FreeRange);
     let of_schema_3 = rows(&open(&folder));
 
     change(include_str!("rocpd_4.sql"));
-    assert_joined(&open(&folder), RangeKind::Free);
+    assert_joined(&open(&folder), Category::FreeRange);
     assert_eq!(rows(&open(&folder)), of_schema_3);
 
     change("DROP TABLE rocpd_timestamp_UUID; UPDATE rocpd_metadata_UUID SET value = '4.1.0'");
@@ -144,7 +148,7 @@ fn damaged_ranges_cost_only_the_ranges() {
         let mut files = tables();
         files[file].1 = files[file].1.replace(from, to);
         let workload = open(folder(&files));
-        assert_eq!((workload.dispatches.len(), workload.ranges.len()), (3, 0));
+        assert_eq!((workload.dispatches.len(), workload.timelines[0].is_marked()), (3, false));
         assert_says(&notes(&workload), &["ranges are left out", says]);
     }
 }

@@ -57,6 +57,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         Some(MeasuredCeiling { device: 0, name: name.clone(), best, low: None, high: None })
     }));
     workload.simulated = configuration["simulated"] == true;
+    workload.timelines[0].times = rpc_model::timeline::Times::Joined;
 
     let (mut kernels, mut totals) = (FxHashMap::default(), Vec::new());
     file.each("kernel", |row| {
@@ -150,7 +151,7 @@ fn read_dispatches(
             times.map_or_else(Timing::default, |(start, end)| Timing::between(start, end));
         workload.dispatches.push(Dispatch {
             id: DispatchId(count(row, "dispatch_id")?.unwrap_or(workload.dispatches.len() as u64)),
-            launch: Launch { kernel, process, gpu: optional(row, "gpu_id")?, queue: None, shape },
+            launch: Launch { kernel, process, gpu: optional(row, "gpu_id")?, shape, ..Launch::default() },
             start_ns,
             duration,
             counted: has_values.contains(&kernel),

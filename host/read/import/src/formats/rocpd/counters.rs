@@ -107,7 +107,7 @@ pub fn read(
 }
 
 fn query(database: &Database) -> String {
-    let has = |column| database.rows(&include_str!("has_column.sql").replace("{column}", column), |_| Ok(())).is_ok();
+    let has = |column| database.has_column("rocpd_pmc_event", column);
     // A streaming counter's samples belong to the same event, but each covers only a moment of the dispatch.
     let sample = if has("sample_id") { "sample_id" } else { "NULL" };
     let replay = if has("extdata") { include_str!("replay_pass.sql") } else { "NULL" };

@@ -115,6 +115,11 @@ impl Database {
         Ok(found)
     }
 
+    pub fn has_column(&self, table: &str, column: &str) -> bool {
+        self.rows(&include_str!("has_column.sql").replace("{table}", table).replace("{column}", column), |_| Ok(()))
+            .is_ok()
+    }
+
     /// The first and last row id, or all possible ones where they cannot be found. None if the table is empty.
     pub fn rowids(&self, table: &str) -> Result<Option<(i64, i64)>, InputError> {
         let query = include_str!("rowids.sql").replace("{table}", table);

@@ -1,6 +1,6 @@
 //! Reads a database's table of dispatches.
 
-use rpc_model::{DispatchId, InputError, LaunchId, Shape, Timing};
+use rpc_model::{Dimensions, DispatchId, InputError, LaunchId, Shape, Timing};
 use rusqlite::Row;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use super::schema::Schema;
 use crate::passes::{NumberedDispatches, NumberedLaunch};
 
 const TABLE: &str = "rocpd_kernel_dispatch";
-const COLUMNS: [&str; 16] = [
+const COLUMNS: [&str; 17] = [
     "dispatch_id",
     "start",
     "end",
@@ -19,6 +19,7 @@ const COLUMNS: [&str; 16] = [
     "agent_id",
     "kernel_id",
     "queue_id",
+    "stream_id",
     "group_segment_size",
     "private_segment_size",
     "grid_size_x",
@@ -42,13 +43,13 @@ pub struct Dispatches {
 struct ChunkDispatches {
     launches: Vec<NumberedLaunch>,
     /// By the columns that describe them.
-    positions: FxHashMap<[u64; 12], usize>,
+    positions: FxHashMap<[u64; 13], usize>,
     rows: Vec<(DispatchId, usize, Timing, u64)>,
 }
 
 impl ChunkDispatches {
     #[inline]
-    fn add(&mut self, &[id, start, end, event, launch @ ..]: &[u64; 16]) {
+    fn add(&mut self, &[id, start, end, event, launch @ ..]: &[u64; 17]) {
         let position = *self.positions.entry(launch).or_insert_with(|| {
             self.launches.push(launch_of(launch));
             self.launches.len() - 1
@@ -88,6 +89,13 @@ pub fn read(database: &Database, schema: Schema, counters: bool) -> Result<Dispa
         Schema::V4 => include_str!("dispatches_4.sql"),
     };
     let query = query.replace("{columns}", &COLUMNS.map(|name| format!("\"{name}\"")).join(", "));
+    // Not every writer has streams.
+    let has_streams = database.has_column(if schema == Schema::V3 { TABLE } else { "rocpd_track" }, "stream_id");
+    let query = match schema {
+        _ if has_streams => query,
+        Schema::V3 => query.replace("\"stream_id\"", "NULL"),
+        Schema::V4 => query.replace("track.stream_id", "NULL AS stream_id"),
+    };
     let visit = |(): &mut (), chunk: &mut ChunkDispatches, row: &Row| {
         let mut values = [NO_VALUE; COLUMNS.len()];
         for (column, value) in values.iter_mut().enumerate() {
@@ -105,10 +113,12 @@ fn known(value: u64) -> Option<u64> {
     Some(value).filter(|value| value.cast_signed() >= 0)
 }
 
-fn launch_of([process, agent, kernel, queue, lds, scratch, sizes @ ..]: [u64; 12]) -> NumberedLaunch {
+fn launch_of([process, agent, kernel, queue, stream, lds, scratch, sizes @ ..]: [u64; 13]) -> NumberedLaunch {
     let product = |sizes: &[u64]| sizes.iter().try_fold(1u64, |total, &size| total.checked_mul(known(size)?));
     let [lds_bytes, scratch_bytes, workgroup_size] =
         [known(lds), known(scratch), product(&sizes[3..])].map(|value| value?.try_into().ok());
     let shape = Shape { grid_size: product(&sizes[..3]), workgroup_size, lds_bytes, scratch_bytes, ..Shape::default() };
-    NumberedLaunch { process, agent, kernel, queue: known(queue), shape }
+    let extents = |first: usize| Some([known(sizes[first])?, known(sizes[first + 1])?, known(sizes[first + 2])?]);
+    let dimensions = Dimensions::of(extents(0), extents(3));
+    NumberedLaunch { process, agent, kernel, queue: known(queue), stream: known(stream), shape, dimensions }
 }

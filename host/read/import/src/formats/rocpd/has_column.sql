@@ -1,2 +1,2 @@
--- Fails in a schema whose values lack the column.
-SELECT {column} FROM "rocpd_pmc_event{ending}" LIMIT 0
+-- Fails if the table lacks the column.
+SELECT {column} FROM "{table}{ending}" LIMIT 0

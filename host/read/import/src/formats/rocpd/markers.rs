@@ -1,6 +1,7 @@
 //! Reads a database's marker ranges.
 
-use rpc_model::{InputError, RangeKind};
+use rpc_model::InputError;
+use rpc_model::timeline::Category;
 use rusqlite::Row;
 
 use super::database::Database;
@@ -15,13 +16,13 @@ struct Region {
     call: Call,
     end_ns: u64,
     /// None for a call of the runtime.
-    range: Option<(String, RangeKind)>,
+    range: Option<(String, Category)>,
 }
 
 fn region(row: &Row) -> rusqlite::Result<Option<Region>> {
     let Some((start_ns, end_ns)) = whole(row, 2)?.zip(whole(row, 3)?) else { return Ok(None) };
     let (correlation, thread) = (whole(row, 0)?.unwrap_or(UNCORRELATED), whole(row, 1)?.unwrap_or(0));
-    let kind = if STARTED_BY_ID.contains(&text(row, 4)?.as_str()) { RangeKind::Free } else { RangeKind::Stacked };
+    let kind = if STARTED_BY_ID.contains(&text(row, 4)?.as_str()) { Category::FreeRange } else { Category::Range };
     let range = if row.get(5)? { Some((text(row, 6)?, kind)) } else { None };
     Ok(Some(Region { call: Call { correlation, thread, start_ns }, end_ns, range }))
 }

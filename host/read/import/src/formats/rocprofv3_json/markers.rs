@@ -1,6 +1,6 @@
 //! The records of one process's marker ranges, which come apart from their texts.
 
-use rpc_model::{MessageId, Messages, RangeKind};
+use rpc_model::timeline::{Category, Dictionary, TextId};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -41,9 +41,9 @@ impl CallRecord {
 #[derive(Default)]
 pub struct MarkerRecords {
     pub texts_were_read: bool,
-    texts: Messages,
-    text_of_correlation: FxHashMap<u64, MessageId>,
-    ranges: Vec<(Call, u64, RangeKind)>,
+    texts: Dictionary,
+    text_of_correlation: FxHashMap<u64, TextId>,
+    ranges: Vec<(Call, u64, Category)>,
     calls: Vec<Call>,
     /// Each dispatch's id and correlation id.
     dispatches: Vec<(u64, u64)>,
@@ -52,7 +52,7 @@ pub struct MarkerRecords {
 impl MarkerRecords {
     /// The texts come first, unless another program has sorted the document.
     pub fn may_have_ranges(&self) -> bool {
-        !(self.texts_were_read && self.texts.is_empty())
+        !(self.texts_were_read && self.texts.text_count() == 0)
     }
 
     pub fn add_message(&mut self, message: &Message) {
@@ -60,7 +60,7 @@ impl MarkerRecords {
     }
 
     pub fn add_range(&mut self, record: &CallRecord) {
-        let kind = if record.operation.is_none_or(|it| it.0 == PUSHED) { RangeKind::Stacked } else { RangeKind::Free };
+        let kind = if record.operation.is_none_or(|it| it.0 == PUSHED) { Category::Range } else { Category::FreeRange };
         self.ranges.extend(record.call().zip(record.end_timestamp).map(|(call, end)| (call, end.0, kind)));
     }
 
@@ -78,7 +78,7 @@ impl MarkerRecords {
         let mut markers = Markers::default();
         for (call, end_ns, kind) in self.ranges {
             if let Some(&text) = self.text_of_correlation.get(&call.correlation) {
-                markers.add_range(self.texts.get(text), call, end_ns, kind);
+                markers.add_range(self.texts.text(text), call, end_ns, kind);
             }
         }
         if !markers.is_empty() {

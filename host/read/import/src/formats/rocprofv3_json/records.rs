@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rpc_model::{CounterName, DispatchId, InputError, Shape, Timing};
+use rpc_model::{CounterName, Dimensions, DispatchId, InputError, Shape, Timing};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -29,6 +29,10 @@ struct Size {
 }
 
 impl Size {
+    fn extents(&self) -> [u64; 3] {
+        [self.x.0, self.y.0, self.z.0]
+    }
+
     fn total(&self) -> Option<u64> {
         self.x.0.checked_mul(self.y.0)?.checked_mul(self.z.0)
     }
@@ -78,6 +82,7 @@ pub struct Dispatch {
     start_timestamp: Option<Whole>,
     end_timestamp: Option<Whole>,
     dispatch_info: DispatchInfo,
+    stream_id: Option<Handle>,
     correlation_id: Option<Correlation>,
 }
 
@@ -94,8 +99,11 @@ impl Dispatch {
             sgprs: counted.and_then(|counted| narrow(counted.sgpr_count)),
         };
         let queue = info.queue_id.as_ref().map(|queue| queue.handle.0);
-        let launch =
-            NumberedLaunch { process: 0, agent: info.agent_id.handle.0, kernel: info.kernel_id.0, queue, shape };
+        let stream = self.stream_id.as_ref().or(counted.and_then(|it| it.stream_id.as_ref())).map(|it| it.handle.0);
+        let dimensions =
+            Dimensions::of(info.grid_size.as_ref().map(Size::extents), info.workgroup_size.as_ref().map(Size::extents));
+        let (agent, kernel) = (info.agent_id.handle.0, info.kernel_id.0);
+        let launch = NumberedLaunch { process: 0, agent, kernel, queue, stream, shape, dimensions };
         let timing = self.start_timestamp.zip(self.end_timestamp).map(|(start, end)| Timing::between(start.0, end.0));
         dispatches.push(DispatchId(info.dispatch_id.0), launch, timing.unwrap_or_default(), false)
     }
@@ -111,6 +119,7 @@ struct CounterValue {
 pub struct CountedDispatch {
     dispatch_data: Dispatch,
     records: Vec<CounterValue>,
+    stream_id: Option<Handle>,
     /// Under kernel replay, a dispatch has a record for each group of counters.
     replay_pass: Option<Whole>,
     /// Before ROCm 7, the symbols lack these.

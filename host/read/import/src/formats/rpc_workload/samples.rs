@@ -26,7 +26,7 @@ impl Loads {
         let object = *self.known.entry(id).or_insert_with(|| {
             self.lacks_some |= id != NO_CODE_OBJECT && !self.files.contains_key(&id);
             let content = self.files.remove(&id).flatten();
-            code.add_object(CodeObject { id: Some(id), pid: Some(self.pid.into()), content })
+            code.add_object(CodeObject { id: Some(id), pid: Some(self.pid.into()), content, architecture: None })
         });
         if id != NO_CODE_OBJECT {
             return code.instruction_at(object, offset);
@@ -35,7 +35,8 @@ impl Loads {
     }
 }
 
-pub fn of_process(process: &Process, sampling: Sampling, damage: &mut Damage) -> Result<Samples, ReadError> {
+pub fn of_process(process: &Process, sampling: Sampling, damage: &mut Damage) -> Result<(Samples, Code), ReadError> {
+    let mut code = Code::default();
     let mut samples = Samples::new(match sampling.method {
         rows::SamplingMethod::Stochastic => SamplingMethod::Stochastic,
         rows::SamplingMethod::HostTrap => SamplingMethod::HostTrap,
@@ -59,7 +60,7 @@ pub fn of_process(process: &Process, sampling: Sampling, damage: &mut Damage) ->
                 (state.ok_or_else(too_many_states)?, it.waves)
             }
         };
-        let instruction = loads.instruction(&mut samples.code, code_object_id, offset);
+        let instruction = loads.instruction(&mut code, code_object_id, offset);
         let origin = samples.origin(dispatch_id);
         samples.push(Sample { instruction, origin, state, active_lanes, waves });
         Ok(())
@@ -67,7 +68,7 @@ pub fn of_process(process: &Process, sampling: Sampling, damage: &mut Damage) ->
     if loads.lacks_some {
         damage.note(process, rows::CodeObject::TABLE, "lacks code objects that were sampled");
     }
-    Ok(samples)
+    Ok((samples, code))
 }
 
 fn state_of(samples: &mut Samples, snapshot: Snapshot) -> Option<StateId> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rpc_model::{
-    CounterName, DispatchId, InputError, KernelId, Launch, Nanoseconds, ProcessId, RangeLaunch, Shape, Timing,
+    CounterName, Dimensions, DispatchId, InputError, KernelId, Launch, Nanoseconds, ProcessId, Shape, Timing,
 };
 use rpc_tool_protocol::listing::Listing;
 use rpc_tool_protocol::markers::Range;
@@ -72,16 +72,16 @@ impl RunReader {
         self.add_dispatches(process, id)?;
         self.add_counters(process, first_row)?;
         if let Some(sampling) = self.sampling {
-            let samples = samples::of_process(process, sampling, &mut self.damage)?;
-            self.run.add_samples(samples, first_row..self.run.dispatches.len());
+            let (samples, code) = samples::of_process(process, sampling, &mut self.damage)?;
+            self.run.add_samples(samples, code, first_row..self.run.dispatches.len());
         }
         Ok(())
     }
 
     /// For a rank whose processes were added.
     pub fn add_listing(&mut self, listing: Listing) {
-        if let Some(samples) = &mut self.run.samples {
-            samples::add_listing(&mut samples.code, listing);
+        if self.run.samples.is_some() {
+            samples::add_listing(&mut self.run.code, listing);
         }
     }
 
@@ -90,7 +90,7 @@ impl RunReader {
             self.damage.all::<Agent>(process)?.iter().map(|it| (it.node_id, it.gpu_index)).collect();
         let kernels: FxHashMap<u64, Kernel> =
             self.damage.all::<Kernel>(process)?.into_iter().map(|it| (it.id, it)).collect();
-        let range_ids = ranges::read(process, id, &mut self.run.ranges, &mut self.damage)?;
+        let range_ids = ranges::read(process, id, &mut self.run.timeline, &mut self.damage)?;
         let (mut known, mut dispatches) = (FxHashMap::default(), process.dispatches()?);
         let (mut count, mut untimed, mut lacks_ranges) = (0, 0, false);
         for dispatch in dispatches.by_ref() {
@@ -111,7 +111,12 @@ impl RunReader {
                     process: id,
                     gpu: gpus.get(&row.node_id).copied(),
                     queue: Some(row.queue_id),
+                    stream: None,
                     shape: shape(&row, kernel),
+                    dimensions: Some(Dimensions {
+                        grid: row.grid.map(u64::from),
+                        workgroup: row.workgroup.map(u64::from),
+                    }),
                 };
                 self.run.dispatches.intern(launch)
             });
@@ -120,9 +125,7 @@ impl RunReader {
                 duration: timing.filter(|it| it.duration_ns > 0).map(|it| Nanoseconds(it.duration_ns as f64)),
             };
             match row.range.map(|range| range_ids.find(range)) {
-                Some(Some(range)) => {
-                    self.run.ranges.launches.push(RangeLaunch { range, row: self.run.dispatches.len() as u32 })
-                }
+                Some(Some(range)) => self.run.timeline.set_kernel_launcher(self.run.dispatches.len() as u32, range),
                 Some(None) => lacks_ranges = true,
                 None => {}
             }

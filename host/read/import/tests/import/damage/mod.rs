@@ -46,11 +46,18 @@ fn contents(workload: &Workload) -> Contents {
     }
     workload.machine.iter().for_each(|(name, text)| add(format!("fact {name}"), &text));
     workload.ceilings.iter().for_each(|it| add(format!("ceiling {} of {}", it.name, it.device), it));
-    for range in workload.ranges.ids().map(|id| workload.ranges.get(id)) {
-        let message = workload.ranges.messages.get(range.message);
-        add(format!("range at {} in {:?}", range.start_ns, range.lane), &(message, range.end_ns));
+    for timeline in &workload.timelines {
+        let place = |id| (timeline.pass, timeline.get(id).start, timeline.track_of(id), timeline.category(id));
+        for id in timeline.ids() {
+            let slice = timeline.get(id);
+            add(format!("slice at {:?}", place(id)), &(timeline.dictionary.text(slice.name), slice.end));
+        }
+        for row in 0..workload.dispatches.len() as u32 {
+            if let Some(launcher) = timeline.kernel_launcher(row) {
+                add(format!("launcher of row {row} in {:?}", timeline.pass), &place(launcher));
+            }
+        }
     }
-    workload.ranges.launches.iter().for_each(|it| add(format!("range of row {}", it.row), &it.range));
     workload.samples.iter().for_each(|it| add("samples".into(), &(it.len(), it.dropped)));
     for row in workload.stored.iter().flat_map(|stored| &stored.rows) {
         let kernel = row.kernel.map(|it| workload.kernels.name(it));

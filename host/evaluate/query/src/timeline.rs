@@ -1,0 +1,290 @@
+//! Answers to the questions that plugins ask through `wit/timeline.wit`, which documents the fields.
+//!
+//! The ids of a timeline's stored slices come first, and in the first timeline those of the dispatches follow. Likewise
+//! the numbers of its texts are followed by two for each kernel: its full name, and its short name.
+
+use std::sync::OnceLock;
+
+use rpc_model::timeline::{self, ArgumentsId, Category, Clock, Parents, SliceId, TextId, Times, Track};
+use rpc_model::{KernelId, Process, Timeline};
+use rustc_hash::FxHashMap;
+
+use crate::Report;
+use crate::queries::LONGEST_BATCH;
+
+const MOST_TEXT_BYTES: usize = 16 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TimelineInfo {
+    pub number: u32,
+    pub pass: String,
+    pub times: Times,
+    pub clock: Clock,
+    pub id_count: u32,
+    pub categories: Vec<Category>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SliceBatch {
+    pub id: Vec<u32>,
+    pub track: Vec<u32>,
+    pub category: Vec<Category>,
+    pub name: Vec<u32>,
+    pub short_name: Vec<u32>,
+    pub start: Vec<u64>,
+    pub end: Vec<Option<u64>>,
+    pub correlation: Vec<Option<u64>>,
+    pub parent: Vec<Option<u32>>,
+    pub arguments: Vec<Option<u32>>,
+    pub instruction: Vec<Option<u32>>,
+    pub dispatch: Vec<Option<u64>>,
+    pub kernel: Vec<Option<u32>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ArgumentValue {
+    Integer(i64),
+    Text(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Argument {
+    pub name: String,
+    pub value: ArgumentValue,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    pub name: String,
+    pub source: u32,
+    pub target: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct LaunchBatch {
+    pub stream: Vec<Option<u64>>,
+    pub grid: Vec<Option<[u64; 3]>>,
+    pub workgroup: Vec<Option<[u64; 3]>>,
+}
+
+/// What is worked out about a timeline when a plugin first needs it.
+#[derive(Default)]
+pub(crate) struct TimelineIndex {
+    parents: OnceLock<Parents>,
+    tracks: OnceLock<Tracks>,
+    /// The slices that are [`Category::is_marked`], ascending.
+    pub marked: OnceLock<Vec<SliceId>>,
+}
+
+struct Tracks {
+    /// Those of the stored slices come first.
+    all: Vec<Track>,
+    of_launch: Vec<u32>,
+}
+
+/// The first items, as many as fit in the limit on one answer, and at least one.
+pub(crate) fn fitting<T>(items: impl Iterator<Item = T>, bytes_of: impl Fn(&T) -> usize) -> Vec<T> {
+    let mut bytes = 0;
+    let fits = |item: &T| {
+        let is_first = bytes == 0;
+        bytes += bytes_of(item) + size_of::<String>();
+        is_first || bytes <= MOST_TEXT_BYTES
+    };
+    items.take_while(fits).collect()
+}
+
+/// One timeline of a report.
+#[derive(Clone, Copy)]
+pub struct TimelineQuery<'a> {
+    report: &'a Report,
+    number: u32,
+    pub(crate) timeline: &'a Timeline,
+    pub(crate) index: &'a TimelineIndex,
+}
+
+impl Report {
+    pub fn timeline(&self, number: u32) -> Option<TimelineQuery<'_>> {
+        let timeline = self.workload.timelines.get(number as usize)?;
+        Some(TimelineQuery { report: self, number, timeline, index: &self.timeline_indices[number as usize] })
+    }
+
+    pub fn timelines(&self) -> impl Iterator<Item = TimelineQuery<'_>> {
+        (0..).map_while(|number| self.timeline(number))
+    }
+
+    pub fn processes(&self) -> Vec<Process> {
+        self.workload.processes.clone()
+    }
+
+    pub fn launches(&self, offset: u64, limit: u32) -> LaunchBatch {
+        let rows = self.window(offset, limit);
+        let launches = || rows.iter().map(|&row| self.workload.dispatches.launch(row));
+        LaunchBatch {
+            stream: launches().map(|launch| launch.stream).collect(),
+            grid: launches().map(|launch| Some(launch.dimensions?.grid)).collect(),
+            workgroup: launches().map(|launch| Some(launch.dimensions?.workgroup)).collect(),
+        }
+    }
+}
+
+impl<'a> TimelineQuery<'a> {
+    fn kernel_count(self) -> usize {
+        if self.number == 0 { self.report.workload.dispatches.len() } else { 0 }
+    }
+
+    fn id_count(self) -> u32 {
+        u32::try_from(self.timeline.len() + self.kernel_count()).unwrap_or(u32::MAX)
+    }
+
+    pub(crate) fn pass_name(self) -> String {
+        self.report.workload.passes.get(self.timeline.pass.0 as usize).map(|it| it.name.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn parents(self) -> &'a Parents {
+        self.index.parents.get_or_init(|| self.timeline.parents())
+    }
+
+    pub fn info(self) -> TimelineInfo {
+        let has_kernels = (0..self.kernel_count()).any(|row| self.report.workload.kernel_interval(row).is_some());
+        let mut categories: Vec<_> =
+            self.timeline.categories().chain(has_kernels.then_some(Category::Kernel)).collect();
+        categories.sort();
+        let (times, clock) = (self.timeline.times, self.timeline.clock);
+        TimelineInfo {
+            number: self.number,
+            pass: self.pass_name(),
+            times,
+            clock,
+            id_count: self.id_count(),
+            categories,
+        }
+    }
+
+    fn all_tracks(self) -> &'a Tracks {
+        self.index.tracks.get_or_init(|| {
+            let mut all = self.timeline.tracks().to_vec();
+            let mut numbers: FxHashMap<Track, u32> = all.iter().copied().zip(0..).collect();
+            let number = |launch: &rpc_model::Launch| {
+                *numbers.entry(launch.track()).or_insert_with(|| {
+                    all.push(launch.track());
+                    all.len() as u32 - 1
+                })
+            };
+            let launches = if self.number == 0 { self.report.workload.dispatches.launches() } else { &[] };
+            let of_launch = launches.iter().map(number).collect();
+            Tracks { all, of_launch }
+        })
+    }
+
+    pub fn tracks(self) -> Vec<Track> {
+        self.all_tracks().all.clone()
+    }
+
+    pub fn slices(self, categories: &[Category], first: u32, count: u32) -> SliceBatch {
+        let wanted = categories.iter().fold(0_u32, |bits, &category| bits | 1 << category as u32);
+        let is_wanted = |&id: &u32| {
+            let is_stored = (id as usize) < self.timeline.len();
+            let category = if is_stored { self.timeline.category(SliceId(id)) } else { Category::Kernel };
+            wanted == 0 || wanted & 1 << category as u32 != 0
+        };
+        self.batch((first..first.saturating_add(count.min(LONGEST_BATCH))).filter(is_wanted))
+    }
+
+    pub fn slices_with_ids(self, ids: &[u32]) -> SliceBatch {
+        self.batch(ids.iter().copied().take(LONGEST_BATCH as usize))
+    }
+
+    fn batch(self, ids: impl Iterator<Item = u32>) -> SliceBatch {
+        let mut batch = SliceBatch::default();
+        for id in ids.filter(|&id| id < self.id_count()) {
+            match (id as usize).checked_sub(self.timeline.len()) {
+                None => self.add_stored(SliceId(id), &mut batch),
+                Some(row) => self.add_kernel(id, row, &mut batch),
+            }
+        }
+        batch
+    }
+
+    fn add_stored(self, id: SliceId, batch: &mut SliceBatch) {
+        let slice = self.timeline.get(id);
+        batch.id.push(id.0);
+        batch.track.push(slice.track.0);
+        batch.category.push(slice.category);
+        batch.name.push(slice.name.0);
+        batch.short_name.push(slice.name.0);
+        batch.start.push(slice.start);
+        batch.end.push(slice.end);
+        batch.correlation.push(slice.correlation);
+        batch.parent.push(self.parents().of(id).map(|parent| parent.0));
+        batch.arguments.push(slice.arguments.map(|arguments| arguments.0));
+        batch.instruction.push(slice.instruction.map(|instruction| instruction.0));
+        batch.dispatch.push(None);
+        batch.kernel.push(None);
+    }
+
+    fn add_kernel(self, id: u32, row: usize, batch: &mut SliceBatch) {
+        let Report { workload, rows, ranking, .. } = self.report;
+        let Some((start, end)) = workload.kernel_interval(row) else { return };
+        let name = self.timeline.dictionary.text_count() + 2 * workload.dispatches.launch(row).kernel.0;
+        let launcher = self.timeline.kernel_launcher(row as u32);
+        let is_unfiltered = rows.len() == workload.dispatches.len();
+        let position = if is_unfiltered { Some(row) } else { rows.binary_search(&(row as u32)).ok() };
+        batch.id.push(id);
+        batch.track.push(self.all_tracks().of_launch[workload.dispatches.launch_id(row).0 as usize]);
+        batch.category.push(Category::Kernel);
+        batch.name.push(name);
+        batch.short_name.push(name + 1);
+        batch.start.push(start);
+        batch.end.push(Some(end));
+        batch.correlation.push(launcher.and_then(|launcher| self.timeline.get(launcher).correlation));
+        batch.parent.push(launcher.map(|launcher| launcher.0));
+        batch.arguments.push(self.timeline.kernel_arguments(row as u32).map(|arguments| arguments.0));
+        batch.instruction.push(None);
+        batch.dispatch.push(position.map(|position| position as u64));
+        batch.kernel.push(position.map(|_| ranking.rank_of_row(workload, row as u32)));
+    }
+
+    fn text(self, number: u32) -> &'a str {
+        let (dictionary, kernels) = (&self.timeline.dictionary, &self.report.workload.kernels);
+        match number.checked_sub(dictionary.text_count()) {
+            None => dictionary.text(TextId(number)),
+            Some(beyond) if beyond as usize / 2 >= kernels.len() => "",
+            Some(beyond) if beyond % 2 == 0 => kernels.name(KernelId(beyond / 2)),
+            Some(beyond) => &self.report.ranking.short_names[beyond as usize / 2],
+        }
+    }
+
+    pub fn texts(self, numbers: &[u32]) -> Vec<String> {
+        fitting(numbers.iter().map(|&number| self.text(number).to_owned()), String::len)
+    }
+
+    pub fn arguments(self, numbers: &[u32]) -> Vec<Vec<Argument>> {
+        let dictionary = &self.timeline.dictionary;
+        let argument = |argument: &timeline::Argument| Argument {
+            name: argument.name.to_owned(),
+            value: match argument.value {
+                timeline::ArgumentValue::Integer(number) => ArgumentValue::Integer(number),
+                timeline::ArgumentValue::Text(text) => ArgumentValue::Text(dictionary.text(text).to_owned()),
+            },
+        };
+        let bytes = |argument: &Argument| match &argument.value {
+            ArgumentValue::Integer(_) => size_of::<Argument>(),
+            ArgumentValue::Text(text) => size_of::<Argument>() + text.len(),
+        };
+        let lists =
+            numbers.iter().map(|&number| dictionary.arguments(ArgumentsId(number)).iter().map(argument).collect());
+        fitting(lists, |list: &Vec<Argument>| list.iter().map(bytes).sum())
+    }
+
+    pub fn links(self, offset: u32, limit: u32) -> Vec<Link> {
+        let links = self.timeline.links.iter().skip(offset as usize).take(limit.min(LONGEST_BATCH) as usize);
+        links
+            .map(|it| Link { name: self.text(it.name.0).to_owned(), source: it.source.0, target: it.target.0 })
+            .collect()
+    }
+
+    pub fn launchers(self, offset: u64, limit: u32) -> Vec<Option<u32>> {
+        let rows = self.report.window(offset, limit).into_iter();
+        rows.map(|row| Some(self.timeline.kernel_launcher(row as u32)?.0)).collect()
+    }
+}
