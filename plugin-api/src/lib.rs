@@ -32,7 +32,8 @@ mod well_formed;
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, code, data, drift, memory, packs, ranges, rich_views, rooflines, samples, sinks, surveys, timeline, values, views,
+    advice, analyses, code, data, drift, memory, packs, ranges, rich_views, rooflines, samples, sinks, surveys,
+    timeline, values, views,
 };
 #[cfg(target_arch = "wasm32")]
 pub use bindings::rpc::plugin::{

@@ -1,8 +1,12 @@
 //! What each range is called, without the numbers that differ from call to call.
 
 use rpc_markers::{Marker, TORCH, TRITON};
-use rpc_plugin_api::Workload;
+use rpc_plugin_api::timeline::{Argument, ArgumentValue, Category};
+use rpc_plugin_api::{Slice, Workload};
 use rustc_hash::FxHashMap;
+
+/// What PyTorch's profiler puts before the name of a module's frame. No other Python frame is in the tree.
+const MODULE: &str = "nn.Module: ";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -78,29 +82,56 @@ impl Labels {
         &self.all[id.0 as usize]
     }
 
-    /// One for each of `messages`. Each distinct text is fetched once.
-    pub fn read(&mut self, workload: &Workload, messages: &[u32]) -> impl Iterator<Item = Meaning> {
-        let mut distinct = messages.to_vec();
+    /// One for each of `slices`, or None for one that is not in the tree. Each distinct text is fetched once.
+    pub fn read(&mut self, workload: &Workload, timeline: u32, slices: &[Slice]) -> Vec<Option<Meaning>> {
+        let with_arguments = self.with_arguments;
+        let key = |slice: &Slice| (slice.name, slice.category, slice.arguments.filter(|_| with_arguments));
+        let mut distinct: Vec<_> = slices.iter().map(key).collect();
         distinct.sort_unstable();
         distinct.dedup();
-        let meanings: Vec<_> = workload.range_messages(&distinct).map(|text| self.meaning(&text)).collect();
-        messages.iter().map(move |message| meanings[distinct.partition_point(|known| known < message)])
+        let names: Vec<_> = distinct.iter().map(|(name, ..)| *name).collect();
+        let lists: Vec<_> = distinct.iter().filter_map(|(.., arguments)| *arguments).collect();
+        let mut lists = workload.slice_arguments(timeline, &lists);
+        let meaning = |(&(_, category, arguments), name): (&(u32, Category, Option<u32>), String)| {
+            let inputs = arguments.and_then(|_| inputs_in_words(&lists.next()?));
+            let marker = match category {
+                Category::Operator => Marker::named(&name, Some(TORCH)),
+                Category::PythonFrame => name.starts_with(MODULE).then(|| Marker::named(&name, Some(TORCH)))?,
+                Category::Step => {
+                    Marker::named(name.rsplit_once('#').map_or(&name, |(unnumbered, _)| unnumbered), None)
+                }
+                _ => rpc_markers::parse(&name),
+            };
+            Some(self.meaning(&marker, inputs))
+        };
+        let meanings: Vec<_> = distinct.iter().zip(workload.texts(timeline, &names)).map(meaning).collect();
+        slices.iter().map(|slice| meanings[distinct.partition_point(|known| *known < key(slice))]).collect()
     }
 
-    fn meaning(&mut self, text: &str) -> Meaning {
-        let marker = rpc_markers::parse(text);
-        let arguments = self.with_arguments.then(|| marker.arguments()).flatten();
+    fn meaning(&mut self, marker: &Marker, inputs: Option<String>) -> Meaning {
+        let arguments =
+            self.with_arguments.then(|| inputs.or_else(|| Some(marker.arguments()?.into_owned()))).flatten();
         self.key.clear();
         for part in [Some(&*marker.name), marker.location, marker.backend, arguments.as_deref()] {
             self.key.extend([part.unwrap_or_default(), "\0"]);
         }
         let label = self.by_key.get(&self.key).copied().unwrap_or_else(|| {
-            let (id, kind) = (LabelId(self.all.len() as u32), Kind::of(&marker));
-            let (location, arguments) = (marker.location.map(str::to_owned), arguments.map(String::from));
+            let (id, kind) = (LabelId(self.all.len() as u32), Kind::of(marker));
+            let location = marker.location.map(str::to_owned);
             self.all.push(Label { name: marker.name.to_string(), location, kind, arguments });
             self.by_key.insert(self.key.clone(), id);
             id
         });
         Meaning { label, launcher: marker.launcher }
     }
+}
+
+/// An operator's shapes and types, as in `[[8,4],[4]] [float,float]`.
+fn inputs_in_words(arguments: &[Argument]) -> Option<String> {
+    let text = |name: &str| match &arguments.iter().find(|argument| argument.name == name)?.value {
+        ArgumentValue::Text(text) => Some(text.replace('"', "")),
+        ArgumentValue::Integer(_) => None,
+    };
+    let shapes = text("input_dims")?;
+    Some(text("input_types").map_or_else(|| shapes.clone(), |types| format!("{shapes} {types}")))
 }

@@ -2,16 +2,20 @@
 
 use std::cmp::Reverse;
 
-use rpc_plugin_api::Workload;
-use rpc_plugin_api::ranges::MarkedPass;
+use rpc_plugin_api::timeline::{Category, Place, TimelineInfo};
+use rpc_plugin_api::{Slice, Workload};
 
+use crate::labels::Labels;
 use crate::nesting::{NEVER_CLOSED, Nesting, Range, nest};
 use crate::paths::{DEEPEST, PathId, Paths, ROOT, Step};
 
 pub const BATCH: u32 = 1 << 14;
 
+const MARKED: [Category; 4] = [Category::Step, Category::Range, Category::FreeRange, Category::Operator];
+const CALLS: [Category; 2] = [Category::CollectiveCall, Category::RuntimeCall];
+
 pub struct Placement {
-    pub pass: MarkedPass,
+    pub timeline: TimelineInfo,
     pub ranges: Vec<Range>,
     pub nesting: Nesting,
     /// For each range.
@@ -20,44 +24,91 @@ pub struct Placement {
     pub launchers: Vec<Option<u32>>,
 }
 
-fn launchers(workload: &Workload, pass: &MarkedPass) -> Vec<Option<u32>> {
-    let offsets = (0..workload.info().dispatch_count).step_by(BATCH as usize);
-    offsets.flat_map(|offset| workload.innermost_ranges(pass.number, offset, BATCH)).collect()
+/// The timelines that have ranges or operators.
+pub fn marked_timelines(workload: &Workload) -> impl Iterator<Item = TimelineInfo> {
+    workload.timelines().into_iter().filter(|timeline| timeline.categories.iter().any(|it| MARKED.contains(it)))
 }
 
-fn ranges(workload: &Workload, pass: &MarkedPass, paths: &mut Paths) -> Vec<Range> {
-    let mut ranges = Vec::with_capacity(pass.range_count as usize);
-    for batch in workload.range_batches(pass) {
-        ranges.extend(paths.labels.read(workload, &batch.message).enumerate().map(|(row, meaning)| Range {
-            meaning,
-            process: batch.process[row],
-            thread: batch.thread[row],
-            free: batch.free[row],
-            start_ns: batch.start_ns[row],
-            end_ns: batch.end_ns[row].unwrap_or(NEVER_CLOSED),
-        }));
+/// For each dispatch, the id of the slice that launched it.
+fn launching_slices(workload: &Workload, timeline: &TimelineInfo) -> impl Iterator<Item = Option<u32>> {
+    let offsets = (0..workload.info().dispatch_count).step_by(BATCH as usize);
+    offsets.flat_map(|offset| workload.launchers(timeline.number, offset, BATCH))
+}
+
+/// What a slice of the host is to the tree.
+#[derive(Clone, Copy)]
+enum Role {
+    /// By position.
+    Range(u32),
+    /// It stands for the slice around it.
+    Within(u32),
+    Outside,
+}
+
+/// The ranges, and the role of each slice by its id.
+fn read(workload: &Workload, timeline: &TimelineInfo, labels: &mut Labels) -> (Vec<Range>, Vec<Role>) {
+    let (tracks, mut ranges, mut roles) = (workload.tracks(timeline.number), Vec::new(), Vec::new());
+    let categories = [&MARKED[..], &CALLS, &[Category::PythonFrame]].concat();
+    for batch in workload.slice_batches(timeline, &categories) {
+        let slices: Vec<Slice> = batch.into_rows().collect();
+        for slice in &slices {
+            roles.resize(slice.id as usize, Role::Outside);
+            roles.push(slice.parent.map_or(Role::Outside, Role::Within));
+        }
+        let named: Vec<Slice> = slices.into_iter().filter(|slice| !CALLS.contains(&slice.category)).collect();
+        for (slice, meaning) in named.iter().zip(labels.read(workload, timeline.number, &named)) {
+            let track = &tracks[slice.track as usize];
+            if let (Some(meaning), Place::Thread(thread)) = (meaning, track.place) {
+                roles[slice.id as usize] = Role::Range(ranges.len() as u32);
+                let (free, end_ns) = (slice.category == Category::FreeRange, slice.end.unwrap_or(NEVER_CLOSED));
+                ranges.push(Range { meaning, process: track.process, thread, free, start_ns: slice.start, end_ns });
+            }
+        }
     }
-    ranges
+    (ranges, roles)
+}
+
+/// The innermost range that holds a slice. The slices on the way remember it.
+fn innermost_range(roles: &mut [Role], mut id: u32) -> Option<u32> {
+    let mut passed = Vec::new();
+    while let Role::Within(parent) = *roles.get(id as usize)? {
+        passed.push(std::mem::replace(&mut id, parent));
+    }
+    let found = roles[id as usize];
+    passed.into_iter().for_each(|id| roles[id as usize] = found);
+    if let Role::Range(position) = found { Some(position) } else { None }
 }
 
 impl Placement {
     /// Of the first among the passes that place the most dispatches. None if no pass has ranges.
     pub fn of_fullest_pass(workload: &Workload, paths: &mut Paths) -> Option<Self> {
-        let placed = |pass: &MarkedPass| Reverse(launchers(workload, pass).iter().flatten().count());
-        let mut passes = workload.marked_passes();
-        let fullest = if passes.len() > 1 { passes.into_iter().min_by_key(placed) } else { passes.pop() };
+        let placed = |timeline: &TimelineInfo| Reverse(Self::placed_count(workload, timeline));
+        let mut marked: Vec<_> = marked_timelines(workload).collect();
+        let fullest = if marked.len() > 1 { marked.into_iter().min_by_key(placed) } else { marked.pop() };
         Some(Self::of(workload, fullest?, paths))
     }
 
-    pub fn of(workload: &Workload, pass: MarkedPass, all: &mut Paths) -> Self {
-        let ranges = ranges(workload, &pass, all);
+    /// How many dispatches a run launched in ranges. Without calls in between, that needs no range to be read.
+    fn placed_count(workload: &Workload, timeline: &TimelineInfo) -> usize {
+        let launchers = launching_slices(workload, timeline).flatten();
+        if !timeline.categories.iter().any(|category| CALLS.contains(category)) {
+            return launchers.count();
+        }
+        let (_, mut roles) = read(workload, timeline, &mut Labels::default());
+        launchers.filter_map(|id| innermost_range(&mut roles, id)).count()
+    }
+
+    pub fn of(workload: &Workload, timeline: TimelineInfo, all: &mut Paths) -> Self {
+        let (ranges, mut roles) = read(workload, &timeline, &mut all.labels);
+        let launchers = launching_slices(workload, &timeline).map(|id| innermost_range(&mut roles, id?)).collect();
+        drop(roles);
         let (nesting, mut paths) = (nest(&ranges), vec![ROOT; ranges.len()]);
         for position in nesting.order.iter().map(|&position| position as usize) {
             let parent = nesting.parents[position].map_or(ROOT, |parent| paths[parent as usize]);
             let step = Step::Range(ranges[position].meaning.label);
             paths[position] = if all.all[parent].depth < DEEPEST { all.child(parent, step) } else { parent };
         }
-        Self { launchers: launchers(workload, &pass), pass, ranges, nesting, paths }
+        Self { launchers, timeline, ranges, nesting, paths }
     }
 
     /// For each dispatch. [`ROOT`] where no range launched it.

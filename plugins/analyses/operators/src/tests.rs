@@ -2,6 +2,8 @@
 
 use rpc_plugin_api::data::DispatchBatch;
 use rpc_plugin_api::testing::ranges::Range;
+use rpc_plugin_api::testing::timeline::Slice;
+use rpc_plugin_api::timeline::Category;
 use rpc_plugin_api::values::{OptionValue, PluginOption};
 use rpc_plugin_api::views::{Body, View};
 use rpc_plugin_api::{Workload, check_view};
@@ -193,4 +195,23 @@ fn an_unknown_duration_is_missing_or_flagged_and_never_zero() {
     let Body::Tree(tree) = &views[0].body else { panic!() };
     let (a, b) = (&tree.nodes[0].row.cells[1], &tree.nodes[2].row.cells[1]);
     assert_eq!((a.as_number(), a.flag.is_some(), b.as_number()), (Some(5.0), true, None));
+}
+
+#[test]
+fn a_frameworks_steps_modules_and_operators_make_the_tree_and_its_other_frames_and_calls_do_not() {
+    let on_thread = |category, name, times| Slice::on_thread(category, name, 1, times);
+    let mut traced = workload(2, Vec::new());
+    for (step, at, dims) in [(0, 0, "[[8,4],[4,2]]"), (1, 100, "[[8,4],[4,6]]")] {
+        traced = traced
+            .with_slice(Slice::on_thread(Category::Step, &format!("ProfilerStep#{step}"), 1, at..at + 90))
+            .with_slice(on_thread(Category::PythonFrame, "nn.Module: Linear_0", at + 10..at + 80))
+            .with_slice(on_thread(Category::PythonFrame, "linear.py(124): forward", at + 20..at + 70))
+            .with_slice(on_thread(Category::Operator, "aten::mm", at + 30..at + 60).with_text("input_dims", dims))
+            .with_slice(on_thread(Category::RuntimeCall, "hipLaunchKernel", at + 40..at + 50).launching(&[step]));
+    }
+    let module = "ProfilerStep/nn.Module: Linear_0";
+    let expected = ["ProfilerStep 3 ×2".to_owned(), format!("{module} 3 ×2"), format!("{module}/aten::mm 3 ×2")];
+    assert_eq!(outline(&views(traced.clone(), &[])), expected);
+    let by_shape = outline(&views(traced, &[("shapes", OptionValue::Flag(true))]));
+    assert_eq!(by_shape[2], format!("{module}/aten::mm [[8,4],[4,6]] 2 ×1"));
 }

@@ -6,7 +6,7 @@ use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
 use crate::SECTION;
 use crate::nesting::NEVER_CLOSED;
 use crate::paths::{DEEPEST, Paths, ROOT};
-use crate::placement::Placement;
+use crate::placement::{Placement, marked_timelines};
 
 const MOST_NAMED: usize = 3;
 const LONGEST_NAME: usize = 300;
@@ -29,7 +29,7 @@ fn quoted(name: &str) -> String {
 }
 
 pub fn of_nesting(workload: &Workload, placement: &Placement, paths: &Paths) -> Vec<View> {
-    let (processes, nesting) = (workload.marked_processes(), &placement.nesting);
+    let (processes, nesting) = (workload.processes(), &placement.nesting);
     let range = |position: u32| &placement.ranges[position as usize];
     let named = |position: u32| {
         let (range, label) = (range(position), paths.labels.get(range(position).meaning.label));
@@ -91,16 +91,16 @@ struct Disagreement {
 
 /// The host joins passes by kernel, shape and occurrence. The ranges tell whether that found the same launches.
 pub fn of_other_passes(workload: &Workload, shown: &Placement, paths: &mut Paths) -> Option<View> {
-    let compare = |pass| {
-        let other = Placement::of(workload, pass, paths);
+    let compare = |timeline| {
+        let other = Placement::of(workload, timeline, paths);
         let pairs = (0..).zip(shown.dispatch_paths().zip(other.dispatch_paths()));
         let mut differing = pairs.filter(|(_, (ours, theirs))| ours != theirs && *theirs != ROOT);
         let (position, (ours, theirs)) = differing.next()?;
         let text = |path| if path == ROOT { "no range".into() } else { quoted(&paths.text(path)) };
-        let (pass, count) = (other.pass.name.clone(), 1 + differing.count());
+        let (pass, count) = (other.timeline.pass.clone(), 1 + differing.count());
         Some(Disagreement { pass, count, position, paths: [text(ours), text(theirs)] })
     };
-    let others = workload.marked_passes().into_iter().filter(|pass| pass.number != shown.pass.number);
+    let others = marked_timelines(workload).filter(|other| other.number != shown.timeline.number);
     let describe = |Disagreement { pass, count, position, paths: [ours, theirs] }: &Disagreement| {
         let id = workload.dispatches(*position, 1).id.concat();
         format!("{pass} differs in {count} of the dispatches: it launched {id} in {theirs}, not in {ours}.")
@@ -108,7 +108,7 @@ pub fn of_other_passes(workload: &Workload, shown: &Placement, paths: &mut Paths
     let advice = format!(
         "The tree is that of {}. An operator may have counters of another's launch of the same kernel. Make the run \
          repeatable (seeds, autotuning, names of ranges), or profile in one pass.",
-        shown.pass.name
+        shown.timeline.pass
     );
     let cases: Vec<_> = others.filter_map(compare).collect();
     warning("passes-differ", "The passes launched kernels in different ranges", &cases, describe, &advice)

@@ -26,6 +26,11 @@ pub struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
+    /// For a name that is known to hold nothing else.
+    pub fn named(name: &'a str, backend: Option<&'a str>) -> Self {
+        Self { name: name.into(), backend, ..Self::default() }
+    }
+
     /// Their types and shapes, as in `(self=float32[20x10])`.
     pub fn arguments(&self) -> Option<Cow<'a, str>> {
         self.encoded_arguments.map(|text| decode(text, ARGUMENT_ESCAPES))

@@ -42,8 +42,29 @@ pub struct Event<'a> {
 pub enum Argument<'a> {
     Text(&'a str),
     Count(u64),
+    Integer(i64),
     Number(Number),
     Flag(bool),
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub process: usize,
+    pub thread: usize,
+    pub start_ns: u64,
+}
+
+impl Place {
+    pub fn event(self, ph: char, name: &str) -> Event<'_> {
+        Event {
+            ph,
+            name,
+            pid: self.process,
+            tid: Some(self.thread),
+            ts: microseconds(self.start_ns),
+            ..Event::default()
+        }
+    }
 }
 
 struct Lane {
@@ -106,8 +127,13 @@ impl<'a> Trace<'a> {
         self.last_id
     }
 
-    pub fn next_arrow(&mut self) -> u64 {
-        self.arrows += 1;
-        self.arrows
+    /// Between the slices that start at these places. The format has none that points back in time.
+    pub fn arrow(&mut self, name: &str, from: Place, to: Place) {
+        if from.start_ns <= to.start_ns {
+            self.arrows += 1;
+            for (phase, place, bp) in [('s', from, None), ('f', to, Some('e'))] {
+                self.event(Event { cat: Some(name), id: Some(self.arrows), bp, ..place.event(phase, name) });
+            }
+        }
     }
 }

@@ -1,26 +1,26 @@
-//! The `perfetto` writer: a slice for each dispatch, with its metrics as arguments, and for each marker range.
+//! The `perfetto` writer: the first run's timeline, in which each kernel has its metrics as arguments.
 
 mod events;
-mod ranges;
+mod slices;
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rpc_plugin_api::analyses::Needs;
-use rpc_plugin_api::data::{DispatchBatch, Kernel, MetricInfo};
+use rpc_plugin_api::data::{Kernel, MetricInfo};
+use rpc_plugin_api::timeline::{self, Category, Extent, Process, Times, Track};
 use rpc_plugin_api::views::{Body, View};
-use rpc_plugin_api::{Options, Output, Result, Session, Workload, Writer};
+use rpc_plugin_api::{Options, Output, Result, Session, Slice, Workload, Writer};
 use rpc_tidy::json::{self, Number, Object};
-use rpc_tidy::{Shown, batches, compact};
+use rpc_tidy::{Shown, compact};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use events::{Argument, Event, Trace, microseconds};
-use ranges::{Place, Ranges, Track};
+use events::{Argument, Event, Place, Trace, microseconds};
+use slices::{Origin, Slices, arguments_of, gpu_name, queue_name};
 
 /// With more metrics than this selected, slices carry those of the first table only.
 const MOST_METRICS: usize = 64;
-const BATCH: usize = 1 << 14;
 
 pub struct PerfettoWriter;
 
@@ -39,6 +39,8 @@ struct Metadata<'a> {
     rpc_version: &'a str,
     rpc_runtime: String,
     simulated: bool,
+    /// Counting made the kernels run one at a time, so the gaps between them say nothing of the application.
+    serialised_by_counting: bool,
     /// Counted while the events are written.
     dispatches_without_timestamps: &'a Cell<usize>,
 }
@@ -61,6 +63,7 @@ impl Writer for PerfettoWriter {
             rpc_version: &settings.host_version,
             rpc_runtime: settings.plugin_versions(),
             simulated: session.workloads().iter().any(|workload| workload.info().simulated),
+            serialised_by_counting: session.workloads().iter().any(|it| it.timelines()[0].times == Times::Serialised),
             dispatches_without_timestamps: without_timestamps,
         };
         let trace_events = Events { session, options, without_timestamps };
@@ -101,9 +104,6 @@ fn write_finding(trace: &mut Trace, view: &View) {
     trace.event(Event { s: Some('t'), args, ..place.event('i', &view.title) });
 }
 
-/// The time that is 0, for each rank or for all.
-type Origins = BTreeMap<Option<u32>, u64>;
-
 struct Timeline<'a> {
     position: usize,
     workload: &'a Workload,
@@ -118,7 +118,7 @@ struct Timeline<'a> {
     needs_name: Vec<Cell<bool>>,
     compact: bool,
     one_clock: bool,
-    with_ranges: bool,
+    with_threads: bool,
 }
 
 impl<'a> Timeline<'a> {
@@ -141,7 +141,7 @@ impl<'a> Timeline<'a> {
         let info = workload.info();
         let title = if info.simulated { format!("{} (simulated)", info.path) } else { info.path };
         let (kernels, one_clock) = (workload.kernels(), options.flag("one-clock"));
-        let with_ranges = !options.flag("no-ranges");
+        let with_threads = !options.flag("no-ranges");
         let labels = metrics.iter().map(|metric| format!("{} ({})", metric.name, metric.unit.label)).collect();
         let (plotted, needs_name) = (asked.len(), vec![Cell::new(true); kernels.len()]);
         Ok(Self {
@@ -155,106 +155,118 @@ impl<'a> Timeline<'a> {
             needs_name,
             compact,
             one_clock,
-            with_ranges,
+            with_threads,
         })
     }
 
-    fn clock(&self, batch: &DispatchBatch, row: usize) -> Option<u32> {
-        batch.rank[row].filter(|_| !self.one_clock)
-    }
-
-    fn process(&self, trace: &mut Trace, rank: Option<u32>, label: &str) -> usize {
-        let who = if rank.is_some() { "rank" } else { "process" };
-        trace.process(self.position, &format!("{}, {who} {label}", self.title))
-    }
-
-    /// Draws the ranges of the `shown` processes, and moves each clock's origin back to its first.
-    fn write_ranges(&self, trace: &mut Trace, shown: &BTreeSet<String>, origins: &mut Origins) -> Ranges {
-        let mut ranges = if self.with_ranges { Ranges::read(self.workload) } else { Ranges::default() };
-        let clock = |rank: Option<u32>| rank.filter(|_| !self.one_clock);
-        for (rank, start) in ranges.starts() {
-            origins.entry(clock(rank)).and_modify(|origin| *origin = start.min(*origin));
+    /// Where each process stands in the file, or None for one of which no kernel is selected. `firsts` has the start of
+    /// each one's first selected kernel.
+    fn origins(&self, trace: &mut Trace, firsts: &[Option<u64>], others: &Slices) -> Vec<Option<Origin>> {
+        let processes = self.workload.processes();
+        let clock = |process: &Process| process.rank.filter(|_| !self.one_clock);
+        let kernels = (0..).zip(firsts).filter_map(|(process, first)| Some((process, (*first)?)));
+        let mut zeros = BTreeMap::<Option<u32>, u64>::new();
+        for (process, start) in kernels.chain(others.starts()) {
+            zeros
+                .entry(clock(&processes[process as usize]))
+                .and_modify(|zero| *zero = start.min(*zero))
+                .or_insert(start);
         }
-        let tracks = ranges.processes.iter().map(|process| {
-            let origin_ns = *origins.get(&clock(process.rank)).filter(|_| shown.contains(&process.label))?;
-            Some(Track { process: self.process(trace, process.rank, &process.label), origin_ns })
-        });
-        let tracks: Vec<_> = tracks.collect();
-        ranges.write(self.workload, trace, &tracks);
-        ranges
+        let origin = |(process, first): (&Process, &Option<u64>)| {
+            let who = if process.rank.is_some() { "rank" } else { "process" };
+            let start_ns = first.map(|_| zeros[&clock(process)])?;
+            Some(Origin {
+                process: trace.process(self.position, &format!("{}, {who} {}", self.title, process.label)),
+                start_ns,
+            })
+        };
+        processes.iter().zip(firsts).map(origin).collect()
     }
 
     /// Returns how many dispatches have no place in time.
     fn write(&self, trace: &mut Trace) -> Result<usize> {
-        let (mut origins, mut shown, mut left_out) = (Origins::new(), BTreeSet::new(), 0);
-        for (_, batch) in batches(self.workload, BATCH) {
-            for (start, row) in timed(&batch) {
-                origins.entry(self.clock(&batch, row)).and_modify(|it| *it = start.min(*it)).or_insert(start);
-            }
-            shown.extend(batch.process);
+        let (timeline, tracks) = (&self.workload.timelines()[0], self.workload.tracks(0));
+        let selected = || {
+            let batches = self.workload.slice_batches(timeline, &[Category::Kernel]);
+            batches.map(|batch| batch.into_rows().filter(|slice| slice.dispatch.is_some()).collect::<Vec<_>>())
+        };
+        let (mut firsts, mut timed) = (vec![None; self.workload.processes().len()], 0);
+        for kernel in selected().flatten() {
+            let first: &mut Option<u64> = &mut firsts[tracks[kernel.track as usize].process as usize];
+            (*first, timed) = (Some(first.unwrap_or(u64::MAX).min(kernel.start)), timed + 1);
         }
-        if origins.is_empty() {
+        if timed == 0 {
             return Err(format!("{} has no dispatch with timestamps, so it has no timeline", self.title));
         }
-        let ranges = self.write_ranges(trace, &shown, &mut origins);
-        let names: Vec<_> = self.metrics.iter().map(|metric| metric.name.clone()).collect();
-        for (offset, batch) in batches(self.workload, BATCH) {
-            let values = self.workload.evaluate_dispatches(&names, offset, BATCH as u32)?;
-            let mut rows: Vec<_> = timed(&batch).collect();
-            rows.sort_unstable();
-            left_out += batch.id.len() - rows.len();
-            let launchers = ranges.launchers(self.workload, offset, batch.id.len());
-            for (start, row) in rows {
-                let slice = self.write_dispatch(trace, &batch, row, start - origins[&self.clock(&batch, row)], &values);
-                if let Some(launcher) = launchers[row].filter(|launcher| launcher.start_ns <= slice.start_ns) {
-                    ranges::write_arrow(trace, launcher, slice);
-                }
-            }
+        let mut others = Slices::read(self.workload, timeline, &tracks, self.with_threads);
+        let origins = self.origins(trace, &firsts, &others);
+        others.write(trace, &origins);
+        for kernels in selected() {
+            self.write_kernels(trace, kernels, &tracks, &origins, &others)?;
         }
-        Ok(left_out)
+        Ok(self.workload.info().dispatch_count as usize - timed)
     }
 
-    fn write_dispatch(
+    /// `slices` are selected, and in the order of their dispatches.
+    fn write_kernels(
         &self,
         trace: &mut Trace,
-        batch: &DispatchBatch,
-        row: usize,
-        start: u64,
-        values: &[Vec<Option<f64>>],
-    ) -> Place {
-        let position = self.kernels.partition_point(|kernel| kernel.rank < batch.kernel[row]);
-        let (kernel, needs_name) = (&self.kernels[position], self.needs_name[position].replace(!self.compact));
-        let duration = batch.duration_ns[row].unwrap_or_default().round() as u64;
-        let process = self.process(trace, batch.rank[row], &batch.process[row]);
-        let gpu = batch.gpu[row].map_or("GPU".to_owned(), |gpu| format!("GPU {gpu}"));
-        let queue = batch.queue[row].map_or(gpu.clone(), |queue| format!("{gpu}, queue {queue}"));
-        let end = start.saturating_add(duration);
-        let place = Place { process, thread: trace.lane(process, &queue, start, end), start_ns: start };
+        mut slices: Vec<Slice>,
+        tracks: &[Track],
+        origins: &[Option<Origin>],
+        others: &Slices,
+    ) -> Result<()> {
+        let position = |slice: Option<&Slice>| slice?.dispatch;
+        let Some((offset, last)) = position(slices.first()).zip(position(slices.last())) else { return Ok(()) };
+        let (count, names) =
+            ((last - offset + 1) as u32, self.metrics.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
+        let (batch, launches) = (self.workload.dispatches(offset, count), self.workload.launches(offset, count));
+        let values = self.workload.evaluate_dispatches(&names, offset, count)?;
+        let lists = arguments_of(self.workload, 0, &slices);
+        slices.sort_by_key(|slice| slice.start);
+        for slice in &slices {
+            let (track, row) = (&tracks[slice.track as usize], (slice.dispatch.unwrap_or(offset) - offset) as usize);
+            let (Some(origin), timeline::Place::Gpu(gpu)) = (origins[track.process as usize], track.place) else {
+                continue;
+            };
+            let position = self.kernels.partition_point(|kernel| kernel.rank < batch.kernel[row]);
+            let (kernel, needs_name) = (&self.kernels[position], self.needs_name[position].replace(!self.compact));
+            let (start_ns, duration) = (slice.start - origin.start_ns, slice.end.map_or(0, |end| end - slice.start));
+            let thread = trace.lane(origin.process, &queue_name(gpu), start_ns, start_ns + duration);
+            let place = Place { process: origin.process, thread, start_ns };
 
-        let values = self.labels.iter().zip(values);
-        let known = values.map(|(label, values)| Some((label.as_str(), Argument::Number(Number(values[row]?)))));
-        let own = [
-            Some(("dispatch", Argument::Text(&batch.id[row]))),
-            needs_name.then_some(("kernel_name", Argument::Text(&kernel.name))),
-            batch.grid_size[row].map(|size| ("grid_size", Argument::Count(size))),
-            batch.workgroup_size[row].map(|size| ("workgroup_size", Argument::Count(size))),
-        ];
-        let args = Some(own.into_iter().chain(known.clone()).flatten().collect());
-        trace.event(Event {
-            cat: Some("kernel"),
-            dur: microseconds(duration),
-            args,
-            ..place.event('X', &kernel.short_name)
-        });
-        for (label, value) in known.take(self.plotted).flatten() {
-            let args = Some(Object(vec![("value", value)]));
-            trace.event(Event { tid: None, args, ..place.event('C', &format!("{gpu} {label}")) });
+            let values = self.labels.iter().zip(&values);
+            let known = values.map(|(label, values)| Some((label.as_str(), Argument::Number(Number(values[row]?)))));
+            let (grid, workgroup) = (in_dimensions(launches.grid[row]), in_dimensions(launches.workgroup[row]));
+            let own = [
+                Some(("dispatch", Argument::Text(&batch.id[row]))),
+                needs_name.then_some(("kernel_name", Argument::Text(&kernel.name))),
+                batch.grid_size[row].map(|size| ("grid_size", Argument::Count(size))),
+                batch.workgroup_size[row].map(|size| ("workgroup_size", Argument::Count(size))),
+                grid.as_deref().map(|grid| ("grid", Argument::Text(grid))),
+                workgroup.as_deref().map(|workgroup| ("workgroup", Argument::Text(workgroup))),
+                gpu.queue.and(gpu.stream).map(|stream| ("stream", Argument::Count(stream))),
+            ];
+            let args = Some(own.into_iter().flatten().chain(lists.of(slice)).chain(known.clone().flatten()).collect());
+            trace.event(Event {
+                cat: Some("kernel"),
+                dur: microseconds(duration),
+                args,
+                ..place.event('X', &kernel.short_name)
+            });
+            for (label, value) in known.take(self.plotted).flatten() {
+                let args = Some(Object(vec![("value", value)]));
+                trace.event(Event { tid: None, args, ..place.event('C', &format!("{} {label}", gpu_name(gpu.gpu))) });
+            }
+            if let Some(launcher) = slice.parent.and_then(|id| others.place(id)) {
+                trace.arrow("launch", launcher, place);
+            }
         }
-        place
+        Ok(())
     }
 }
 
-/// The start and the row of each dispatch that has a place in time.
-fn timed(batch: &DispatchBatch) -> impl Iterator<Item = (u64, usize)> {
-    (0..batch.id.len()).filter_map(|row| Some((batch.duration_ns[row].and(batch.start_ns[row])?, row)))
+/// None for one that lies along x alone, of which its size says all.
+fn in_dimensions(extent: Option<Extent>) -> Option<String> {
+    extent.filter(|it| it.y > 1 || it.z > 1).map(|Extent { x, y, z }| format!("{x} x {y} x {z}"))
 }

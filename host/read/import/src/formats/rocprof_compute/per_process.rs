@@ -109,7 +109,14 @@ fn read_process(source: &Source, file: &Path, pid: u64) -> Result<(Run, usize), 
                 let kernel = traced.names.kernels.name(launch.kernel).parse().unwrap_or(u64::MAX);
                 let agent = launch.gpu.map_or(u64::MAX, u64::from);
                 (
-                    NumberedLaunch { process: pid, agent, kernel, queue: launch.queue, shape: launch.shape },
+                    NumberedLaunch {
+                        process: pid,
+                        agent,
+                        kernel,
+                        queue: launch.queue,
+                        shape: launch.shape,
+                        ..Default::default()
+                    },
                     traced.dispatches.timing(own),
                 )
             }
