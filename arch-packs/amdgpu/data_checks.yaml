@@ -2,6 +2,8 @@
 let:
   # The most that the fabric can carry, in percent of HBM's peak.
   highest_hbm_load: 110
+  highest_l1_load: 150
+  highest_matrix_load: 150
 
 units:
   times: {label: Times, kind: ratio}
@@ -26,8 +28,9 @@ metrics:
 data_checks:
   rate-above-peak:
     when: >-
-      max(either(load.hbm, 0) / highest_hbm_load, either(load.l2, 0) / 150, either(load.l1, 0) / 150,
-      either(load.lds, 0) / 150, either(matrix_load, 0) / 150, either(load.valu, 0) / 250) > 1
+      max(either(load.hbm, 0) / highest_hbm_load, either(load.l2, 0) / 150,
+      either(load.l1, 0) / highest_l1_load, either(load.lds, 0) / 150, either(matrix_load, 0) / highest_matrix_load,
+      either(load.valu, 0) / 250) > 1
     title: The counters show more work than the GPU can do in that time
     detail: They also counted other work, or the duration or the machine's facts are wrong.
     advice: Profile again with nothing else on the GPU, and check the clocks and counts in System Info.

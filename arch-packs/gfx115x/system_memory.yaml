@@ -1,26 +1,13 @@
 # Panel 14: the way from the GL2 to the DRAM that the GPU shares with the CPU. Here `hbm` is that DRAM.
 let:
-  # LPDDR5X makes eight transfers in a cycle of a clock near 1 GHz; DDR5 makes two, at 2.4 GHz or more.
-  transfers_per_memory_cycle: if($max_mclk < 1600, 8, 2)
+  transfers_per_memory_cycle: system_memory_transfers
+  memory_bus_bytes: 4 * $num_memory_channels
+  highest_hbm_load: 110
 
 metrics:
   hbm.peak_bandwidth:
-    value: $max_mclk / 1000 * transfers_per_memory_cycle * 4 * $num_memory_channels
-    title: DRAM Peak Bandwidth
     about: >-
       The most that the system's memory can move, for reads, writes and the CPU together. A limit, not a measurement.
-  fabric.read_bytes:
-    value: 32 * GL2C_EA_RDREQ_32B + 64 * GL2C_EA_RDREQ_64B + 96 * GL2C_EA_RDREQ_96B + 128 * GL2C_EA_RDREQ_128B
-    about: Bytes that the GL2 read from beyond itself.
-  fabric.write_bytes:
-    value: 64 * GL2C_EA_WRREQ_64B + 32 * non_negative(GL2C_MC_WRREQ - GL2C_EA_WRREQ_64B)
-    about: Bytes that the GL2 wrote out. Dirty lines still in the GL2 when the counters stop are not included.
-  fabric.read_bandwidth:
-    title: GL2-Fabric Read BW
-    about: Bytes per second that the GL2 read from beyond itself. Reads and writes share the peak.
-  fabric.write_bandwidth:
-    title: GL2-Fabric Write BW
-    about: Bytes per second that the GL2 wrote out. Reads and writes share the peak.
   hbm.read_bandwidth:
     title: DRAM Read Bandwidth
     value: 32 * ea.read_sectors / duration
@@ -127,6 +114,14 @@ metrics:
     about: Coherence probes that the fabric sent to the GPU.
 
 tables:
+  3.9:
+    title: Graphics Core Efficiency Arbiter (GCEA) to System Memory
+    columns: [value]
+    rows:
+      - {metric: ea.utilization, title: SARB Utilization}
+      - {metric: ea.stalled_time, title: SARB Stall Rate}
+      - hbm.read_bandwidth
+      - hbm.write_bandwidth
   14.1:
     title: DRAM Read Interface
     columns: [avg, min, max]

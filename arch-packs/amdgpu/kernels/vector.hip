@@ -44,7 +44,7 @@ struct Add : MultiplyAdd<u32> {
 
 struct DotProduct : MultiplyAdd<u32> {
     INLINE Type step(Type chain, Type left, Type right) {
-#ifdef __GFX9__
+#if defined(__GFX9__) || defined(__GFX10__)
         return __builtin_amdgcn_sdot4(left, right, chain, false);
 #else
         return __builtin_amdgcn_sudot4(true, left, true, right, chain, false);

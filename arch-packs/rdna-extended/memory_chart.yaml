@@ -22,14 +22,6 @@ tables:
       - {metric: vl1d.writes, title: TCP Write Requests}
       - {metric: vl1d.hit_rate, title: GL0 Cache Hit Rate (TCP Cache)}
       - {metric: vl1d.bandwidth, title: GL0 Cache BW (TCP Cache)}
-  3.4:
-    title: LDS (Local Data Share)
-    columns: [value]
-    rows:
-      - {metric: lds.instructions, title: LDS Req}
-      - lds.utilization
-      - {metric: lds.conflict_share, title: LDS Bank Conflict Rate}
-      - {metric: lds.bandwidth, title: LDS Estimated Bandwidth}
   3.5:
     title: TCP-GL1 Interface
     columns: [value]
@@ -41,7 +33,6 @@ tables:
     columns: [value]
     rows:
       - {metric: gl1.utilization, title: GL1 Cache Utilization}
-      - gl1.hit_rate
       - {metric: gl1.l2_stall, title: GL1 Cache Stall GL2 Backpressure}
   3.7:
     title: GL1-GL2 Interface
@@ -57,21 +48,3 @@ tables:
       - l2.hit_rate
       - fabric.read_bandwidth
       - fabric.write_bandwidth
-  3.9:
-    title: Graphics Core Efficiency Arbiter (GCEA) to System Memory
-    columns: [value]
-    rows:
-      - {metric: ea.utilization, title: SARB Utilization}
-      - {metric: ea.stalled_time, title: SARB Stall Rate}
-      - hbm.read_bandwidth
-      - hbm.write_bandwidth
-  "3.10":
-    title: Workgroup Processors
-    columns: [value]
-    rows:
-      - {metric: wave.busy_cu_occupancy, title: Wavefront Occupancy}
-      - launch.vgprs
-      - launch.sgprs
-      - launch.lds_bytes
-      - launch.scratch_per_wave
-      - launch.workgroups_per_cu

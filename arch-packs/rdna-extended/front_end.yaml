@@ -68,18 +68,6 @@ metrics:
     unit: requests
     normalized: true
     about: Writes that the packet processor sent through the GL2.
-  cpc.uncached_reads:
-    title: GUS Read Requests
-    value: CPC_GUS_READ_REQUEST_SENT
-    unit: requests
-    normalized: true
-    about: Reads that the packet processor sent past the GL2.
-  cpc.uncached_writes:
-    title: GUS Write Requests
-    value: CPC_GUS_WRITE_REQUEST_SENT
-    unit: requests
-    normalized: true
-    about: Writes that the packet processor sent past the GL2.
   cpc.firmware_hits:
     title: Firmware Cache Hits
     value: CPC_MEC_INSTR_CACHE_HIT
@@ -150,8 +138,6 @@ tables:
     rows:
       - cpc.l2_reads
       - cpc.l2_writes
-      - cpc.uncached_reads
-      - cpc.uncached_writes
   5.5:
     title: MEC Instruction Cache
     columns: [avg, min, max]

@@ -1,7 +1,6 @@
-# Panel 7: wavefronts, their instructions, and what they waited for.
+# The rest of panel 7: the wavefronts' instructions, and what they waited for.
 let:
   started_items: SQ_ITEMS
-  wave_cycles: SQ_WAVE_CYCLES
   store_instructions: vmem.flat_writes + vmem.buffer_writes
 
 metrics:
@@ -11,23 +10,6 @@ metrics:
     unit: instructions
     normalized: true
     about: Instructions that carry two vector operations for one cycle (VOPD). Only these reach the FP32 peak.
-  # Global loads and stores count as FLAT, and not as TEX.
-  vmem.instructions:
-    value: SQ_INSTS_FLAT + SQ_INSTS_TEX
-  vmem.flat_instructions:
-    value: SQ_INSTS_FLAT
-  vmem.buffer_reads:
-    title: Buffer and Image Loads
-    value: SQ_INSTS_TEX_LOAD
-    unit: instructions
-    normalized: true
-    about: Loads that find their address through a buffer or image descriptor.
-  vmem.buffer_writes:
-    title: Buffer and Image Stores
-    value: SQ_INSTS_TEX_STORE
-    unit: instructions
-    normalized: true
-    about: Stores that find their address through a buffer or image descriptor.
   vmem.flat_reads:
     value: SQ_INSTS_FLAT_LOAD
   vmem.flat_writes:
@@ -50,8 +32,6 @@ metrics:
     unit: instructions
     normalized: true
     about: The loads of vertex attributes that wavefronts of 32 made.
-  wave.waiting_share:
-    value: 100 * SQ_WAIT_ANY / wave_cycles
   wave.fetch_wait_share:
     title: Wait for Instruction Fetch
     value: 100 * SQ_WAIT_IFETCH / wave_cycles
@@ -70,52 +50,14 @@ metrics:
     unit: percent
     better: lower
     about: Share of the wavefronts' time spent waiting at an s_waitcnt until a load or store was done.
-  wave.issue_wait_share:
-    title: Wave Issue Wait
-    value: 100 * SQ_WAIT_INST_ANY / wave_cycles
-    unit: percent
-    better: lower
-    about: Share of the wavefronts' time in which an instruction was ready but its unit was taken.
-  lds.active_cycles:
-    value: SQC_LDS_IDX_ACTIVE
-  lds.bank_conflict_cycles:
-    value: SQC_LDS_BANK_CONFLICT
-  lds.utilization:
-    value: 100 * lds.active_cycles / cu_cycles
-  lds.conflict_share:
-    title: LDS Bank Conflict Share
-    value: 100 * lds.bank_conflict_cycles / lds.active_cycles
-    unit: percent
-    better: lower
-    about: Share of the LDS's working cycles that bank conflicts took.
 
 tables:
-  7.1:
-    title: Utilization
-    columns: [avg, min, max]
-    rows:
-      - cu.utilization
-  7.2:
-    title: Wavefront Launch Stats
-    columns: [avg, min, max]
-    rows:
-      - launch.grid_size
-      - launch.workgroup_size
-      - launch.vgprs
-      - launch.sgprs
-      - launch.lds_bytes
-      - launch.scratch_bytes
   7.3:
     title: Wave Dispatch
     columns: [avg, min, max]
     rows:
       - {metric: launch.waves, title: Dispatched Waves}
       - launch.work_items
-  7.4:
-    title: Wave Life
-    columns: [avg, min, max]
-    rows:
-      - {metric: wave.lifetime, title: Wave Life}
   7.5:
     title: Wave Instruction Mix
     columns: [avg, min, max]

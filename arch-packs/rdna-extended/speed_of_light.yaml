@@ -16,7 +16,6 @@ tables:
       - wave.issue_wait_share
       - {metric: vl1d.hit_rate, title: GL0 Cache Hit Rate (TCP Cache)}
       - {metric: vl1d.bandwidth, title: GL0 Cache BW (TCP Cache)}
-      - gl1.hit_rate
       - {metric: vl1d.l2_read_bandwidth, title: GL1 Cache Read BW}
       - {metric: l2.read_bandwidth, title: GL2 Cache BW}
       - {metric: sl1d.hit_rate, title: Scalar Data Cache Hit Rate}
