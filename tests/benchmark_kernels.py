@@ -24,7 +24,8 @@ COMPILED_AS = {"gfx940": "gfx942", "gfx941": "gfx942"}
 # These have the instructions of gfx1150, and the same pack.
 COMPILED_AS |= {"gfx1152": "gfx1150", "gfx1153": "gfx1150"}
 # As HIP names them.
-HIPRTC_TARGETS = {it: f"{it}:sramecc+:xnack-" for it in ["gfx908", "gfx90a", "gfx942"]} | {"gfx1151": "gfx1151"}
+HIPRTC_TARGETS = {it: f"{it}:sramecc+:xnack-" for it in ["gfx908", "gfx90a", "gfx942"]}
+HIPRTC_TARGETS |= {it: it for it in ["gfx1030", "gfx1100", "gfx1151", "gfx1201"]}
 # Bytes or operations of one lane, from the instruction set references.
 WORK = {
     "global_load_(dwordx4|b128)": 16,
@@ -33,7 +34,7 @@ WORK = {
     "v_pk_fma_f(16|32)": 4,
     "v_fmac?_f(32|64)": 2,
     "v_dot4c?_i32_iu?8": 8,
-    "v_mad_(nc_)?(u64_)?u32": 2,
+    "v_mad_(nc_|co_)?(u64_)?u32": 2,
     "v_add_(nc_)?u32": 1,
 }
 LANES = {"mfma": 64, "wmma": 32}

@@ -1,6 +1,9 @@
 # Known cards, for recordings that do not describe the memory. A data rate in Mbit/s is 16 times the clock.
 fact_rules:
-  - {fact: memory_bus_width, where: {gpu_model: "7900.XTX$|W7900|W7800.48GB$"}, value: 384, why: &card The card is sold so.}
+  - fact: memory_bus_width
+    where: {gpu_model: "7900.XTX$|W7900|W7800.48GB$"}
+    value: 384
+    why: &card This is how the card is specified.
   - {fact: memory_bus_width, where: {gpu_model: "7900.XT$"}, value: 320, why: *card}
   - {fact: memory_bus_width, where: {gpu_model: "(7900.GRE|7800.XT|W7800|W7700)$"}, value: 256, why: *card}
   - {fact: memory_bus_width, where: {gpu_model: "7700.XT$"}, value: 192, why: *card}

@@ -21,11 +21,14 @@ metrics:
     about: "An estimate from above: a whole line of 128 bytes for each request to the GL0, per second."
   load.l1: {excess: *partial_lines}
   gl1.read_bandwidth:
-    value: (32 * GL1C_REQ_READ_32B + 64 * GL1C_REQ_READ_64B + 128 * GL1C_REQ_READ_128B + 256 * GL1C_REQ_READ_256B) / duration
+    value: >-
+      (32 * GL1C_REQ_READ_32B + 64 * GL1C_REQ_READ_64B + 128 * GL1C_REQ_READ_128B + 256 * GL1C_REQ_READ_256B)
+      / duration
     about: Bytes per second read through the GL1.
   gl1.write_bandwidth:
     value: >-
-      (32 * GL1C_REQ_WRITE_32B + 64 * GL1C_REQ_WRITE_64B + 128 * GL1C_REQ_WRITE_128B + 256 * GL1C_REQ_WRITE_256B) / duration
+      (32 * GL1C_REQ_WRITE_32B + 64 * GL1C_REQ_WRITE_64B + 128 * GL1C_REQ_WRITE_128B + 256 * GL1C_REQ_WRITE_256B)
+      / duration
     about: Bytes per second written to the GL1, counting each request as full.
   gl1.l2_data_stall_cycles:
     title: GL2 Data Stall
@@ -41,7 +44,9 @@ metrics:
       Share of GL2 requests whose line was there or already on its way. A line of 256 bytes takes two reads or up to four
       writes, so a stream scores 50% or 75% without any reuse.
   l2.write_bandwidth:
-    value: (32 * GL2C_WRITE_32_REQ + 64 * GL2C_WRITE_64_REQ + 128 * GL2C_WRITE_128_REQ + 256 * GL2C_WRITE_256_REQ) / duration
+    value: >-
+      (32 * GL2C_WRITE_32_REQ + 64 * GL2C_WRITE_64_REQ + 128 * GL2C_WRITE_128_REQ + 256 * GL2C_WRITE_256_REQ)
+      / duration
     about: Bytes per second that all its clients wrote to the GL2.
   l2.peak_bandwidth:
     title: GL2 Peak Bandwidth

@@ -4,7 +4,7 @@ fact_rules:
     when: $cu_per_gpu >= 56
     value: 256
     why: The cards with 56 or 64 compute units have the whole bus.
-  - {fact: memory_bus_width, where: {gpu_model: "9070.GRE$"}, value: 192, why: &card The card is sold so.}
+  - {fact: memory_bus_width, where: {gpu_model: "9070.GRE$"}, value: 192, why: &card This is how the card is specified.}
   - {fact: memory_bus_width, where: {gpu_model: "9060(.XT)?$"}, value: 128, why: *card}
   - {fact: max_mclk, where: {gpu_model: "(9070(.XT)?|9060.XT|R9700)$"}, value: 20000 / 16, why: *card}
   - {fact: max_mclk, where: {gpu_model: "(9070.GRE|9060)$"}, value: 18000 / 16, why: *card}

@@ -142,7 +142,12 @@ tables:
   13.4:
     title: Traffic Beyond the GL2
     columns: [avg, min, max]
-    rows: [fabric.reads, fabric.writes, fabric.read_bytes, fabric.write_bytes, fabric.write_stall_cycles]
+    rows:
+      - fabric.reads
+      - fabric.writes
+      - {metric: fabric.read_bytes, title: GL2-Fabric Read Bytes}
+      - {metric: fabric.write_bytes, title: GL2-Fabric Write Bytes}
+      - fabric.write_stall_cycles
   14.1:
     title: EA Utilization
     columns: [avg, min, max]

@@ -5,8 +5,8 @@ about: AMD Radeon RX 9060 to RX 9070 XT, and Radeon AI PRO R9700 (RDNA 4). Partl
 extends: rdna-extended
 architectures: [gfx1200, gfx1201]
 caveat: >-
-  Partly verified on hardware. Only wavefronts, vector instructions, the GL2's hits and the bytes beyond the GL2 have met
-  a real recording, of an RX 9070 XT. Operations are estimated from instructions.
+  Partly verified on hardware. Only wavefronts, the GL2's hit rate and the bytes beyond the GL2 have been checked on a
+  real GPU, an RX 9070 XT. Operations are estimated from instructions.
 
 let:
   vgpr_file: 1536

@@ -63,5 +63,6 @@ tests:
   the widest contiguous store is not:
     arch: gfx1100
     counters:
-      {SQ_INSTS_FLAT: 0, SQ_INSTS_TEX_LOAD: 0, SQ_INSTS_TEX_STORE: 16000, SQ_INSTS_SMEM: 0, GL2C_HIT: 0, GL2C_MISS: 128000}
+      {SQ_INSTS_FLAT: 0, SQ_INSTS_TEX_LOAD: 0, SQ_INSTS_TEX_STORE: 16000, SQ_INSTS_SMEM: 0, GL2C_HIT: 0,
+       GL2C_MISS: 128000}
     expect: {vmem.l2_requests_per_instruction: 8, rule.uncoalesced_access: 0}

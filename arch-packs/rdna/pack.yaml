@@ -27,7 +27,7 @@ let:
   host_waves: 2 * $max_waves_per_cu
   host_barriers: 32
   lds_size: 131072
-  lds_granule: 512
+  lds_granule: 1024
 
 counters:
   blocks:

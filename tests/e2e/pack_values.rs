@@ -248,9 +248,11 @@ fn a_stable_name_has_the_same_unit_in_every_family() {
     };
     let mut units = std::collections::HashMap::new();
     let mut shared = 0;
-    let lines: [&[&str]; 3] = [
+    let lines: [&[&str]; 5] = [
         &["amdgpu", "gfx9", "cdna2", "cdna3", "gfx950"],
-        &["amdgpu", "wave32", "gfx115x"],
+        &["amdgpu", "wave32", "rdna", "rdna-basic", "gfx1030"],
+        &["amdgpu", "wave32", "rdna", "rdna-extended", "gfx115x"],
+        &["amdgpu", "wave32", "rdna", "rdna-extended", "gfx120x"],
         &["amdgpu", "wave32", "gfx1250"],
     ];
     for metric in lines.into_iter().flat_map(metrics) {

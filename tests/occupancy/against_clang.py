@@ -16,7 +16,8 @@ from pathlib import Path
 # LLVM 22 no longer knows the MI300's prototypes, whose limits are those of gfx942.
 COMPILED_AS = {"gfx940": "gfx942", "gfx941": "gfx942"}
 CDNA = ["gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"]
-WAVE32 = ["gfx1150", "gfx1151", "gfx1152", "gfx1153", "gfx1250"]
+RADEON = ["gfx1030", "gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1200", "gfx1201"]
+WAVE32 = [*RADEON, "gfx1150", "gfx1151", "gfx1152", "gfx1153", "gfx1250"]
 HEADER = (
     "Dispatch_ID,Kernel_Name,Grid_Size,Workgroup_Size,LDS_Per_Workgroup,Arch_VGPR,Accum_VGPR,SGPR,"
     "Start_Timestamp,End_Timestamp,SQ_WAVES"

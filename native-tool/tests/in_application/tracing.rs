@@ -23,7 +23,7 @@ fn a_trace_has_each_launch_with_its_shape_and_time_and_serialises_nothing() {
 
 #[test]
 fn a_gpu_without_counters_is_traced() {
-    let recorded = Run::new(Task::Trace).on(|rocm| rocm.gpus(&["gfx1103"])).single("saxpy");
+    let recorded = Run::new(Task::Trace).on(|rocm| rocm.gpus(&["gfx1036"])).single("saxpy");
     assert_eq!((recorded.durations(), recorded.problems()), (vec![Some(16_000)], vec![]));
 }
 

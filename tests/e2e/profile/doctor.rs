@@ -24,7 +24,7 @@ fn a_ready_machine_is_described() {
 #[test]
 fn each_limit_comes_with_its_remedy() {
     Scene::on(StandIn::new().release(Release::Rocm6_3)).run("rpc doctor").exits(0).prints("bin/rocprofv3");
-    Scene::on(StandIn::new().gpus(&["gfx1103"]))
+    Scene::on(StandIn::new().gpus(&["gfx1036"]))
         .run("rpc doctor")
         .exits(0)
         .prints("no counters")

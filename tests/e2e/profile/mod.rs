@@ -14,6 +14,7 @@ mod new_architecture;
 mod pc_sampling;
 mod planning;
 mod processes;
+mod radeon;
 mod ranges;
 mod real_code;
 mod rocprofv3;

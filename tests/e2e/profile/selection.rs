@@ -16,15 +16,15 @@ fn a_trace_is_one_run_that_serialises_nothing() {
 
 #[test]
 fn a_gpu_without_pack_or_counters_can_be_traced_and_says_so() {
-    let scene = Scene::on(StandIn::new().gpus(&["gfx1103"]));
-    scene.run("rpc profile -d w -- APP saxpy").exits(2).says("gfx1103").says("--trace-only");
+    let scene = Scene::on(StandIn::new().gpus(&["gfx1036"]));
+    scene.run("rpc profile -d w -- APP saxpy").exits(2).says("gfx1036").says("--trace-only");
     scene.profile("--trace-only -- APP saxpy:2");
     assert_eq!(scene.analyze("").kernel("saxpy").counts(), (2, 0));
 }
 
 #[test]
 fn the_gpu_that_has_a_pack_is_counted_and_the_other_is_timed() {
-    let scene = Scene::on(StandIn::new().gpus(&["gfx1103", "gfx90a"]));
+    let scene = Scene::on(StandIn::new().gpus(&["gfx1036", "gfx90a"]));
     scene.profile("-b l2.hit_rate -- APP saxpy stencil,gpu=1");
     let analysis = scene.analyze("--gpu-id 0 1");
     analysis.kernel("stencil").has("l2.hit_rate", 75.0);

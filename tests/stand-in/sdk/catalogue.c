@@ -12,7 +12,7 @@ static const struct block blocks[] = {
     // Of the GPUs with workgroup processors. TX is gfx1250's TCP, and GC its GCEA_SE.
     {"SQG", 8, true},   {"TX", 8, true},      {"GL1A", 4, true},    {"GL1C", 4, true}, {"GL2A", 4, false},
     {"GL2C", 4, false}, {"GLARBA", 4, false}, {"GLARBC", 4, false}, {"CHA", 4, false}, {"CHC", 4, false},
-    {"UTCL1", 4, true}, {"GCEA", 2, false},   {"GC", 2, false},
+    {"UTCL1", 4, true}, {"GCEA", 2, false},   {"GC", 2, false},     {"GCEA_SE", 2, false},
 };
 
 const struct block *block_named(const char *name) {

@@ -17,7 +17,9 @@ const BUILT: &str = concat!(env!("OUT_DIR"), "/built");
 
 /// The architectures whose counters the stand-in knows.
 pub const GFX9: [&str; 6] = ["gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"];
-/// The GPUs with workgroup processors that have counters here.
+/// The GPUs of RDNA 2, 3 and 4.
+pub const RADEON: [&str; 7] = ["gfx1030", "gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1200", "gfx1201"];
+/// The other GPUs with workgroup processors that have counters here.
 pub const WAVE32: [&str; 3] = ["gfx1150", "gfx1151", "gfx1250"];
 
 /// Variables of the surrounding machine that would change what the stand-in or a profiler does.
@@ -86,7 +88,7 @@ impl StandIn {
         Self { release, ..self }
     }
 
-    /// Any of [`GFX9`] and [`WAVE32`]; `gfx942:cpx` for one XCC of it; `gfx1103` for a GPU without counters.
+    /// Any of [`GFX9`], [`RADEON`] and [`WAVE32`]; `gfx942:cpx` for one XCC; `gfx1036` for a GPU without counters.
     pub fn gpus(self, gpus: &[&str]) -> Self {
         Self { gpus: gpus.join(","), ..self }
     }

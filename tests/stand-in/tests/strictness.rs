@@ -108,7 +108,7 @@ fn a_counter_of_another_architecture_is_unknown() {
     let status = |gpu| printed(&mut scripted(&StandIn::new().gpus(&[gpu]), "none", "TCC_EA_RDREQ"));
     assert_eq!(status("gfx90a"), "");
     assert_eq!(status("gfx942"), "create_counter_config 8\n");
-    assert_eq!(status("gfx1103"), "iterate_agent_supported_counters 39\n");
+    assert_eq!(status("gfx1036"), "iterate_agent_supported_counters 39\n");
 }
 
 #[test]

@@ -18,8 +18,9 @@ pub fn add_to(workload: &mut Workload, path: Option<&Path>) {
 fn read(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<MeasuredCeiling>, InputError> {
     let mut table = Table::with_column(path, "device", &["device"])?;
     let numbers = table.numbers;
-    // Older files misspell one name so.
-    let keys: Vec<String> = table.header.keys.iter().map(|key| key.replace("mfmafi8", "mfmai8")).collect();
+    // Older files misspell one name, and a Radeon's memory has a name of its own.
+    let respell = |key: &String| key.replace("mfmafi8", "mfmai8").replace("drambw", "hbmbw");
+    let keys: Vec<String> = table.header.keys.iter().map(respell).collect();
     let position = |key: &str| keys.iter().position(|known| known == key);
     let device_field = position("device").unwrap_or_default();
     let parse = |record: &Record| {
