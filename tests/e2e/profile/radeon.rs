@@ -3,7 +3,7 @@
 use rpc_stand_in::{RADEON, StandIn};
 
 use super::scene::{Scene, WAVES};
-use crate::harness::Finished;
+use crate::harness::{Finished, row};
 
 fn on(arch: &str) -> Scene {
     Scene::on(StandIn::new().gpus(&[arch]))
@@ -30,9 +30,8 @@ fn a_full_profile_of_each_radeon_gives_the_kernels_arithmetic() {
             analysis.rows().filter(|row| row["missing"].to_string().contains("was not collected")).collect();
         assert!(uncollected.is_empty(), "{arch}: {uncollected:?}");
         assert!(analysis.notes().contains("verified on hardware"), "{arch}");
-        let peak =
-            analysis.rows().find(|row| row["metric"] == "fabric.read_bandwidth").unwrap()["values"]["peak"].clone();
-        assert!((peak.as_f64().unwrap() - memory_peak).abs() < 1e-6, "{arch}: {peak}");
+        let peak = &row(&analysis.0, "fabric.read_bandwidth")["values"]["peak"];
+        assert!(peak.as_f64().is_some_and(|peak| (peak - memory_peak).abs() < 1e-6), "{arch}: {peak}");
 
         // 64 work-items are two wavefronts. In 4 ns they run 40 vector instructions, and load 8,192 bytes, 512 from memory.
         let stencil = analysis.kernel("stencil");

@@ -124,9 +124,9 @@ static bool never_happens(const char *name) {
 }
 
 uint64_t counter_total(const char *given, const struct packet *packet, const struct model *model) {
-    if (model->wave_size == 32) return wave32_total(given, packet, model);
     char name[128];
     plain_name(given, name);
+    if (model->wave_size == 32) return wave32_total(name, packet, model);
     const struct kernel *kernel = packet->code->kernel;
     uint64_t waves = waves_of(packet), work = waves * packet->work, cycles = cycles_of(packet, model);
     IS("SQ_WAVES SQ_WAVES_EQ_64 SPI_CSN_WAVE SPI_CS0_WAVE", waves);
