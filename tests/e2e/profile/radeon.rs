@@ -77,7 +77,7 @@ fn the_advisor_finds_what_bounds_a_radeons_kernel() {
         ("gfx1201", "gemm", "matrix cores 65% busy"),
         // 512 GB/s of 959.
         ("gfx1100", "vector_copy", "at 53% of the DRAM's peak"),
-        ("gfx1030", "saxpy,grid=2560", "10 of 40 workgroup processors"),
+        ("gfx1030", "hash,grid=1280", "10 of 40 workgroup processors"),
     ] {
         let scene = on(arch);
         scene.profile(&format!("--no-roof -- APP {kernel},work=1000"));
