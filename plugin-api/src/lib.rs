@@ -10,7 +10,9 @@
 mod constructors;
 mod export;
 mod fallback;
+mod grouped;
 mod instructions;
+mod kernel_tables;
 mod logging;
 mod marked;
 mod options;
@@ -32,14 +34,15 @@ mod well_formed;
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, code, data, drift, memory, packs, ranges, rich_views, rooflines, samples, sinks, surveys,
-    timeline, values, views,
+    advice, analyses, code, data, drift, memory, packs, queries, ranges, rich_views, rooflines, samples, sinks, surveys, tables, timeline, values, views,
 };
 #[cfg(target_arch = "wasm32")]
 pub use bindings::rpc::plugin::{
     data::{Session, Views, Workload},
     sinks::{ByteSink, Database, Output, ParquetTable},
 };
+pub use grouped::{Group, Groups};
+pub use kernel_tables::{KernelTables, PackTable};
 pub use logging::{log, log_panics};
 pub use options::Options;
 pub use slices::Slice;

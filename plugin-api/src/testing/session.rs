@@ -4,11 +4,29 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use super::Workload;
-use crate::Result;
+use crate::analyses::{Outcome, Scope};
 use crate::data::Settings;
-use crate::rich_views::RichView;
-use crate::values::{Unit, UnitKind};
+use crate::rich_views::{RichOutcome, RichView};
+use crate::values::{OptionValue, PluginOption, Unit, UnitKind};
 use crate::views::View;
+use crate::{Analysis, Options, Result, RichAnalysis, check_rich_view, check_view};
+
+/// Calls an analysis as the host does, which refuses a view that is not well formed.
+pub fn analyze<A: Analysis>(session: &Session, scope: Scope, options: &Options) -> Result<Outcome> {
+    let outcome = A::analyze(session, scope, options)?;
+    outcome.views.iter().try_for_each(check_view).map(|()| outcome)
+}
+
+/// [`analyze`], for an analysis with pictures or gains of wall time.
+pub fn analyze_rich<A: RichAnalysis>(session: &Session, scope: Scope, options: &Options) -> Result<RichOutcome> {
+    let outcome = A::rich_outcome(session, scope, options)?;
+    outcome.views.iter().try_for_each(check_rich_view).map(|()| outcome)
+}
+
+/// The manifest is not read, so a test also gives the options that have defaults.
+pub fn options<'a>(values: impl IntoIterator<Item = (&'a str, OptionValue)>) -> Options {
+    values.into_iter().map(|(name, value)| PluginOption { name: name.into(), value }).collect::<Vec<_>>().into()
+}
 
 #[derive(Clone)]
 pub struct Session {

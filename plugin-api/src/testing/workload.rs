@@ -4,15 +4,18 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Views, ranges};
+use super::queries::check_length;
+use super::{Recording, Views, ranges};
 use crate::Result;
 use crate::data::*;
 use crate::memory::{ChartLayout, StallNode};
 use crate::rich_views::RichView;
-use crate::values::{Cell, MissingKind, Statistic};
+use crate::values::Statistic;
 use crate::views::View;
 
-/// A value that [`Workload::evaluate`] gives.
+const LONGEST_BATCH: u32 = 1 << 16;
+
+/// A value that queries give, whatever the dispatches hold.
 #[derive(Clone)]
 pub struct Answer {
     /// A kernel's rank, or none for the whole workload.
@@ -37,7 +40,8 @@ pub struct Workload {
     pub counters: Vec<(CounterColumn, Vec<Option<f64>>)>,
     pub metrics: Vec<MetricInfo>,
     pub metric_sets: Vec<crate::packs::MetricSet>,
-    /// Whatever is not here was not collected.
+    /// What [`Self::with_dispatches`] and [`Self::with_metric`] were given.
+    pub recording: Recording,
     pub answers: Vec<Answer>,
     pub dispatch_values: BTreeMap<String, Vec<Option<f64>>>,
     pub rules: Vec<Rule>,
@@ -72,7 +76,7 @@ impl Workload {
         self
     }
 
-    /// Adds the next kernel by rank, with `count` dispatches of one duration.
+    /// Adds the next kernel by rank, with the totals of `count` dispatches of one duration, as saved results have them.
     pub fn with_kernel(mut self, name: &str, count: u64, duration_ns: f64) -> Self {
         let (sum, each) = (count as f64 * duration_ns, duration_ns);
         self.kernels.push(Kernel {
@@ -125,20 +129,20 @@ impl Workload {
 
     pub(super) fn window(&self, offset: u64, limit: u32) -> Range<usize> {
         let count = self.info().dispatch_count;
-        offset.min(count) as usize..(offset + u64::from(limit)).min(count) as usize
+        offset.min(count) as usize..offset.saturating_add(limit.min(LONGEST_BATCH).into()).min(count) as usize
     }
 
     pub fn dispatches(&self, offset: u64, limit: u32) -> DispatchBatch {
-        let all = self.dispatches.as_ref().expect("the test sets `dispatches`");
         let window = self.window(offset, limit);
         macro_rules! sliced {
-            ($($column:ident),*) => { DispatchBatch { $($column: all.$column[window.clone()].to_vec()),* } };
+            ($($column:ident),*) => {
+                match &self.dispatches {
+                    Some(all) => DispatchBatch { $($column: all.$column[window.clone()].to_vec()),* },
+                    None => DispatchBatch { $($column: Vec::new()),* },
+                }
+            };
         }
         sliced!(id, kernel, process, rank, gpu, queue, start_ns, duration_ns, grid_size, workgroup_size)
-    }
-
-    pub fn gpu_loads(&self) -> Vec<GpuLoad> {
-        self.gpu_loads.clone()
     }
 
     pub fn counter_columns(&self) -> Vec<CounterColumn> {
@@ -147,6 +151,11 @@ impl Workload {
 
     pub fn counters(&self, columns: &[u32], offset: u64, limit: u32) -> Result<Vec<Vec<Option<f64>>>> {
         let window = self.window(offset, limit);
+        check_length(columns.len());
+        if let Some(column) = columns.iter().find(|&&column| column as usize >= self.counters.len()) {
+            return Err(format!("there is no counter column {column}. Use a position in `counter-columns`."));
+        }
+        self.check_size(columns.len() * window.len())?;
         Ok(columns.iter().map(|&column| self.counters[column as usize].1[window.clone()].to_vec()).collect())
     }
 
@@ -158,44 +167,8 @@ impl Workload {
         self.metric_sets.clone()
     }
 
-    /// Answers queries about the whole workload, one kernel, or each kernel.
-    pub fn evaluate(&self, query: &Query) -> Result<Vec<Group>> {
-        let group = |kernel: Option<&Kernel>, key| {
-            let rank = kernel.map(|kernel| kernel.rank);
-            let cell = |metric: &String, statistic| {
-                let matches = |a: &&Answer| a.kernel == rank && a.metric == *metric && a.statistic == statistic;
-                match self.answers.iter().find(matches) {
-                    Some(answer) => Cell::number(answer.value),
-                    None => Cell::missing(MissingKind::NotCollected, format!("{metric} was not collected")),
-                }
-            };
-            let cells = query.metrics.iter().map(|metric| query.statistics.iter().map(|&s| cell(metric, s)).collect());
-            let dispatch_count = kernel.map_or(self.info().dispatch_count, |kernel| kernel.count);
-            Group { key, dispatch_count, cells: cells.collect() }
-        };
-        let chosen: Vec<&Kernel> = match &query.selection {
-            Selection::All => self.kernels.iter().collect(),
-            Selection::Kernels(ranks) => self.kernels.iter().filter(|kernel| ranks.contains(&kernel.rank)).collect(),
-            Selection::Dispatches(_) => return Err("the stand-in cannot select dispatches".into()),
-        };
-        match (query.group_by, &query.selection, chosen.as_slice()) {
-            (GroupBy::Kernel, ..) => Ok(chosen.iter().map(|kernel| group(Some(kernel), kernel.rank)).collect()),
-            (GroupBy::Nothing, Selection::All, _) => Ok(vec![group(None, 0)]),
-            (GroupBy::Nothing, _, [kernel]) => Ok(vec![group(Some(kernel), 0)]),
-            _ => Err("the stand-in has values only for the whole workload and for each kernel".into()),
-        }
-    }
-
-    pub fn evaluate_dispatches(&self, metrics: &[String], offset: u64, limit: u32) -> Result<Vec<Vec<Option<f64>>>> {
-        let window = self.window(offset, limit);
-        let values = |metric| match self.dispatch_values.get(metric) {
-            Some(values) => values[window.clone()].to_vec(),
-            None => vec![None; window.len()],
-        };
-        Ok(metrics.iter().map(values).collect())
-    }
-
     pub fn metrics_named(&self, names: &[String]) -> Vec<Option<MetricInfo>> {
+        check_length(names.len());
         names.iter().map(|name| self.metrics.iter().find(|metric| metric.name == *name).cloned()).collect()
     }
 

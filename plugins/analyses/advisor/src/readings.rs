@@ -1,12 +1,16 @@
 //! The averages of some metrics for the top kernels, and texts with those values filled in.
 
-use rpc_plugin_api::data::{Group, GroupBy, Query, Selection};
-use rpc_plugin_api::values::{Cell, Statistic};
+use std::collections::BTreeMap;
+
+use rpc_plugin_api::data::Selection;
+use rpc_plugin_api::queries::{Key, Query};
+use rpc_plugin_api::values::Cell;
 use rpc_plugin_api::{Result, Workload};
 
 pub struct Readings {
     pub metrics: Vec<String>,
-    kernels: Vec<Group>,
+    /// By rank, a cell for each metric.
+    kernels: BTreeMap<u32, Vec<Cell>>,
 }
 
 pub fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
@@ -35,14 +39,10 @@ pub fn brief(number: f64) -> String {
 impl Readings {
     /// One query, which costs no scan because `needs` named every metric.
     pub fn of<'a>(workload: &Workload, ranks: &[u32], metrics: impl Iterator<Item = &'a str>) -> Result<Self> {
-        let query = Query {
-            metrics: distinct(metrics),
-            statistics: vec![Statistic::Avg],
-            selection: Selection::Kernels(ranks.to_vec()),
-            group_by: GroupBy::Kernel,
-        };
-        let kernels = if query.metrics.is_empty() { Vec::new() } else { workload.evaluate(&query)? };
-        Ok(Self { metrics: query.metrics, kernels })
+        let groups =
+            workload.query(Query::of(distinct(metrics)).over(Selection::Kernels(ranks.to_vec())).by(Key::Kernel))?;
+        let kernels = groups.iter().filter_map(|group| Some((group.kernel()?, group.cells().collect()))).collect();
+        Ok(Self { metrics: groups.query.metrics, kernels })
     }
 
     pub fn position(&self, metric: &str) -> Option<usize> {
@@ -50,7 +50,7 @@ impl Readings {
     }
 
     pub fn cell(&self, rank: u32, metric: &str) -> Option<&Cell> {
-        self.kernels.iter().find(|group| group.key == rank)?.cells.get(self.position(metric)?)?.first()
+        self.kernels.get(&rank)?.get(self.position(metric)?)
     }
 
     pub fn number(&self, rank: u32, metric: &str) -> Option<f64> {

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use rpc_plugin_api::data::GpuLoad;
-
 /// One GPU, as one rank used it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -45,10 +43,6 @@ impl Spread {
 }
 
 impl Times {
-    pub fn add(&mut self, load: &GpuLoad) {
-        *self.0.entry(Place { rank: load.rank, gpu: load.gpu }).or_default() += load.sum_ns;
-    }
-
     pub fn slowest_first(&self) -> Vec<(Place, f64)> {
         let mut times: Vec<_> = self.0.iter().map(|(place, time)| (*place, *time)).collect();
         times.sort_by(|a, b| b.1.total_cmp(&a.1));

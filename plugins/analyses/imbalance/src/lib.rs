@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::data::{Kernel, Settings};
+use rpc_plugin_api::queries::{Key, Query, RefusalKind};
 use rpc_plugin_api::values::{Cell, Unit};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Evidence, Finding, FindingKind, Reading, Row, Table, View};
-use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
+use rpc_plugin_api::{Analysis, Group, Options, Result, Session, Workload};
 
 use balance::{Place, Spread, Times};
 
@@ -29,7 +30,7 @@ impl Analysis for Imbalance {
     fn analyze(session: &Session, scope: Scope, options: &Options) -> Result<Outcome> {
         let threshold = options.number("threshold").filter(|it| *it >= 0.0).ok_or("the threshold must be 0 or more")?;
         let Scope::Workload(index) = scope else { return Err("it compares the GPUs of one workload".into()) };
-        let job = Job::read(&session.workloads()[index as usize], session.settings(), options);
+        let job = Job::read(&session.workloads()[index as usize], session.settings(), options)?;
         let mut views = Vec::new();
         if let Some(all) = job.work.spread().filter(|all| all.places > 1) {
             views.extend([job.by_kernel(&all), job.by_place(&all)]);
@@ -64,26 +65,42 @@ fn percent_column(title: &str) -> Column {
     Column::new(title, ColumnRole::Value, Some(Unit::percent()))
 }
 
+/// Empty where there is nothing to compare: one GPU ran everything, or the workload does not say which did.
+fn times_by_kernel(workload: &Workload) -> Result<BTreeMap<u32, Times>> {
+    let groups = match workload.query(Query::of_times().by(Key::Kernel).by(Key::Rank).by(Key::Gpu)) {
+        Err(refusal) if refusal.kind == RefusalKind::NotRecorded => return Ok(BTreeMap::new()),
+        groups => groups?,
+    };
+    let place = |group: Group| Place { rank: group.rank(), gpu: group.gpu() };
+    let mut by_kernel = BTreeMap::<u32, Times>::new();
+    if groups.iter().any(|group| Some(place(group)) != groups.first().map(place)) {
+        for group in groups.iter() {
+            let (Some(kernel), Some(time)) = (group.kernel(), group.total_ns()) else { continue };
+            by_kernel.entry(kernel).or_default().0.insert(place(group), time);
+        }
+    }
+    Ok(by_kernel)
+}
+
 impl Job {
-    fn read(workload: &Workload, settings: Settings, options: &Options) -> Self {
+    fn read(workload: &Workload, settings: Settings, options: &Options) -> Result<Self> {
         let words = options.text("waiting").unwrap_or_default().to_ascii_lowercase();
         let waits = |kernel: &Kernel| {
             let name = kernel.name.to_ascii_lowercase();
             words.split(',').map(str::trim).any(|word| !word.is_empty() && name.contains(word))
         };
-        let (loads, mut by_kernel) = (workload.gpu_loads(), BTreeMap::<u32, Times>::new());
-        loads.iter().for_each(|load| by_kernel.entry(load.kernel).or_default().add(load));
+        let mut by_kernel = times_by_kernel(workload)?;
+        let kernels = if by_kernel.is_empty() { Vec::new() } else { workload.kernels() };
         let with_times = |kernel: Kernel| {
             let times = by_kernel.remove(&kernel.rank)?;
             Some(KernelTimes { spread: times.spread()?, waits: waits(&kernel), times, kernel })
         };
-        let kernels = if loads.is_empty() { Vec::new() } else { workload.kernels() };
         let kernels: Vec<_> = kernels.into_iter().filter_map(with_times).collect();
         let mut work = Times::default();
         for (place, time) in kernels.iter().filter(|it| !it.waits).flat_map(|it| &it.times.0) {
             *work.0.entry(*place).or_default() += time;
         }
-        Self { settings, kernels, work }
+        Ok(Self { settings, kernels, work })
     }
 
     fn time(&self, nanoseconds: f64) -> Cell {

@@ -1,21 +1,27 @@
 //! Jobs small enough to work out by eye.
 
-use rpc_plugin_api::data::GpuLoad;
-use rpc_plugin_api::values::{OptionValue, PluginOption};
+use rpc_plugin_api::testing::{self, Dispatch};
+use rpc_plugin_api::values::OptionValue;
 
 use super::*;
 
 /// Each kernel with its time on each rank.
 fn views(kernels: &[(&str, &[f64])]) -> Vec<View> {
-    let mut workload = Workload::default();
-    for (kernel, (name, times)) in (0..).zip(kernels) {
-        workload = workload.with_kernel(name, 1, 1.0);
-        let load = |(rank, &sum_ns)| GpuLoad { rank: Some(rank), gpu: Some(0), kernel, count: 1, sum_ns };
-        workload.gpu_loads.extend((0..).zip(*times).map(load));
-    }
+    let dispatches = kernels.iter().flat_map(|&(name, times)| {
+        (0..).zip(times).map(move |(rank, &time)| Dispatch::of(name).in_rank(rank).on_gpu(0).lasting(time))
+    });
+    views_of(Workload::default().with_dispatches(dispatches))
+}
+
+fn views_of(workload: Workload) -> Vec<View> {
     let options = [("threshold", OptionValue::Number(10.0)), ("waiting", OptionValue::Text("nccl".into()))];
-    let options = Vec::from(options.map(|(name, value)| PluginOption { name: name.into(), value }));
-    Imbalance::analyze(&Session::of(vec![workload]), Scope::Workload(0), &options.into()).unwrap().views
+    let session = Session::of(vec![workload]);
+    testing::analyze::<Imbalance>(&session, Scope::Workload(0), &testing::options(options)).unwrap().views
+}
+
+#[test]
+fn saved_results_that_do_not_say_where_kernels_ran_have_no_view() {
+    assert!(views_of(Workload::default().with_kernel("solve", 4, 100.0)).is_empty());
 }
 
 #[test]

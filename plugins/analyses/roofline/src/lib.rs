@@ -15,7 +15,7 @@ mod verdict;
 use std::collections::HashMap;
 
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
-use rpc_plugin_api::data::{GroupBy, Kernel, Selection};
+use rpc_plugin_api::data::{Kernel, Selection};
 use rpc_plugin_api::rooflines::Roof;
 use rpc_plugin_api::views::{Body, View};
 use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
@@ -75,15 +75,13 @@ impl Subject<'_> {
         if self.roofs.is_empty() {
             return Ok(None);
         }
-        let usages = usage::read(self.workload, &self.roofs, selection, GroupBy::Nothing)?;
-        let Some(usage) = usages.into_iter().next() else { return Ok(None) };
+        let Some(usage) = usage::together(self.workload, &self.roofs, selection)? else { return Ok(None) };
         Ok(Some((Ceilings::new(&self.roofs, &usage, self.workload.measured_ceilings(), self.device)?, usage)))
     }
 
     fn judge<'a>(&self, kernels: &[Kernel], ceilings: &'a Ceilings) -> Result<Vec<Judged<'a>>> {
-        let selection = Selection::Kernels(kernels.iter().map(|kernel| kernel.rank).collect());
-        let usages = usage::read(self.workload, &self.roofs, selection, GroupBy::Kernel)?;
-        let mut usages: HashMap<u32, Usage> = usages.into_iter().map(|usage| (usage.key, usage)).collect();
+        let usages = usage::by_kernel(self.workload, &self.roofs, kernels.iter().map(|kernel| kernel.rank).collect())?;
+        let mut usages: HashMap<u32, Usage> = usages.into_iter().filter_map(|it| Some((it.kernel?, it))).collect();
         let judge = |kernel: &Kernel| Some(Judged::new(usages.remove(&kernel.rank)?, kernel.clone(), ceilings));
         Ok(kernels.iter().filter_map(judge).collect())
     }

@@ -1,8 +1,7 @@
 //! What some dispatches did under each roof, as the pack's metrics tell it.
 
-use std::collections::HashMap;
-
-use rpc_plugin_api::data::{GroupBy, Query, Selection};
+use rpc_plugin_api::data::Selection;
+use rpc_plugin_api::queries::{Key, Query};
 use rpc_plugin_api::rooflines::{Arithmetic, Roof, RoofKind};
 use rpc_plugin_api::values::{Cell, MissingKind, Statistic, Value};
 use rpc_plugin_api::{Result, Workload};
@@ -19,7 +18,7 @@ pub struct RoofUsage {
 
 pub struct Usage {
     /// A kernel's rank, where the dispatches are grouped by kernel.
-    pub key: u32,
+    pub kernel: Option<u32>,
     /// In the order of the roofs.
     pub roofs: Vec<RoofUsage>,
 }
@@ -51,6 +50,7 @@ fn metrics_of(roof: &Roof) -> [Option<&String>; 4] {
     ]
 }
 
+/// In ascending order.
 pub fn metrics(roofs: &[Roof]) -> Vec<String> {
     let mut metrics: Vec<String> = roofs.iter().flat_map(metrics_of).flatten().cloned().collect();
     metrics.sort();
@@ -58,21 +58,26 @@ pub fn metrics(roofs: &[Roof]) -> Vec<String> {
     metrics
 }
 
-/// One query, however many kernels there are.
-pub fn read(workload: &Workload, roofs: &[Roof], selection: Selection, group_by: GroupBy) -> Result<Vec<Usage>> {
+/// Of the selected dispatches together, with the peaks. None if there are no such dispatches.
+pub fn together(workload: &Workload, roofs: &[Roof], selection: Selection) -> Result<Option<Usage>> {
+    let query = Query::of(metrics(roofs)).with_statistics([Statistic::Avg, Statistic::Peak]).over(selection);
+    Ok(read(workload, roofs, query)?.pop())
+}
+
+/// One query, however many kernels there are. It leaves out the peaks, which are the same for every kernel.
+pub fn by_kernel(workload: &Workload, roofs: &[Roof], ranks: Vec<u32>) -> Result<Vec<Usage>> {
+    read(workload, roofs, Query::of(metrics(roofs)).over(Selection::Kernels(ranks)).by(Key::Kernel))
+}
+
+fn read(workload: &Workload, roofs: &[Roof], query: Query) -> Result<Vec<Usage>> {
     const AVG: usize = 0;
     const PEAK: usize = 1;
-    // Peaks are the GPU's, the same for every kernel.
-    let statistics = match group_by {
-        GroupBy::Nothing => vec![Statistic::Avg, Statistic::Peak],
-        _ => vec![Statistic::Avg],
-    };
-    let query = Query { metrics: metrics(roofs), statistics, selection, group_by };
-    let positions: HashMap<&String, usize> = query.metrics.iter().zip(0..).collect();
-    let positions: Vec<_> = roofs.iter().map(|roof| metrics_of(roof).map(|name| Some(positions[name?]))).collect();
-    let usages = workload.evaluate(&query)?.into_iter().map(|group| {
+    let position = |name: Option<&String>| query.metrics.binary_search(name?).ok();
+    let positions: Vec<_> = roofs.iter().map(|roof| metrics_of(roof).map(position)).collect();
+    let groups = workload.query(query)?;
+    let usages = groups.iter().map(|group| {
         let cell = |metric: Option<usize>, statistic: usize| {
-            metric.and_then(|metric| group.cells.get(metric)?.get(statistic).cloned()).unwrap_or_else(Cell::blank)
+            metric.and_then(|metric| group.cell_at(metric, statistic)).unwrap_or_else(Cell::blank)
         };
         let roofs = positions.iter().map(|&[amount, rate, counted_peak, indexing]| RoofUsage {
             amount: cell(amount, AVG),
@@ -81,7 +86,7 @@ pub fn read(workload: &Workload, roofs: &[Roof], selection: Selection, group_by:
             counted_peak: cell(counted_peak, AVG),
             indexing: cell(indexing, AVG),
         });
-        Usage { key: group.key, roofs: roofs.collect() }
+        Usage { kernel: group.kernel(), roofs: roofs.collect() }
     });
     Ok(usages.collect())
 }

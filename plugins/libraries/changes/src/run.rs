@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rpc_plugin_api::data::{GroupBy, Kernel, MetricInfo, Query, Selection, WorkloadInfo};
+use rpc_plugin_api::data::{Kernel, MetricInfo, Selection, WorkloadInfo};
+use rpc_plugin_api::queries::{Key, Query};
 use rpc_plugin_api::values::{Cell, Direction, MissingKind, Statistic, Unit, UnitKind};
 use rpc_plugin_api::{COUNTER_SETS, KERNEL_DURATION, Result, Workload};
 
@@ -63,16 +64,15 @@ impl<'a> Run<'a> {
         if metrics.is_empty() || counts.is_empty() {
             return Ok(counts.into_keys().map(|rank| (rank, Vec::new())).collect());
         }
-        let groups = self.workload.evaluate(&Query {
-            metrics: metrics.to_vec(),
-            statistics: vec![Statistic::Avg, Statistic::StdDev],
-            selection: Selection::Kernels(counts.keys().copied().collect()),
-            group_by: GroupBy::Kernel,
-        })?;
-        let samples = groups.into_iter().map(|group| {
-            let count = counts[&group.key];
-            let sample = |cells: &Vec<Cell>| Sample { cell: cells[0].clone(), deviation: cells[1].as_number(), count };
-            (group.key, group.cells.iter().map(sample).collect())
+        let query = Query::of(metrics).with_statistics([Statistic::Avg, Statistic::StdDev]).by(Key::Kernel);
+        let groups = self.workload.query(query.over(Selection::Kernels(counts.keys().copied().collect())))?;
+        let samples = groups.iter().filter_map(|group| {
+            let rank = group.kernel()?;
+            let sample = |metric| {
+                let (cell, deviation) = (group.cell_at(metric, 0)?, group.cell_at(metric, 1)?.as_number());
+                Some(Sample { cell, deviation, count: counts[&rank] })
+            };
+            Some((rank, (0..metrics.len()).filter_map(sample).collect()))
         });
         Ok(samples.collect())
     }

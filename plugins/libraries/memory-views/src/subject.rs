@@ -1,9 +1,10 @@
 //! The workload or kernel that one call of an analysis is about.
 
 use rpc_plugin_api::analyses::Scope;
-use rpc_plugin_api::data::{GroupBy, MetricInfo, Query, Selection};
-use rpc_plugin_api::values::{Cell, MissingKind, Statistic, Value};
-use rpc_plugin_api::{Result, Session, Workload};
+use rpc_plugin_api::data::{MetricInfo, Selection};
+use rpc_plugin_api::queries::Query;
+use rpc_plugin_api::values::{Cell, MissingKind, Value};
+use rpc_plugin_api::{Group, Result, Session, Workload};
 
 pub struct Subject {
     pub workload: Workload,
@@ -39,8 +40,8 @@ impl Subject {
     pub fn measure(&self, metrics: Vec<String>) -> Result<Vec<Measured>> {
         let infos = self.workload.metrics_named(&metrics);
         let selection = self.kernel.map_or(Selection::All, |rank| Selection::Kernels(vec![rank]));
-        let query = Query { metrics, statistics: vec![Statistic::Avg], selection, group_by: GroupBy::Nothing };
-        let mut cells = self.workload.evaluate(&query)?.into_iter().flat_map(|group| group.cells).flatten();
+        let groups = self.workload.query(Query::of(metrics).over(selection))?;
+        let mut cells = groups.iter().flat_map(Group::cells);
         let absent = || Cell::missing(MissingKind::NotCollected, "there is no data");
         Ok(infos.into_iter().map(|info| Measured { cell: cells.next().unwrap_or_else(absent), info }).collect())
     }

@@ -15,6 +15,31 @@ pub fn write(sink: ByteSink, document: &impl Serialize) -> Result<()> {
     writer.write_all(b"\n").and_then(|()| writer.flush()).map_err(|error| error.to_string())
 }
 
+/// A part of a document that is written once, and then copied wherever it repeats. Only [`write`] can take it.
+#[derive(Default)]
+pub struct Prewritten(Vec<u8>);
+
+impl Prewritten {
+    pub fn of(value: &impl Serialize) -> Self {
+        let mut written = Self::default();
+        written.replace(value);
+        written
+    }
+
+    pub fn replace(&mut self, value: &impl Serialize) {
+        self.0.clear();
+        let mut serializer = serde_json::Serializer::with_formatter(&mut self.0, Lines::default());
+        value.serialize(&mut serializer).expect("its keys are texts");
+    }
+}
+
+/// No document holds bytes, so [`Lines`] takes them to be JSON.
+impl Serialize for Prewritten {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
 /// On one line, for a cell of a table.
 pub fn text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("its keys are texts")
@@ -107,6 +132,13 @@ impl Formatter for Lines {
 
     fn begin_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
         writer.write_all(if std::mem::take(&mut self.at_start_of_item) { b"\n{" } else { b"{" })
+    }
+
+    fn write_byte_array<W: Write + ?Sized>(&mut self, writer: &mut W, prewritten: &[u8]) -> io::Result<()> {
+        if std::mem::take(&mut self.at_start_of_item) && prewritten.first() == Some(&b'{') {
+            writer.write_all(b"\n")?;
+        }
+        writer.write_all(prewritten)
     }
 
     /// JSON allows the controls from U+007F on, but a terminal would obey them.

@@ -1,8 +1,8 @@
 //! The rows that the memory chart had in earlier releases, which Optiq still looks for by name.
 
-use rpc_plugin_api::data::{GroupBy, MetricInfo, Query, Selection, Settings};
-use rpc_plugin_api::values::Statistic;
-use rpc_plugin_api::{Result, Workload};
+use rpc_plugin_api::data::{MetricInfo, Selection, Settings};
+use rpc_plugin_api::queries::Query;
+use rpc_plugin_api::{Group, Result, Workload};
 use rpc_tidy::compact::is_uncollected;
 use rpc_tidy::{MetricRow, MetricValue};
 
@@ -28,13 +28,9 @@ impl<'a> OldChart<'a> {
     pub fn complete(&mut self, kernel: Option<u32>, rows: &mut Vec<MetricRow>) -> Result<()> {
         let Some(last) = rows.iter().rposition(|row| row.table_id() == TABLE) else { return Ok(()) };
         let wanted = self.wanted.get_or_insert_with(|| absent_from(rows, self.workload));
-        let groups = self.workload.evaluate(&Query {
-            metrics: wanted.iter().map(|(_, metric)| metric.name.clone()).collect(),
-            statistics: vec![Statistic::Avg],
-            selection: kernel.map_or(Selection::All, |rank| Selection::Kernels(vec![rank])),
-            group_by: GroupBy::Nothing,
-        })?;
-        let cells = groups.into_iter().flat_map(|group| group.cells).flatten();
+        let selection = kernel.map_or(Selection::All, |rank| Selection::Kernels(vec![rank]));
+        let groups = self.workload.query(Query::of(wanted.iter().map(|(_, metric)| &metric.name)).over(selection))?;
+        let cells = groups.iter().flat_map(Group::cells);
         let (next, MetricRow { panel, table, .. }) = (rows[last].position() + 1, rows[last].clone());
         let added = (next..).zip(wanted).zip(cells).map(|((position, (name, metric)), cell)| {
             let is_kept = !(self.compact && is_uncollected(&cell));

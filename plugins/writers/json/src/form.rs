@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::values::Cell;
-use rpc_plugin_api::views::{Column, KernelLink, Row};
+use rpc_plugin_api::views::{Column, KernelLink, Row, Table};
 use rpc_tidy::compact::{Texts, is_uncollected, is_uncollected_row};
 use serde::Serialize;
 
@@ -54,6 +54,10 @@ impl<'a> Form<'a> {
 
     pub fn keeps_row(self, columns: &[Column], row: &Row) -> bool {
         !(self.leaves_out() && is_uncollected_row(columns, row))
+    }
+
+    pub fn leaves_out_table(self, table: &Table) -> bool {
+        !table.rows.is_empty() && !table.rows.iter().any(|row| self.keeps_row(&table.columns, row))
     }
 
     fn full_name(self, link: &'a KernelLink) -> &'a str {

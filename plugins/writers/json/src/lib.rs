@@ -5,6 +5,7 @@
 
 mod figures;
 mod form;
+mod pack_tables;
 mod results;
 mod tables;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 mod values;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rpc_plugin_api::data::{self, Durations, NoteLevel};
 use rpc_plugin_api::{Options, Output, Result, Session, Writer};
@@ -20,7 +22,7 @@ use rpc_tidy::json::{self, Number, Object, Plain};
 use serde::{Serialize, Serializer};
 
 use form::{Form, Scope};
-use results::{Results, Source};
+use results::{OfKernels, Results, Source};
 
 const SCHEMA: u32 = 1;
 
@@ -164,9 +166,10 @@ impl<'a> Workload<'a> {
             low: low.map(Number),
             high: high.map(Number),
         };
+        let of_kernels = per_kernel.then(|| Rc::new(RefCell::new(OfKernels::new(workload))));
         let kernel = |kernel: &'a data::Kernel| {
-            let (source, form) = (Source::Workload(workload, Some(kernel.rank)), Form { scope: Scope::Kernel, ..form });
-            Kernel::new(kernel, per_kernel.then_some(Results { source, form }))
+            let source = of_kernels.clone().map(|shared| Source::Kernel(shared, kernel.rank));
+            Kernel::new(kernel, source.map(|source| Results { source, form: Form { scope: Scope::Kernel, ..form } }))
         };
         Self {
             path,
@@ -179,7 +182,7 @@ impl<'a> Workload<'a> {
             facts: facts.iter().map(|fact| (fact.name.as_str(), Plain::from(&fact.value))).collect(),
             measured_ceilings: workload.measured_ceilings().into_iter().map(ceiling).collect(),
             kernels: form.kernels.iter().flatten().map(kernel).collect(),
-            results: Results { source: Source::Workload(workload, None), form },
+            results: Results { source: Source::Workload(workload), form },
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Sorts a stream of views under a key for each kind. Tables pass straight through; the rest wait for their key.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use rpc_plugin_api::views::{self, Body, View};
-use rpc_plugin_api::{Session, Views, Workload};
+use rpc_plugin_api::{KernelTables, PackTable, Session, Views, Workload};
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use crate::figures::{Figure, key_lists};
 use crate::form::{Form, Text};
+use crate::pack_tables::WrittenTable;
 use crate::tables::{Column, Row, keys};
 
 const KEYS_AFTER_TABLES: [&str; 7] = ["findings", "trees", "diagrams", "scatters", "series", "heat_maps", "listings"];
@@ -28,8 +31,21 @@ fn key_of(body: &Body) -> &'static str {
 
 pub enum Source<'a> {
     Session(&'a Session),
-    /// Or one of its kernels.
-    Workload(&'a Workload, Option<u32>),
+    Workload(&'a Workload),
+    Kernel(Rc<RefCell<OfKernels<'a>>>, u32),
+}
+
+/// What the kernels of one workload share.
+pub struct OfKernels<'a> {
+    tables: KernelTables<'a>,
+    /// By the tables' positions.
+    written: BTreeMap<usize, WrittenTable>,
+}
+
+impl<'a> OfKernels<'a> {
+    pub fn new(workload: &'a Workload) -> Self {
+        Self { tables: KernelTables::new(workload), written: BTreeMap::new() }
+    }
 }
 
 pub struct Results<'a> {
@@ -39,11 +55,28 @@ pub struct Results<'a> {
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let views = match self.source {
-            Source::Session(session) => session.views(),
-            Source::Workload(workload, kernel) => workload.views(kernel),
-        };
-        let tables = Tables { stream: RefCell::new(Stream { views, next: None, others: Vec::new() }), form: self.form };
+        match &self.source {
+            Source::Session(session) => self.write(session.views(), &[], &mut BTreeMap::new(), serializer),
+            Source::Workload(workload) => self.write(workload.views(None), &[], &mut BTreeMap::new(), serializer),
+            Source::Kernel(shared, kernel) => {
+                let OfKernels { tables, written } = &mut *shared.borrow_mut();
+                let (of_pack, others) = tables.of_kernel(*kernel).map_err(S::Error::custom)?;
+                self.write(others, &of_pack, written, serializer)
+            }
+        }
+    }
+}
+
+impl Results<'_> {
+    fn write<S: Serializer>(
+        &self,
+        views: Views,
+        of_pack: &[&PackTable],
+        written: &mut BTreeMap<usize, WrittenTable>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let stream = RefCell::new(Stream { views, read: 0, next: None, others: Vec::new() });
+        let tables = Tables { stream, of_pack, written: RefCell::new(written), form: self.form };
         let mut lists = serializer.serialize_map(None)?;
         lists.serialize_entry("tables", &tables)?;
         let others = tables.stream.into_inner().others;
@@ -57,7 +90,7 @@ impl Serialize for Results<'_> {
 
 /// The fields that every result has, and those of its kind.
 #[derive(Serialize)]
-struct Headed<'a, T> {
+pub struct Headed<'a, T> {
     id: &'a str,
     title: &'a str,
     section: &'a str,
@@ -68,9 +101,14 @@ struct Headed<'a, T> {
 }
 
 impl<'a, T> Headed<'a, T> {
-    fn new(View { id, title, section, summary, notes, .. }: &'a View, form: Form<'a>, body: T) -> Self {
+    pub fn new(View { id, title, section, summary, notes, .. }: &'a View, form: Form<'a>, body: T) -> Self {
         let notes = notes.iter().map(|note| form.shared_by_kernels(note)).collect();
         Self { id, title, section, summary: *summary, notes, body }
+    }
+
+    pub fn with_body<B>(self, body: B) -> Headed<'a, B> {
+        let Self { id, title, section, summary, notes, .. } = self;
+        Headed { id, title, section, summary, notes, body }
     }
 }
 
@@ -92,6 +130,8 @@ impl Serialize for Figures<'_> {
 
 struct Stream {
     views: Views,
+    /// How many were taken from it.
+    read: usize,
     /// A table that was read to see whether it goes on from the one before.
     next: Option<View>,
     others: Vec<View>,
@@ -105,6 +145,7 @@ impl Stream {
                 Some(view) => self.others.push(view),
                 None => break,
             }
+            self.read += 1;
         }
         Ok(self.next.take_if(|view| is_wanted(table_of(view))))
     }
@@ -117,14 +158,17 @@ fn table_of(view: &View) -> &views::Table {
 
 struct Tables<'a> {
     stream: RefCell<Stream>,
+    /// They go between the tables of the stream.
+    of_pack: &'a [&'a PackTable],
+    written: RefCell<&'a mut BTreeMap<usize, WrittenTable>>,
     form: Form<'a>,
 }
 
 #[derive(Serialize)]
-struct Table<'a> {
-    name_title: &'a str,
-    columns: Vec<Column<'a>>,
-    rows: Rows<'a>,
+pub struct Table<'a, C, R> {
+    pub name_title: &'a str,
+    pub columns: C,
+    pub rows: R,
 }
 
 /// Those of a table's first page, and of the pages that follow it in the stream.
@@ -139,9 +183,17 @@ impl Serialize for Tables<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut list, stream, form) = (serializer.serialize_seq(None)?, &self.stream, self.form);
         let next = || stream.borrow_mut().next_table_if(|_| true);
-        while let Some(view) = next()? {
+        let (mut of_pack, mut written) = (self.of_pack.iter().peekable(), self.written.borrow_mut());
+        loop {
+            let view = next()?;
+            let precedes = |table: &&&PackTable| view.is_none() || table.others_before < stream.borrow().read;
+            while let Some(filled) = of_pack.next_if(precedes) {
+                let table = written.entry(filled.position).or_default().update(filled, form);
+                table.map_or(Ok(()), |table| list.serialize_element(&table))?;
+            }
+            let Some(view) = view else { break };
             let first = table_of(&view);
-            if !first.rows.is_empty() && !first.rows.iter().any(|row| form.keeps_row(&first.columns, row)) {
+            if form.leaves_out_table(first) {
                 continue;
             }
             let keys = &keys(&first.columns);

@@ -4,8 +4,8 @@
 mod tests;
 
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
-use rpc_plugin_api::data::{GroupBy, Query, Selection};
-use rpc_plugin_api::values::{Statistic, Unit};
+use rpc_plugin_api::queries::{Key, Query};
+use rpc_plugin_api::values::Unit;
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Finding, FindingKind, Row, Table, View};
 use rpc_plugin_api::{Analysis, Options, Result, Session};
 
@@ -27,17 +27,11 @@ impl Analysis for LowHitRates {
         let Scope::Workload(position) = scope else { return Err("it analyses whole workloads".into()) };
         let workload = &session.workloads()[position as usize];
         let below = options.number("below").ok_or("the option `below` has no value")?;
-        let query = Query {
-            metrics: vec![HIT_RATE.into()],
-            statistics: vec![Statistic::Avg],
-            selection: Selection::All,
-            group_by: GroupBy::Kernel,
-        };
         let (mut rows, mut views) = (Vec::new(), Vec::new());
-        for group in workload.evaluate(&query)? {
-            let Some(kernel) = workload.kernel(group.key) else { continue };
+        for group in workload.query(Query::of([HIT_RATE]).by(Key::Kernel))?.iter() {
+            let Some(kernel) = group.kernel().and_then(|rank| workload.kernel(rank)) else { continue };
             // A cell that has no number carries the reason, which writers show.
-            let cell = group.cells[0][0].clone();
+            let cell = group.average(HIT_RATE);
             if cell.as_number().is_some_and(|rate| rate < below) {
                 let detail = format!("Fewer than {below}% of its L2 requests hit.");
                 let finding = Finding::new("low-hit-rate", FindingKind::Note, detail);
