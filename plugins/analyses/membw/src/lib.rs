@@ -35,10 +35,7 @@ impl Analysis for MemoryBandwidth {
 }
 
 fn views(session: &Session, subject: &Subject) -> Result<Vec<View>> {
-    let stalls = Stalls::of(subject)?;
-    if !stalls.are_collected() && !session.is_asked_for(STALL_ANALYSIS) {
-        return Ok(Vec::new());
-    }
+    let Some(stalls) = Stalls::of(subject, session.is_asked_for(STALL_ANALYSIS))? else { return Ok(Vec::new()) };
     if stalls.0.is_empty() {
         return Ok(vec![findings::no_tree(subject)]);
     }

@@ -23,9 +23,8 @@ impl Analysis for MemoryChart {
         if let Some(subject) = Subject::of(session, scope)
             && let Some(layout) = subject.workload.memory_chart()
         {
-            let stalls = Stalls::of(&subject)?;
-            let is_marked = stalls.are_collected() || session.is_asked_for(STALL_ANALYSIS);
-            views.extend(chart(&subject, &layout, is_marked.then_some(&stalls), CHART_ID, "Memory Chart")?);
+            let stalls = Stalls::of(&subject, session.is_asked_for(STALL_ANALYSIS))?;
+            views.extend(chart(&subject, &layout, stalls.as_ref(), CHART_ID, "Memory Chart")?);
         }
         Ok(Outcome { views, selections: Vec::new() })
     }

@@ -23,7 +23,8 @@ pub fn chart(
     id: &str,
     section: &str,
 ) -> Result<Option<View>> {
-    let mut values = subject.measure(chart_metrics(layout))?.into_iter();
+    let metrics = chart_metrics(layout);
+    let mut values = subject.describe(&metrics, subject.averages(&metrics)?).into_iter();
     let mut read = |value: &ChartValue| values.next().map_or_else(unlabelled, |measured| reading(value, measured));
     let mut diagram = Diagram { nodes: Vec::new(), edges: Vec::new() };
     for block in &layout.blocks {

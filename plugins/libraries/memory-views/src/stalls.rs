@@ -4,6 +4,7 @@ use rpc_plugin_api::Result;
 use rpc_plugin_api::memory::{ChartBlock, ChartLayout, StallNode, StallTest, Threshold};
 use rpc_plugin_api::views::State;
 
+use crate::subject::is_uncollected;
 use crate::{Measured, Subject};
 
 pub struct Judged {
@@ -41,9 +42,15 @@ impl Judged {
 }
 
 impl Stalls {
-    pub fn of(subject: &Subject) -> Result<Self> {
+    /// Unless the user asked for them, they are judged only if all of their counters were collected.
+    pub fn of(subject: &Subject, are_asked_for: bool) -> Result<Option<Self>> {
         let tree = subject.workload.stall_tree();
-        let mut values = subject.measure(stall_metrics(&tree))?.into_iter();
+        let metrics = stall_metrics(&tree);
+        let averages = subject.averages(&metrics)?;
+        if !are_asked_for && averages.iter().any(is_uncollected) {
+            return Ok(None);
+        }
+        let mut values = subject.describe(&metrics, averages).into_iter();
         let mut stalls = Self(Vec::new());
         for node in tree {
             let parent = stalls.0.iter().position(|earlier| Some(&earlier.node.name) == node.parent.as_ref());
@@ -59,7 +66,7 @@ impl Stalls {
                 stalls.0[index].state = state;
             }
         }
-        Ok(stalls)
+        Ok((are_asked_for || stalls.are_collected()).then_some(stalls))
     }
 
     fn children(&self, parent: usize) -> impl Iterator<Item = &Judged> {
@@ -90,7 +97,7 @@ impl Stalls {
     /// Whether every counter of the tree was collected, as `rpc profile --plugin membw` does.
     pub fn are_collected(&self) -> bool {
         let mut measured = self.0.iter().filter_map(|judged| judged.measured.as_ref());
-        self.0.iter().any(|judged| judged.value().is_some()) && !measured.any(Measured::is_uncollected)
+        self.0.iter().any(|judged| judged.value().is_some()) && !measured.any(|it| is_uncollected(&it.cell))
     }
 
     /// The active nodes that no active child explains further.

@@ -4,7 +4,7 @@ use rpc_plugin_api::analyses::Scope;
 use rpc_plugin_api::data::{MetricInfo, Selection};
 use rpc_plugin_api::queries::Query;
 use rpc_plugin_api::values::{Cell, MissingKind, Value};
-use rpc_plugin_api::{Group, Result, Session, Workload};
+use rpc_plugin_api::{Result, Session, Workload};
 
 pub struct Subject {
     pub workload: Workload,
@@ -19,12 +19,6 @@ pub struct Measured {
     pub info: Option<MetricInfo>,
 }
 
-impl Measured {
-    pub fn is_uncollected(&self) -> bool {
-        matches!(&self.cell.value, Value::Missing(missing) if missing.kind == MissingKind::NotCollected)
-    }
-}
-
 impl Subject {
     /// None where the scope has nothing to show: with `--per-kernel`, kernels are not taken together.
     pub fn of(session: &Session, scope: Scope) -> Option<Self> {
@@ -37,12 +31,20 @@ impl Subject {
     }
 
     /// One for each of `metrics`.
-    pub fn measure(&self, metrics: Vec<String>) -> Result<Vec<Measured>> {
-        let infos = self.workload.metrics_named(&metrics);
+    pub fn averages(&self, metrics: &[String]) -> Result<Vec<Cell>> {
         let selection = self.kernel.map_or(Selection::All, |rank| Selection::Kernels(vec![rank]));
         let groups = self.workload.query(Query::of(metrics).over(selection))?;
-        let mut cells = groups.iter().flat_map(Group::cells);
-        let absent = || Cell::missing(MissingKind::NotCollected, "there is no data");
-        Ok(infos.into_iter().map(|info| Measured { cell: cells.next().unwrap_or_else(absent), info }).collect())
+        let absent = || vec![Cell::missing(MissingKind::NotCollected, "there is no data"); metrics.len()];
+        Ok(groups.first().map_or_else(absent, |group| group.cells().collect()))
     }
+
+    /// Puts the pack's words beside each average. They cost more to fetch than the averages do.
+    pub fn describe(&self, metrics: &[String], averages: Vec<Cell>) -> Vec<Measured> {
+        let infos = self.workload.metrics_named(metrics);
+        averages.into_iter().zip(infos).map(|(cell, info)| Measured { cell, info }).collect()
+    }
+}
+
+pub fn is_uncollected(cell: &Cell) -> bool {
+    matches!(&cell.value, Value::Missing(missing) if missing.kind == MissingKind::NotCollected)
 }

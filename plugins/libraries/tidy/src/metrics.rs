@@ -1,11 +1,13 @@
 //! Takes the numbered tables of metrics apart into rows.
 
+use std::collections::BTreeMap;
 use std::mem::take;
+use std::rc::Rc;
 
 use rpc_plugin_api::data::{Kernel, MetricInfo};
 use rpc_plugin_api::values::{Cell, Value};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Row, View};
-use rpc_plugin_api::{Result, Views, Workload};
+use rpc_plugin_api::{KernelTables, PackTable, Result, Views, Workload};
 
 use crate::compact::{is_uncollected, is_uncollected_row};
 
@@ -77,7 +79,8 @@ impl MetricRow {
 /// What the user asked to see of a workload or of a kernel.
 #[derive(Default)]
 pub struct Shown {
-    pub metrics: Vec<MetricRow>,
+    /// Kernels share the rows in which they do not differ.
+    pub metrics: Vec<Rc<MetricRow>>,
     pub others: Vec<View>,
 }
 
@@ -87,21 +90,57 @@ fn is_metric(table_id: &str, row: &Row) -> bool {
     numbered && row.id.starts_with(table_id) && row.kernel.is_none() && (row.metric.is_some() || !has_text())
 }
 
+fn holds_metrics(view: &View) -> bool {
+    let Body::Table(table) = &view.body else { return false };
+    !OVERVIEW_TABLES.contains(&view.id.as_str()) && table.rows.iter().all(|row| is_metric(&view.id, row))
+}
+
+/// The rows of the pack's tables as the latest kernel had them, by the tables' positions.
+#[derive(Default)]
+struct PackRows(BTreeMap<usize, Vec<Rc<MetricRow>>>);
+
+impl PackRows {
+    fn update(&mut self, filled: &PackTable, compact: bool) -> &[Rc<MetricRow>] {
+        let table = filled.table();
+        let read = |row: &Row| Rc::new(MetricRow::new(&filled.view, &table.columns, row.clone(), compact));
+        let renew = |rows: &mut Vec<Rc<MetricRow>>| {
+            let changed = rows.iter_mut().zip(&table.rows).zip(&filled.changed).filter(|(_, changed)| **changed);
+            changed.for_each(|((known, row), _)| *known = read(row));
+        };
+        let first = || if holds_metrics(&filled.view) { table.rows.iter().map(read).collect() } else { Vec::new() };
+        self.0.entry(filled.position).and_modify(renew).or_insert_with(first)
+    }
+}
+
 impl Shown {
-    fn read(views: Views, compact: bool) -> Result<Self> {
-        let mut shown = Self::default();
-        for view in views {
-            let mut view = view?;
-            match &mut view.body {
-                _ if OVERVIEW_TABLES.contains(&view.id.as_str()) => {}
-                Body::Table(table) if table.rows.iter().all(|row| is_metric(&view.id, row)) => {
-                    let (columns, rows) = (take(&mut table.columns), take(&mut table.rows));
-                    shown.metrics.extend(rows.into_iter().map(|row| MetricRow::new(&view, &columns, row, compact)));
-                }
-                _ => shown.others.push(view),
+    fn add(&mut self, mut view: View, compact: bool) {
+        match (holds_metrics(&view), &mut view.body) {
+            (true, Body::Table(table)) => {
+                let (columns, rows) = (take(&mut table.columns), take(&mut table.rows));
+                self.metrics.extend(rows.into_iter().map(|row| Rc::new(MetricRow::new(&view, &columns, row, compact))));
             }
+            _ if OVERVIEW_TABLES.contains(&view.id.as_str()) => {}
+            _ => self.others.push(view),
         }
+    }
+
+    fn read(mut views: Views, compact: bool) -> Result<Self> {
+        let mut shown = Self::default();
+        views.try_for_each(|view| view.map(|view| shown.add(view, compact)))?;
         Ok(shown)
+    }
+
+    /// A kernel's findings repeat the workload's, so it has only metrics.
+    fn of_kernel((of_pack, others): (Vec<&PackTable>, Views), known: &mut PackRows, compact: bool) -> Result<Self> {
+        let (mut shown, mut of_pack) = (Self::default(), of_pack.into_iter().peekable());
+        for (others_before, view) in others.enumerate() {
+            while let Some(table) = of_pack.next_if(|table| table.others_before <= others_before) {
+                shown.metrics.extend_from_slice(known.update(table, compact));
+            }
+            shown.add(view?, compact);
+        }
+        of_pack.for_each(|table| shown.metrics.extend_from_slice(known.update(table, compact)));
+        Ok(Self { others: Vec::new(), ..shown })
     }
 
     /// The metrics that have a value for each dispatch, once each, with the id of the first table that shows them.
@@ -120,8 +159,7 @@ impl Shown {
     }
 }
 
-/// Visits the whole workload and then, if any metric is shown, each kernel. A kernel's findings repeat the workload's,
-/// so it has only metrics.
+/// Visits the whole workload and then, if any metric is shown, each kernel.
 pub fn each_scope(
     workload: &Workload,
     per_kernel: bool,
@@ -131,8 +169,9 @@ pub fn each_scope(
     let whole = Shown::read(workload.views(None), compact)?;
     let has_metrics = per_kernel || !whole.metrics.is_empty();
     visit(None, whole)?;
+    let (mut tables, mut known) = (KernelTables::new(workload), PackRows::default());
     for kernel in workload.kernels().iter().filter(|_| has_metrics) {
-        visit(Some(kernel), Shown { others: Vec::new(), ..Shown::read(workload.views(Some(kernel.rank)), compact)? })?;
+        visit(Some(kernel), Shown::of_kernel(tables.of_kernel(kernel.rank)?, &mut known, compact)?)?;
     }
     Ok(())
 }

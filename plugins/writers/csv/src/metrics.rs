@@ -1,6 +1,7 @@
 //! The files of metrics' values, in rocprof-compute's form or the compact one.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::{Output, Result};
@@ -68,7 +69,7 @@ impl MetricFiles {
         Ok(Self { of_kernels, of_workloads, metric_uuids: BTreeMap::new(), form })
     }
 
-    pub fn add(&mut self, &Owner { workload_id, workload_name, kernel }: &Owner, rows: &[MetricRow]) {
+    pub fn add(&mut self, &Owner { workload_id, workload_name, kernel }: &Owner, rows: &[Rc<MetricRow>]) {
         let file = if kernel.is_some() { &mut self.of_kernels } else { &mut self.of_workloads };
         let owner = leading_cells(&[&match (&self.form, kernel) {
             (Form::Full { .. }, Some((uuid, kernel))) => fields![workload_id, workload_name, uuid, kernel.name],

@@ -4,8 +4,8 @@ mod documents;
 mod old_chart;
 mod samples;
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use rpc_plugin_api::data::{DispatchBatch, Settings};
 use rpc_plugin_api::{Database, Options, Output, Result, Session, Workload, Writer};
@@ -37,8 +37,9 @@ struct Tables<'a> {
     annex: Annex<'a>,
     samples: samples::SampleRows,
     names: Vec<(String, String)>,
-    /// By workload and row id.
-    metric_uuids: BTreeMap<(usize, String), usize>,
+    /// Those of the latest workload, by row id.
+    metric_uuids: HashMap<String, usize>,
+    metrics_written: usize,
     /// By workload and table id, the position of the first row that has no definition yet.
     next_rows: BTreeMap<(usize, String), u32>,
     kernels_written: usize,
@@ -64,7 +65,8 @@ impl Writer for DatabaseWriter {
             annex: Annex::new(compact, &mut append),
             samples: samples::SampleRows::default(),
             names: Vec::new(),
-            metric_uuids: BTreeMap::new(),
+            metric_uuids: HashMap::new(),
+            metrics_written: 0,
             next_rows: BTreeMap::new(),
             kernels_written: 0,
             remarks: compact.then(Texts::default),
@@ -126,7 +128,7 @@ fn fillers(next_rows: &mut BTreeMap<(usize, String), u32>, workload: usize, row:
     skipped.map(filler).collect()
 }
 
-fn roofline_point(kernel: usize, rows: &[MetricRow]) -> Option<Record> {
+fn roofline_point(kernel: usize, rows: &[Rc<MetricRow>]) -> Option<Record> {
     let value =
         |name: &str| rows.iter().find(|row| row.stable_name.as_deref() == Some(name))?.values.first()?.cell.as_number();
     let point = ROOFLINE_POINT.map(value);
@@ -157,6 +159,7 @@ impl Tables<'_> {
 
     fn add_workload(&mut self, id: usize, workload: &Workload) -> Result<()> {
         self.describe(id, workload)?;
+        self.metric_uuids.clear();
         let (kernels, first_uuid) = (workload.kernels(), self.kernels_written + 1);
         self.kernels_written += kernels.len();
         let uuid_of = |rank: u32| first_uuid + kernels.partition_point(|kernel| kernel.rank < rank);
@@ -185,18 +188,26 @@ impl Tables<'_> {
         self.annex.add_workload(id, &workload.info(), self.settings)
     }
 
-    fn add_metrics(&mut self, workload: usize, kernel: Option<usize>, rows: &[MetricRow]) -> Result<()> {
+    /// Adds to `definitions` if the row is new.
+    fn metric_uuid(&mut self, workload: usize, row: &MetricRow, definitions: &mut Vec<Record>) -> usize {
+        if let Some(&uuid) = self.metric_uuids.get(&row.id) {
+            return uuid;
+        }
+        for row in fillers(&mut self.next_rows, workload, row).iter().chain([row]) {
+            self.metrics_written += 1;
+            let (uuid, MetricRow { name, id, description, panel, table, unit, stable_name, .. }) =
+                (self.metrics_written, row);
+            self.metric_uuids.insert(id.clone(), uuid);
+            definitions.push(fields![uuid, workload, name, id, description, panel, table, unit, stable_name]);
+        }
+        self.metrics_written
+    }
+
+    fn add_metrics(&mut self, workload: usize, kernel: Option<usize>, rows: &[Rc<MetricRow>]) -> Result<()> {
         let (mut definitions, mut new_remarks, mut values) = (Vec::new(), Vec::new(), Vec::new());
         let owner = kernel.unwrap_or(workload);
-        for row in rows.iter().flat_map(|row| {
-            fillers(&mut self.next_rows, workload, row).into_iter().map(Cow::Owned).chain([Cow::Borrowed(row)])
-        }) {
-            let next = self.metric_uuids.len() + 1;
-            let uuid = *self.metric_uuids.entry((workload, row.id.clone())).or_insert(next);
-            if uuid == next {
-                let MetricRow { name, id, description, panel, table, unit, stable_name, .. } = &*row;
-                definitions.push(fields![uuid, workload, name, id, description, panel, table, unit, stable_name]);
-            }
+        for row in rows {
+            let uuid = self.metric_uuid(workload, row, &mut definitions);
             for value in &row.values {
                 let (cell, metric) = (&value.cell, value.stable_name.as_ref().filter(|_| row.stable_name.is_none()));
                 let (name, number, unit) = (&value.name, cell.as_number(), &value.unit);
