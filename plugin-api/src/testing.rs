@@ -4,15 +4,15 @@
 //! as the host does. Anything else, a test puts in the stand-ins' fields. [`analyze`] runs an analysis, and checks its
 //! views.
 
-mod code;
 mod builders;
+mod code;
 mod grouping;
 mod output;
 mod queries;
 pub mod ranges;
 mod session;
-pub mod timeline;
 mod statistics;
+pub mod timeline;
 mod workload;
 
 pub use builders::{Dispatch, Metric, Recording};

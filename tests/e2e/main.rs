@@ -23,6 +23,7 @@ mod pack_flag;
 mod pack_kit;
 mod pack_values;
 mod pc_sampling;
+mod per_kernel;
 mod profile;
 mod raw_counters;
 mod refusals;

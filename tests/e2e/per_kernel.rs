@@ -1,0 +1,28 @@
+//! `--per-kernel` reuses the rows that kernels have in common, and must still give each its own.
+
+use serde_json::Value;
+
+use crate::harness::Scratch;
+
+/// The overview, and the roofline's list of kernels.
+const OF_WORKLOADS_ONLY: [&str; 4] = ["0.1", "0.2", "1.1", "4.4"];
+
+#[test]
+fn each_kernel_has_the_tables_that_selecting_it_alone_gives_in_the_same_order() {
+    let scratch = Scratch::new();
+    let workload = |flags: &str| {
+        let command = format!("analyze --example --output-format json --output-name - {flags}");
+        scratch.rpc(&command).json()["workloads"][0].take()
+    };
+    let all = workload("--per-kernel");
+    let kernels = all["kernels"].as_array().unwrap();
+    assert!(kernels.len() > 2);
+    for kernel in kernels {
+        let alone = workload(&format!("-k {}", kernel["rank"]));
+        let is_of_kernel = |table: &&Value| !OF_WORKLOADS_ONLY.contains(&table["id"].as_str().unwrap());
+        let expected: Vec<_> = alone["tables"].as_array().unwrap().iter().filter(is_of_kernel).collect();
+        let tables = kernel["tables"].as_array().unwrap();
+        assert_eq!(tables.len(), expected.len());
+        tables.iter().zip(expected).for_each(|(table, expected)| assert_eq!(table, expected, "{}", kernel["name"]));
+    }
+}
