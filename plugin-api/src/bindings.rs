@@ -27,11 +27,11 @@ shared_interfaces!(Clone, PartialEq);
 /// The exports of one kind of plugin, over the types above.
 #[cfg(target_arch = "wasm32")]
 macro_rules! exports {
-    ($world:literal, $export_macro:literal, $module:literal, { $($more:tt)* }) => {
+    ($text:literal, $world:literal, $export_macro:literal, $module:literal, { $($more:tt)* }) => {
         wit_bindgen::generate!({
             path: "../wit",
-            inline: $world,
-            world: "rpc:exports/plugin",
+            inline: $text,
+            world: $world,
             pub_export_macro: true,
             export_macro_name: $export_macro,
             default_bindings_module: $module,
@@ -55,8 +55,9 @@ macro_rules! exports {
 #[cfg(target_arch = "wasm32")]
 pub mod writer {
     exports!(
-        "package rpc:exports;
-         world plugin { include rpc:plugin/writer-exports@1.1.0; export rpc:plugin/writer-needs@1.1.0; }",
+        "package rpc:writer;
+         world writer { include rpc:plugin/writer-exports@1.1.0; export rpc:plugin/writer-needs@1.1.0; }",
+        "rpc:writer/writer",
         "export_writer_world",
         "rpc_plugin_api::bindings::writer",
         { "rpc:plugin/sinks@1.1.0": crate::sinks, "rpc:plugin/writer-needs@1.1.0": generate }
@@ -66,8 +67,9 @@ pub mod writer {
 #[cfg(target_arch = "wasm32")]
 pub mod analysis {
     exports!(
-        "package rpc:exports;
-         world plugin { include rpc:plugin/analysis-exports@1.1.0; export rpc:plugin/rich-analysis@1.1.0; }",
+        "package rpc:analysis;
+         world analysis { include rpc:plugin/analysis-exports@1.1.0; export rpc:plugin/rich-analysis@1.1.0; }",
+        "rpc:analysis/analysis",
         "export_analysis_world",
         "rpc_plugin_api::bindings::analysis",
         { "rpc:plugin/rich-views@1.1.0": crate::rich_views, "rpc:plugin/rich-analysis@1.1.0": generate }
