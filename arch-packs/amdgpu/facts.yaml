@@ -43,3 +43,5 @@ facts:
   memory_partition: {title: Memory Partition, kind: text}
   num_xcd: {title: Num XCDs, kind: count, example: 8}
   counter_sets: {title: Multiplexed Counter Sets, kind: count, example: 1}
+  memory_bus_width: {title: Memory Bus Width, kind: count, unit: bits, example: 256}
+  power_level: {title: Power Level, kind: text}

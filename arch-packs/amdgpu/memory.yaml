@@ -7,24 +7,24 @@ let:
 metrics:
   lds.instructions:
     title: LDS Instructions
-    unavailable: &uncounted This GPU has no counter for it.
+    required: true
     unit: instructions
     normalized: true
     about: LDS loads, stores, atomics and lane shuffles.
   lds.utilization:
     title: LDS Utilization
-    unavailable: *uncounted
+    required: true
     unit: percent
     about: Share of CU time in which the LDS was working, on conflicts too.
   lds.active_cycles:
     title: LDS Active Cycles
-    unavailable: *uncounted
+    required: true
     unit: cycles
     normalized: true
     about: Cycles that the LDS spent on accesses, conflicts included.
   lds.bank_conflict_cycles:
     title: LDS Bank Conflict Cycles
-    unavailable: *uncounted
+    required: true
     unit: cycles
     normalized: true
     better: lower
@@ -50,20 +50,20 @@ metrics:
 
   l1i.requests:
     title: L1I Requests
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Fetches from the instruction cache.
   l1i.misses:
     title: L1I Misses
-    unavailable: *uncounted
+    required: true
     unit: misses
     normalized: true
     better: lower
     about: Instruction fetches that were the first to ask for an absent line.
   l1i.hit_rate:
     title: L1I Hit Rate
-    unavailable: *uncounted
+    required: true
     unit: percent
     better: higher
     peak: 100
@@ -71,20 +71,20 @@ metrics:
       Share of instruction fetches that found their line in the cache. Waiting for a line already on its way is a miss.
   sl1d.requests:
     title: sL1D Requests
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Requests of every size and kind to the scalar cache.
   sl1d.hit_rate:
     title: sL1D Cache Hit Rate
-    unavailable: *uncounted
+    required: true
     unit: percent
     better: higher
     peak: 100
     about: Share of scalar requests that found their line in the cache. Waiting for a line already on its way is a miss.
   vl1d.hit_rate:
     title: vL1D Cache Hit Rate
-    unavailable: *uncounted
+    required: true
     unit: percent
     better: higher
     peak: 100
@@ -93,26 +93,26 @@ metrics:
       times, so even a pure stream scores 25% or more.
   vl1d.l2_reads:
     title: L1-L2 Read
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Lines that the vector L1 read from the L2.
   vl1d.l2_writes:
     title: L1-L2 Write
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Writes that the vector L1 passed to the L2. It is write-through, so all of them go there.
   vl1d.l2_read_bytes:
     title: L1-L2 Read Bytes
-    unavailable: *uncounted
+    required: true
     unit: bytes
     normalized: true
     better: lower
     about: Bytes that the vector L1 read from the L2, in whole lines.
   vl1d.l2_write_bytes:
     title: L1-L2 Write Bytes
-    unavailable: *uncounted
+    required: true
     unit: bytes
     normalized: true
     better: lower
@@ -120,42 +120,42 @@ metrics:
 
   l2.utilization:
     title: L2 Utilization
-    unavailable: *uncounted
+    required: true
     unit: percent
     about: Share of the time that an L2 channel had a request in hand, averaged over the channels.
   l2.requests:
     title: L2 Requests
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Requests of every kind, from the vector, scalar and instruction caches and the command processor.
   l2.reads:
     title: L2 Reads
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Read requests to the L2, from all its clients.
   l2.writes:
     title: L2 Writes
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Write requests to the L2, from all its clients.
   l2.atomics:
     title: L2 Atomics
-    unavailable: *uncounted
+    required: true
     unit: requests
     normalized: true
     about: Atomic requests to the L2, with or without a result.
   l2.hits:
     title: L2 Hits
-    unavailable: *uncounted
+    required: true
     unit: hits
     normalized: true
     about: Requests whose line was in the L2 or already on its way.
   l2.misses:
     title: L2 Misses
-    unavailable: *uncounted
+    required: true
     unit: misses
     normalized: true
     better: lower
@@ -172,14 +172,14 @@ metrics:
 
   fabric.read_bytes:
     title: L2-Fabric Read Bytes
-    unavailable: *uncounted
+    required: true
     unit: bytes
     normalized: true
     better: lower
     about: Bytes that the L2 read from HBM, other GPUs and the host.
   fabric.write_bytes:
     title: L2-Fabric Write and Atomic Bytes
-    unavailable: *uncounted
+    required: true
     unit: bytes
     normalized: true
     better: lower

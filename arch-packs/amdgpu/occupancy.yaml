@@ -1,18 +1,18 @@
 # How many wavefronts fit on a compute unit, and what would let more fit.
+required:
+  vgpr_file: {about: The vector registers of one lane of a SIMD., formerly: 256}
+  vgpr_granule: {about: Vector registers are allocated in blocks of so many., formerly: 4}
+  lds_size: {about: The bytes of LDS of the unit that hosts a workgroup., formerly: 65536}
+  lds_granule: {about: LDS is allocated in blocks of so many bytes., formerly: 512}
+  host_barriers: {about: The barriers of that unit. A workgroup of several wavefronts takes one., formerly: 16}
+
 let:
   # A workgroup runs whole on one host, which is a compute unit unless a pack says otherwise.
   group_hosts: $cu_per_gpu
   host_simds: $simd_per_cu
   host_waves: $max_waves_per_cu
 
-  # For each lane of a SIMD.
-  vgpr_file: 256
-  vgpr_granule: 4
   vgprs_used: dispatch.arch_vgprs
-  # For each host. A workgroup of several wavefronts takes a barrier.
-  lds_size: 65536
-  lds_granule: 512
-  host_barriers: 16
   groups_by_sgprs: host_waves
 
   wave_slots: host_waves / host_simds

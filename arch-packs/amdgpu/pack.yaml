@@ -1,4 +1,5 @@
 # What every AMD GPU shares: units, normalizers and the first panels.
+format: 3
 name: amdgpu
 version: 1.0.0
 about: The stable names, occupancy model and advice that all AMD GPUs share. A base for other packs.
@@ -52,6 +53,10 @@ normalizers:
 panels:
   2: {title: System Speed-of-Light, alias: sol}
   3: {title: Memory Chart, alias: memchart}
+
+required:
+  2: A table in panel 2, with the main rates beside their peaks.
+  7: A panel 7, with a table of the launches' sizes and resources.
 
 counters:
   cycle_counter: GRBM_GUI_ACTIVE

@@ -30,7 +30,7 @@ metrics:
     about: L2 requests, as a share of one for each channel and cycle of the kernel.
   load.l1:
     title: Vector L1 Load
-    unavailable: &uncounted This GPU has no counter for it.
+    required: true
     unit: percent
     about: Work of the vector L1 caches, as a share of the most that they can do in the kernel's cycles.
   load.lds:
@@ -40,13 +40,13 @@ metrics:
     about: Share of the kernel's cycles in which the LDS worked, conflicts included.
   load.valu:
     title: Vector ALU Load
-    unavailable: *uncounted
+    required: true
     unit: percent
     excess: A SIMD can have two vector instructions under way at once, and each counts.
     about: Share of the kernel's cycles in which the vector ALUs worked.
   load.salu:
     title: Scalar Unit Load
-    unavailable: *uncounted
+    required: true
     unit: percent
     about: Share of the kernel's cycles in which the scalar units worked.
   load.busiest:
@@ -57,7 +57,7 @@ metrics:
     about: The greatest of the known loads. With the same work, the kernel cannot run in less than this share of its time.
   wave.waiting_share:
     title: Time Waiting
-    unavailable: *uncounted
+    required: true
     unit: percent
     about: Share of the wavefronts' time spent waiting for memory or at a barrier.
   kernel.microseconds:

@@ -1,6 +1,8 @@
 # Tables 11.1 and 11.3: operations by type, and the matrix cores.
 let:
+  mfma_f16_per_cycle: 1024
   mfma_bf16_per_cycle: 1024
+  mfma_i8_per_cycle: 1024
   mfma_f64_per_cycle: 256
   # A vector instruction counts for all 64 lanes, and a multiply-add is two operations.
   valu_f16_ops: >-

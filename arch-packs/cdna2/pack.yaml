@@ -11,6 +11,9 @@ fact_rules:
     why: Two CUs of a shader engine share a scalar and instruction cache.
 
 let:
+  lds_size: 65536
+  lds_granule: 512
+  vl1d_line_bytes: 64
   l2_line_bytes: 128
 
 metrics:

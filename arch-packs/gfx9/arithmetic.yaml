@@ -1,10 +1,7 @@
 # Arithmetic rates and their peaks. The counters behind them came with CDNA 2, whose pack gives the formulas.
 let:
   # Operations that one CU can finish in a cycle. A multiply-add is two.
-  mfma_f16_per_cycle: 1024
-  mfma_bf16_per_cycle: 512
   mfma_f32_per_cycle: 256
-  mfma_i8_per_cycle: 1024
 
 metrics:
   valu.flop_rate:

@@ -1,7 +1,6 @@
 # Tables 17.1 and 17.3: the L2 cache (TCC).
 let:
   # A channel can deliver one line in a cycle.
-  l2_line_bytes: 64
   l2_peak_bandwidth: peak_ghz * l2_line_bytes * $total_l2_chan
 
 metrics:

@@ -3,6 +3,7 @@ let:
   # On the MI100, VGPRs and AGPRs have a file each.
   vgprs_used: max(dispatch.arch_vgprs, dispatch.accum_vgprs)
   sgpr_file: 800
+  host_barriers: 16
   groups_by_sgprs: floor($simd_per_cu * occupancy.sgpr_limit / group_waves)
 
 metrics:

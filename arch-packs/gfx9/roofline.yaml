@@ -40,10 +40,6 @@ roofline:
   I8Ops: {title: INT8 vector, data_type: INT8, pipe: vector, integer: true}
   I64Ops: {title: INT64 vector, data_type: INT64, pipe: vector, integer: true}
 
-let:
-  valu_f32_per_cycle: 128
-  valu_f64_per_cycle: 64
-
 metrics:
   roofline.l2_bytes:
     title: L2 Traffic

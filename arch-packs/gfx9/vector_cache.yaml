@@ -1,6 +1,5 @@
 # Panel 16: the vector L1 data cache (TCP) of each compute unit.
 let:
-  vl1d_line_bytes: 64
   # Writes and atomics go to the L2 in pieces of at most 64 bytes, whatever the line size.
   vl1d_write_request_bytes: 64
   vl1d_peak_bandwidth: peak_cu_ghz * vl1d_line_bytes

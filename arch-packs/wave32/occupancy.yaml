@@ -1,7 +1,7 @@
 # The resources of a workgroup processor. Every wavefront gets all its scalar registers, so those never limit.
-let:
-  vgpr_file: 1024
-  vgpr_granule: 16
+required:
+  vgpr_file: {about: The vector registers of one lane of a SIMD., formerly: 1024}
+  vgpr_granule: {about: Vector registers are allocated in blocks of so many., formerly: 16}
 
 metrics:
   occupancy.workgroups:

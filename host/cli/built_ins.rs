@@ -6,6 +6,8 @@ pub const CHECK: &str = "check";
 pub const TOTAL_DURATION: &str = "total.duration";
 pub const TOTAL_LAUNCHES: &str = "total.launches";
 pub const KERNEL_LAUNCHES: &str = "kernel.launches";
+/// The pack that knows instructions and kernels for a recording whose own pack does not, or that has none.
+pub const COMMON_PACK: &str = "amdgpu";
 /// `--report-diff`
 pub const COMPARE: &str = "compare";
 /// `rpc pack preview`

@@ -18,8 +18,10 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(self, host: &Host) -> ExitCode {
-        let checks =
-            examine(&SystemRoot::default(), &self.places.places(), &|arch| host.catalog.pack_for(arch).is_ok());
+        let pack_of = |arch: &str| {
+            host.catalog.pack_for(arch).is_ok().then(|| host.definitions(arch).map(|it| it.pack().clone()))
+        };
+        let checks = examine(&SystemRoot::default(), &self.places.places(), &pack_of);
         let worst = checks.iter().map(|check| check.health).max();
         let verdict = match worst {
             Some(Health::Broken) => "This machine cannot profile yet.",

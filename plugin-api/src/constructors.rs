@@ -134,11 +134,15 @@ impl Kernel {
     }
 
     /// Whether the runtime launched it, for a call such as `hipMemcpy` or `hipMemset`.
+    ///
+    /// This goes by the names of the first release. `Workload::traits_of_kernel` asks the pack.
     pub fn is_of_runtime(&self) -> bool {
         self.short_name.starts_with("__amd_rocclr_")
     }
 
     /// Whether its code is the runtime's or RCCL's, and so not the application's to tune.
+    ///
+    /// This goes by the names of the first release. `Workload::traits_of_kernel` asks the pack.
     pub fn is_of_system(&self) -> bool {
         self.is_of_runtime()
             || ["ncclDevKernel", "ncclKernel", "rcclGenericKernel"].iter().any(|it| self.name.contains(it))

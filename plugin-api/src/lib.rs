@@ -7,6 +7,7 @@
 //! The types of `wit/` never gain a field or a case, so a `match` on one stays complete. The stand-ins do gain fields:
 //! make them with `..Default::default()` or `..Session::of(…)`. A method that a trait gains will have a default.
 
+mod classified;
 mod constructors;
 mod export;
 mod fallback;
@@ -34,7 +35,7 @@ mod well_formed;
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, code, data, drift, memory, packs, queries, ranges, rich_views, rooflines, samples, sinks,
+    advice, analyses, classes, code, data, drift, memory, packs, queries, ranges, rich_views, rooflines, samples, sinks,
     surveys, tables, timeline, values, views,
 };
 #[cfg(target_arch = "wasm32")]

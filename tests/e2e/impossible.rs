@@ -60,6 +60,13 @@ fn waves_without_instructions_give_no_metrics_but_an_empty_kernel_does() {
 }
 
 #[test]
+fn a_check_gives_its_reason_to_the_values_that_it_takes_away() {
+    let scratch = workload("gfx1151", &[("SQ_WAVES,SQ_INSTS_VALU", &[(100, "100,0"); 2])]);
+    let reason = row(&scratch.analyze("-p w -b launch.waves"), "launch.waves")["missing"]["avg"]["reason"].clone();
+    assert_eq!(reason, "the counters read 0, as they do at the wrong power level");
+}
+
+#[test]
 fn a_users_own_check_leaves_out_the_dispatches_that_fail_it() {
     let scratch = workload("gfx942", &[("TCC_REQ,TCC_HIT", &[(100, "10,5"), (100, "30,900")])]);
     let check = "{when: TCC_HIT > 2 * TCC_REQ, title: too many hits, detail: Profile again.}";

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rpc_authoring::{Checked, Line};
+use rpc_model::pack::{NamedFormula, Requirement};
 use rpc_model::text::{counted, escape_controls, shell_word};
 use rpc_model::{Focus, InputError, PackFault, PackFaults};
 use rpc_pack::PackSource;
@@ -71,6 +72,27 @@ fn describe_all(faults: &[PackFault]) -> String {
     format!("{}{}{more}", faults.iter().map(describe).collect::<String>(), counted(faults.len(), "fault"))
 }
 
+/// What is no fault, but is still the author's to do.
+fn describe_gaps(undefined: &[Requirement], inherited_limits: &[NamedFormula]) -> String {
+    let mut text = String::new();
+    if !undefined.is_empty() {
+        text += &format!(
+            "  It still has to define {}. Until then, what needs one is N/A.\n",
+            counted(undefined.len(), "name")
+        );
+    }
+    for Requirement { name, about, formerly } in undefined {
+        let assumed = formerly.map(|number| format!(" Without `format: 3`, {number} is assumed.")).unwrap_or_default();
+        text += &format!("    {}\n", escape_controls(&format!("{name}: {about}{assumed}")));
+    }
+    if !inherited_limits.is_empty() {
+        let limits: Vec<_> = inherited_limits.iter().map(|it| format!("{} {}", it.name, it.formula.text)).collect();
+        text +=
+            &format!("  Check that these inherited limits are this GPU's: {}.\n", escape_controls(&limits.join(", ")));
+    }
+    text
+}
+
 impl Check {
     pub fn run(self, host: &Host) -> Result<Exit, InputError> {
         let (source, lines) = match checked(host, &self.path)? {
@@ -81,11 +103,12 @@ impl Check {
             }
         };
         let mut text = format!("{} {} has no faults.\n", source.pack.name, source.version);
-        for Checked { architectures, metrics, tables, tests } in lines {
+        for Checked { architectures, metrics, tables, tests, undefined, inherited_limits } in lines {
             let served = if architectures.is_empty() { "as a base".to_owned() } else { architectures.join(", ") };
             let (metrics, tables, tests) =
                 (counted(metrics, "metric"), counted(tables, "table"), counted(tests, "test"));
             text += &format!("  {served}: {metrics}, {tables}, {tests} passed\n");
+            text += &describe_gaps(&undefined, &inherited_limits);
         }
         Ok(console::print(&text))
     }

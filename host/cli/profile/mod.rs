@@ -281,7 +281,7 @@ fn plan_for(goal: &Goal, pmc: &[String], platform: &Platform, method: &mut Metho
     Ok(Planned { plan, unsupported_counters, pmc, instances })
 }
 
-fn introduce(Platform { system, gpu, .. }: &Platform, manifest: &Manifest) {
+fn introduce(Platform { system, gpu, definitions, facts, .. }: &Platform, manifest: &Manifest) {
     let through = if manifest.collector == Collector::Rocprofv3 { ", through rocprofv3" } else { "" };
     let rocm = system.rocm.version().map(|version| format!(" with ROCm {version}")).unwrap_or_default();
     tracing::info!("profiling on {}, {}{rocm}{through}", gpu.agent.product_name, gpu.agent.architecture);
@@ -290,6 +290,10 @@ fn introduce(Platform { system, gpu, .. }: &Platform, manifest: &Manifest) {
         tracing::warn!("this ROCm does not offer {counters}, so what needs them will be N/A");
     }
     if manifest.runs.iter().any(|run| !run.sets.is_empty()) {
+        let level = facts.machine().get(Machine::POWER_LEVEL);
+        if let Some(wrong) = level.and_then(|it| rpc_collect::wrong_power_level(definitions.pack(), &gpu.agent, it)) {
+            tracing::warn!("{wrong}");
+        }
         tracing::info!("while counting, the GPU runs one kernel at a time: kernels that wait for each other will hang");
         if manifest.collector == Collector::Attach {
             tracing::warn!(

@@ -97,6 +97,7 @@ impl WorkloadFlags {
                 let (mut workload, merged) =
                     if self.example { (rpc_simulate::example()?, None) } else { sharding::open(path)? };
                 let definitions = definitions_for(host, &mut workload, &corrections)?;
+                let definitions = host.with_common_classes(definitions, crate::built_ins::COMMON_PACK)?;
                 read.push((path, workload.into(), definitions.into(), merged.map(Arc::new)));
             }
             let (_, workload, definitions, merged) =

@@ -4,6 +4,8 @@
 pub const CHECK_WHEN: CheckFormula = CheckFormula { key: "when", family: "dispatch_check" };
 pub const CHECK_UNLESS: CheckFormula = CheckFormula { key: "unless_any", family: "dispatch_check_unless" };
 pub const CHECK_OUTLIER: CheckFormula = CheckFormula { key: "outlier", family: "dispatch_check_outlier" };
+/// Its metric is unavailable, for the reason that the values have which the check takes away.
+pub const CHECK_REASON: CheckFormula = CheckFormula { key: "reason", family: "dispatch_check_reason" };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CheckFormula {
@@ -19,6 +21,9 @@ impl CheckFormula {
     /// The formula that a metric carries, and the name of its check.
     pub fn carried_by(metric: &str) -> Option<(Self, &str)> {
         let (family, check) = metric.split_once('.')?;
-        Some(([CHECK_WHEN, CHECK_UNLESS, CHECK_OUTLIER].into_iter().find(|it| it.family == family)?, check))
+        Some((
+            [CHECK_WHEN, CHECK_UNLESS, CHECK_OUTLIER, CHECK_REASON].into_iter().find(|it| it.family == family)?,
+            check,
+        ))
     }
 }

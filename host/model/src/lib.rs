@@ -32,7 +32,7 @@ pub use code::{
 pub use counters::{
     ColumnId, CounterBatch, CounterColumn, CounterName, CounterSource, CounterTable, PassId, RowsDone, even_batches,
 };
-pub use dispatch_checks::{CHECK_OUTLIER, CHECK_UNLESS, CHECK_WHEN, CheckFormula};
+pub use dispatch_checks::{CHECK_OUTLIER, CHECK_REASON, CHECK_UNLESS, CHECK_WHEN, CheckFormula};
 pub use dispatches::{
     Dimensions, Dispatch, DispatchId, Dispatches, KernelId, KernelNames, Launch, LaunchId, LaunchSize, Nanoseconds,
     ProcessId, Shape, Timing,

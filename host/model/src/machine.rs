@@ -15,6 +15,10 @@ pub struct Machine {
 impl Machine {
     /// The fact that names the architecture, and so picks the pack.
     pub const ARCH: &str = "gpu_arch";
+    /// The driver's name for the GPU's power level during a profile.
+    pub const POWER_LEVEL: &str = "power_level";
+    /// In bits.
+    pub const MEMORY_BUS_WIDTH: &str = "memory_bus_width";
     const ROCM_VERSION: &str = "rocm_version";
 
     /// Sets or replaces a fact. Empty text records it as unknown.

@@ -10,7 +10,7 @@ pub enum MissingKind {
     DurationUnknown,
     /// A fact of the machine, or a property of the launch, was not recorded.
     FactUnknown,
-    /// The hardware cannot measure it.
+    /// The hardware cannot measure it, or the pack does not define it.
     Unavailable,
     /// Only `reason` tells, as with too few samples.
     Other,

@@ -61,6 +61,10 @@ pub struct Workload {
     pub code: Vec<crate::samples::Function>,
     /// Each source file's path and text.
     pub sources: Vec<(String, Option<String>)>,
+    /// By text. The pack knows no other instruction.
+    pub known_instructions: BTreeMap<String, crate::classes::InstructionTraits>,
+    /// By full name. The pack knows no other kernel.
+    pub known_kernels: BTreeMap<String, crate::classes::KernelTraits>,
     /// By kernel; none is the whole workload.
     pub views: BTreeMap<Option<u32>, Vec<View>>,
     /// These come after `views`.

@@ -11,5 +11,4 @@ options:
     about: A GPU is a straggler if its work takes more than this many percent longer than the median GPU's.
   - name: waiting
     type: text
-    default: nccl,rccl
-    about: Kernels with one of these words in their name do not count as work, because they wait for other GPUs.
+    about: Kernels with one of these words in their name wait for other GPUs, and do not count as work. Without it, those that the pack knows for communication.

@@ -47,3 +47,24 @@ fn specs_gives_the_facts_that_a_profile_would_record() {
     let fact = |name| ran.stdout.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
     assert_eq!([fact("gpu_arch"), fact("cu_per_gpu")], [Some("gfx942"), Some("304")]);
 }
+
+#[test]
+fn the_wrong_power_level_is_named_before_the_run_and_in_its_analysis() {
+    const AUTO: u32 = 0;
+    const STABLE_STD: u32 = 4;
+    let at = |level, gpu| Scene::on(StandIn::new().release(Release::Rocm7_13).gpus(&[gpu]).power_level(level));
+    let (set, restore) = ("-l stable_std` before you profile", "-l auto` afterwards");
+    let scene = at(AUTO, "gfx1151");
+    scene.run("rpc doctor").exits(0).prints("at power level `auto`").prints(set).prints(restore);
+    scene.profile("-b launch.waves -- APP saxpy").says(set).says(restore);
+    scene.analyze("").notes_that("recorded at power level `auto`");
+
+    for (scene, goal) in [
+        (at(STABLE_STD, "gfx1151"), "-b launch.waves"),
+        (at(AUTO, "gfx1151"), "--trace-only"),
+        (at(AUTO, "gfx942"), "-b launch.waves"),
+    ] {
+        assert!(!scene.profile(&format!("{goal} -- APP saxpy")).stderr.contains("power level"), "{goal}");
+        assert!(!scene.analyze("").notes().contains("power level"), "{goal}");
+    }
+}

@@ -1,4 +1,4 @@
-// Stands in for amd-smi's library: the partitions of the first simulated GPU. It knows no clocks.
+// Stands in for amd-smi's library: the partitions and the power level of the first simulated GPU. It knows no clocks.
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -30,4 +30,12 @@ uint32_t amdsmi_get_gpu_compute_partition(void *handle, char *text, uint32_t siz
 
 uint32_t amdsmi_get_gpu_memory_partition(void *handle, char *text, uint32_t size) {
     return partition(handle, text, size, "NPS1", "NPS4");
+}
+
+uint32_t amdsmi_get_gpu_perf_level(void *handle, uint32_t *level) {
+    const char *number = getenv("STAND_IN_POWER_LEVEL");
+    if (handle != &is_initialized) return INVALID;
+    if (!number) return NOT_SUPPORTED;
+    *level = (uint32_t)atoi(number);
+    return 0;
 }

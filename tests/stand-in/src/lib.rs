@@ -99,6 +99,12 @@ impl StandIn {
         self
     }
 
+    /// What amd-smi's library gives as the power level: a value of `amdsmi_dev_perf_level_t`, in which 0 is `auto`.
+    pub fn power_level(mut self, level: u32) -> Self {
+        self.more.push(("STAND_IN_POWER_LEVEL", level.to_string().into()));
+        self
+    }
+
     /// Each process can add only `bytes` to the files whose absolute paths start with `folder`.
     pub fn full_disk(mut self, folder: &Path, bytes: u64) -> Self {
         self.more.push(("LD_PRELOAD", Path::new(BUILT).join("libfull-disk.so").into()));

@@ -112,15 +112,4 @@ impl Kernel {
     pub fn link(&self) -> KernelLink {
         KernelLink { rank: self.rank, short_name: self.short_name.clone() }
     }
-
-    /// Whether the runtime launched it, for a call such as `hipMemcpy` or `hipMemset`.
-    pub fn is_of_runtime(&self) -> bool {
-        self.short_name.starts_with("__amd_rocclr_")
-    }
-
-    /// Whether its code is the runtime's or RCCL's, and so not the application's to tune.
-    pub fn is_of_system(&self) -> bool {
-        self.is_of_runtime()
-            || ["ncclDevKernel", "ncclKernel", "rcclGenericKernel"].iter().any(|it| self.name.contains(it))
-    }
 }

@@ -1,7 +1,7 @@
-//! Warnings that name the selected dispatches whose times or counters cannot be used.
+//! Warnings about times, counters and limits that cannot be relied on.
 
 use rpc_metrics::FailedCheck;
-use rpc_model::{InputError, Note};
+use rpc_model::{InputError, Machine, Note, printable};
 
 use crate::Report;
 
@@ -24,6 +24,26 @@ impl Report {
             Some(Note::warning(format!("{subject}: {title}.{effect} {detail}")))
         };
         self.state().evaluator.failed_checks().iter().filter_map(warning).collect()
+    }
+
+    pub(crate) fn warning_about_power_level(&self) -> Option<Note> {
+        let level = self.facts.machine().get(Machine::POWER_LEVEL).filter(|_| self.has_counters())?;
+        let needed = self.definitions.pack().power_level_in_place_of(level)?;
+        Some(Note::warning(format!(
+            "This was recorded at power level `{}`, at which counters can read 0. Profile again at `{needed}`: \
+             `rpc doctor` gives the command.",
+            printable(level)
+        )))
+    }
+
+    pub(crate) fn warning_about_assumed_limits(&self) -> Option<Note> {
+        let pack = self.definitions.pack();
+        let assumed = pack.required.iter().filter_map(|it| Some(format!("{} {}", it.name, it.formerly?)));
+        let assumed = Some(assumed.collect::<Vec<_>>().join(", ")).filter(|assumed| !assumed.is_empty())?;
+        Some(Note::warning(format!(
+            "Pack {}: these limits are another GPU's, because it does not define them under `let`: {assumed}.",
+            pack.name
+        )))
     }
 
     pub(crate) fn warning_about_durations(&self) -> Option<Note> {

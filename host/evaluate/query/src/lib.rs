@@ -5,6 +5,7 @@
 
 pub mod answers;
 mod cells;
+pub mod classes;
 pub mod code;
 mod compact;
 mod counters;

@@ -87,7 +87,9 @@ impl Report {
     fn next_step(&self) -> Option<String> {
         let top = self.kernels().next().filter(|top| !self.has_counters() && top.durations.is_some())?;
         let command = profile_command(top);
-        Some(match self.kernels().find(|kernel| !kernel.is_of_system()).filter(|_| top.is_of_system()) {
+        let classes = self.kernel_classes().ok();
+        let is_foreign = |kernel: &Kernel| classes.is_some_and(|it| it.traits_of(&kernel.name).owner.is_some());
+        Some(match is_foreign(top).then(|| self.kernels().find(|kernel| !is_foreign(kernel))).flatten() {
             Some(own) => format!(
                 "This trace has no counters. Its top kernel is ROCm's own ({command}). For the application's: {}",
                 profile_command(own)

@@ -9,10 +9,11 @@ use regex::Regex;
 use rpc_metrics::{Blocks, Definitions, EXACT_QUARTILES_UP_TO, Evaluator, Facts, Population};
 use rpc_model::pack::drift::{Rename, Threshold};
 use rpc_model::values::Statistic;
-use rpc_model::{InputError, Machine, Note, Workload};
+use rpc_model::{InputError, Machine, Note, PackFault, Workload};
 use rustc_hash::FxHashMap;
 
 use crate::cells::{self, Cells, Prepared, Wanted};
+use crate::classes::{InstructionSet, KernelClasses};
 use crate::filled::{FilledTable, Forms};
 use crate::packed::Remark;
 use crate::ranking::Ranking;
@@ -56,6 +57,8 @@ pub struct Report {
     /// Those of [`crate::Extent`].
     pub(crate) name_bytes: OnceLock<(u64, u64)>,
     pub(crate) tallies: OnceLock<crate::samples::Tallies>,
+    pub(crate) instruction_set: OnceLock<Result<InstructionSet, PackFault>>,
+    pub(crate) kernel_classes: OnceLock<Result<KernelClasses, PackFault>>,
     pub(crate) members_of_functions: OnceLock<Vec<Vec<rpc_model::InstructionId>>>,
     pub(crate) timeline_indices: Vec<crate::timeline::TimelineIndex>,
     /// Where PCs were sampled by two methods: the same selection, with the samples of the second.
@@ -133,6 +136,8 @@ impl Report {
             notes_on_kernels: OnceLock::new(),
             name_bytes: OnceLock::new(),
             tallies: OnceLock::new(),
+            instruction_set: OnceLock::new(),
+            kernel_classes: OnceLock::new(),
             second_sampling: None,
             shows_other_samples: false,
             counter_summaries: Mutex::default(),
@@ -167,6 +172,8 @@ impl Report {
         let pack = self.definitions.pack();
         let mut notes = [self.remark.as_slice(), &self.workload.notes, &self.facts.notes].concat();
         notes.extend(pack.caveat.iter().map(|caveat| Note::warning(format!("Pack {}: {caveat}", pack.name))));
+        notes.extend(self.warning_about_assumed_limits());
+        notes.extend(self.warning_about_power_level());
         let chart_fault = pack.memory_chart.iter().filter_map(|chart| chart.fault.as_ref());
         notes.extend(chart_fault.map(|fault| {
             Note::warning(format!(

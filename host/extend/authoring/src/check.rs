@@ -1,10 +1,11 @@
 //! Checks a pack in each line of descent that it has a part in.
 
 use rpc_metrics::{Definitions, ExtraPanel};
+use rpc_model::pack::{NamedFormula, Pack, Requirement};
 use rpc_model::{Focus, PackFault, PackFaults, listed};
 use rpc_pack::{Layer, PackSource, locate, locate_in_layers};
 
-use crate::{cases, layout, names, slots, units};
+use crate::{cases, classes, layout, names, slots, units};
 
 /// The packs that make up the definitions of some architectures, the oldest first.
 pub struct Line<'a> {
@@ -20,6 +21,10 @@ pub struct Checked {
     pub metrics: usize,
     pub tables: usize,
     pub tests: usize,
+    /// What a base requires, and no pack of the line defines.
+    pub undefined: Vec<Requirement>,
+    /// The hardware's limits that a pack for a GPU takes from its parent.
+    pub inherited_limits: Vec<NamedFormula>,
 }
 
 /// `extra_panels` are those of the host and of the analyses. The faults come in the order of their files and lines.
@@ -61,6 +66,9 @@ fn check_line(source: &PackSource, line: &Line, extra_panels: &[ExtraPanel]) -> 
     slots::check_catalog(&pack.counters, &mut faults);
     layout::check(&pack, extra_panels, source.chart_fault.is_none(), &mut faults);
     names::check_patterns(&pack, &mut faults);
+    classes::check(&pack, &mut faults);
+    names::check_power_levels(&pack, &mut faults);
+    let (undefined, inherited_limits) = (pack.required.clone(), inherited_limits(source, line, &pack));
     let definitions = match Definitions::checked(pack) {
         Ok(definitions) => definitions,
         Err(more) => {
@@ -73,7 +81,24 @@ fn check_line(source: &PackSource, line: &Line, extra_panels: &[ExtraPanel]) -> 
     names::check_references(&definitions, extra_panels, &mut faults);
     let (metrics, tables) = (definitions.metrics().len(), definitions.tables().len());
     let tests = cases::run(&source.tests, definitions, line.architectures, &mut faults);
-    faults.or(Checked { architectures: line.architectures.to_vec(), metrics, tables, tests })
+    faults.or(Checked {
+        architectures: line.architectures.to_vec(),
+        metrics,
+        tables,
+        tests,
+        undefined,
+        inherited_limits,
+    })
+}
+
+fn inherited_limits(source: &PackSource, line: &Line, assembled: &Pack) -> Vec<NamedFormula> {
+    let limits = line.layers.iter().flat_map(|layer| &layer.pack.required).filter(|it| it.formerly.is_some());
+    let is_inherited_limit = |NamedFormula { name, .. }: &&NamedFormula| {
+        limits.clone().any(|limit| limit.name == *name)
+            && source.pack.lets.iter().all(|own| own.name != *name)
+            && assembled.required.iter().all(|open| open.name != *name)
+    };
+    assembled.lets.iter().filter(is_inherited_limit).filter(|_| !source.architectures.is_empty()).cloned().collect()
 }
 
 /// A test that never ran would pass for ever.

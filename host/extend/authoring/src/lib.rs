@@ -6,6 +6,7 @@
 
 mod cases;
 mod check;
+mod classes;
 mod files;
 mod layout;
 mod names;

@@ -3,7 +3,7 @@
 use rpc_metrics::{Definitions, ExtraPanel, key_of_fact_rule, require_counter};
 use rpc_model::pack::Pack;
 use rpc_model::pack::advice::RuleTest;
-use rpc_model::{Machine, PackFault, PackFaults, rules_section};
+use rpc_model::{Machine, PackFault, PackFaults, listed, rules_section};
 
 pub fn require_fact(pack: &Pack, name: &str) -> Result<(), PackFault> {
     let known = pack.facts.iter().map(|fact| fact.name.as_str()).chain([Machine::ARCH]);
@@ -28,6 +28,14 @@ pub fn check_patterns(pack: &Pack, faults: &mut PackFaults) {
     }
     for benchmark in &pack.benchmarks {
         faults.check(&["benchmarks", &benchmark.name, "instruction"], || check_regex(&benchmark.instruction));
+    }
+}
+
+pub fn check_power_levels(pack: &Pack, faults: &mut PackFaults) {
+    let known = rpc_collect::POWER_LEVELS.iter().map(|(of_driver, _)| *of_driver);
+    let otherwise = format!("Use the driver's names: {}.", listed(known.clone(), 20));
+    for level in pack.power_levels.iter().flatten() {
+        faults.check(&["power_levels"], || PackFault::require("power level", level, known.clone(), &otherwise));
     }
 }
 

@@ -250,3 +250,18 @@ fn no_cut_or_swap_in_a_pack_makes_the_check_panic() {
     }
     assert!(faulty > 100 && faults_of("name: parent", &text).is_empty(), "{faulty}");
 }
+
+#[test]
+fn a_class_that_could_not_work_and_an_unknown_power_level_are_found() {
+    finds(
+        "instructions:
+  load: {match: load, raises: [loads]}
+  wait: {match: 'wait (.*)', waits: [^laods]}
+  branch: {^match: branch, target: {bits: 16, unit_bytes: 4, from_bytes: 4}}
+kernel_names: {mine: {^match: 'a(', family: mine}}
+power_levels: [^stable_std]",
+        &["Did you mean `loads`?", "first group", "unclosed group", "unknown power level"],
+    );
+    finds("instructions: {^wait: {match: (a), waits: [{counter: a, shift: 30, bits: 6}]}}", &["32 bits"]);
+    finds("metrics: {^l2.hits: {value: 1, required: true}}", &["is `required`"]);
+}

@@ -11,6 +11,7 @@ const PANEL: u32 = 99;
 /// `addition` as a child of `base`, which is flattened. Its new metrics need no title, description or table.
 pub fn as_child(mut addition: Pack, base: &Pack) -> Pack {
     let own_name = std::mem::replace(&mut addition.name, base.name.clone());
+    addition.format = base.format;
     let mut placed: Vec<&str> = addition.rules.iter().flat_map(Rule::deciding_metrics).collect();
     for table in &addition.tables {
         let rows = table.rows.iter().flatten().chain(table.add.iter().map(|added| &added.row));

@@ -9,14 +9,18 @@ use wit_parser::{Int, Resolve, SizeAlign, Type, TypeDefKind, TypeId};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A 32-bit memory image with `value` at address 0.
-pub fn lay_out(resolve: &Resolve, type_id: TypeId, value: &impl Serialize) -> Result<Vec<u8>> {
+/// A 32-bit memory image that holds `value` as each of `types`, and the address of each.
+pub fn lay_out(resolve: &Resolve, types: &[TypeId], value: &impl Serialize) -> Result<(Vec<u8>, Vec<usize>)> {
     let mut sizes = SizeAlign::default();
     sizes.fill(resolve);
     let mut image = Image { resolve, sizes: &sizes, memory: Vec::new() };
-    let address = image.allocate(&Type::Id(type_id), 1);
-    image.store(&Type::Id(type_id), &serde_json::to_value(value)?, address)?;
-    Ok(image.memory)
+    let (value, mut addresses) = (serde_json::to_value(value)?, Vec::new());
+    for of_type in types.iter().copied().map(Type::Id) {
+        let address = image.allocate(&of_type, 1);
+        image.store(&of_type, &value, address)?;
+        addresses.push(address);
+    }
+    Ok((image.memory, addresses))
 }
 
 struct Image<'a> {

@@ -1,6 +1,6 @@
 //! Builds the component that carries a pack.
 //!
-//! Its data segment holds the pack as the canonical ABI lays it out, so its one function only returns an address.
+//! Its data segment holds the pack as the canonical ABI lays it out, so each of its functions only returns an address.
 
 use std::borrow::Cow;
 
@@ -24,8 +24,17 @@ const INTERFACES: &[&str] = &[
     include_str!("../../../../wit/memory.wit"),
     include_str!("../../../../wit/views.wit"),
     include_str!("../../../../wit/packs.wit"),
+    include_str!("../../../../wit/supplements.wit"),
 ];
-const WORLD: &str = "world arch-pack { use packs.{pack}; export describe: func() -> pack; }";
+const WORLD: &str = "world arch-pack {
+    use packs.{pack};
+    use supplements.{supplement};
+    export describe: func() -> pack;
+    export describe-supplement: func() -> supplement;
+}";
+/// Each function of that world, with the interface and the name of its result's type.
+const EXPORTS: [(&str, &str, &str); 2] =
+    [("describe", "packs", "pack"), ("describe-supplement", "supplements", "supplement")];
 
 #[derive(Serialize)]
 struct Manifest<'a> {
@@ -61,35 +70,40 @@ fn encode(source: &PackSource) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let text = format!("package rpc:plugin@{API_VERSION};\n{}\n{WORLD}", INTERFACES.concat());
     let package = resolve.push_str("arch-pack.wit", &text)?;
     let world = resolve.select_world(&[package], None)?;
-    let packs = &resolve.interfaces[resolve.packages[package].interfaces["packs"]];
-    let memory = canonical_abi::lay_out(&resolve, packs.types["pack"], &source.pack)?;
+    let interfaces = &resolve.packages[package].interfaces;
+    let types = EXPORTS.map(|(_, interface, name)| resolve.interfaces[interfaces[interface]].types[name]);
+    let (memory, addresses) = canonical_abi::lay_out(&resolve, &types, &source.pack)?;
 
-    let mut module = returning_address_zero(memory, &manifest(source));
+    let mut module = returning_addresses(memory, &addresses, &manifest(source));
     wit_component::embed_component_metadata(&mut module, &resolve, world, wit_component::StringEncoding::UTF8)?;
     Ok(wit_component::ComponentEncoder::default().validate(true).module(&module)?.encode()?)
 }
 
-fn returning_address_zero(memory: Vec<u8>, manifest: &str) -> Vec<u8> {
+fn returning_addresses(memory: Vec<u8>, addresses: &[usize], manifest: &str) -> Vec<u8> {
     const PAGE: usize = 1 << 16;
     let pages = memory.len().div_ceil(PAGE) as u64;
     let mut types = wasm::TypeSection::new();
     types.ty().function([], [wasm::ValType::I32]);
-    let mut body = wasm::Function::new([]);
-    body.instructions().i32_const(0).end();
+    let (mut functions, mut exports, mut code) =
+        (wasm::FunctionSection::new(), wasm::ExportSection::new(), wasm::CodeSection::new());
+    exports.export("memory", wasm::ExportKind::Memory, 0);
+    for ((name, ..), &address) in EXPORTS.iter().zip(addresses) {
+        let mut body = wasm::Function::new([]);
+        body.instructions().i32_const(address as i32).end();
+        exports.export(name, wasm::ExportKind::Func, functions.len());
+        functions.function(0);
+        code.function(&body);
+    }
     let memory_type =
         wasm::MemoryType { minimum: pages, maximum: None, memory64: false, shared: false, page_size_log2: None };
 
     let mut module = wasm::Module::new();
     module
         .section(&types)
-        .section(wasm::FunctionSection::new().function(0))
+        .section(&functions)
         .section(wasm::MemorySection::new().memory(memory_type))
-        .section(wasm::ExportSection::new().export("memory", wasm::ExportKind::Memory, 0).export(
-            "describe",
-            wasm::ExportKind::Func,
-            0,
-        ))
-        .section(wasm::CodeSection::new().function(&body))
+        .section(&exports)
+        .section(&code)
         .section(wasm::DataSection::new().active(0, &wasm::ConstExpr::i32_const(0), memory))
         .section(&wasm::CustomSection { name: Cow::Borrowed(MANIFEST_SECTION), data: manifest.as_bytes().into() });
     module.finish()

@@ -15,7 +15,12 @@ pub fn flatten(line: impl IntoIterator<Item = Pack>) -> Result<Pack, InputError>
 
 /// `child` with all that it inherits from `parent`, which is itself flattened.
 pub fn inherit(parent: Pack, child: Pack, faults: &mut PackFaults) -> Pack {
-    let mut pack = Pack { name: child.name, caveat: child.caveat.or(parent.caveat.clone()), ..parent };
+    let mut pack = Pack { name: child.name, format: child.format, ..parent };
+    replace_if_given(&mut pack.caveat, child.caveat);
+    replace_if_given(&mut pack.power_levels, child.power_levels);
+    crate::required::open(&mut pack, child.required);
+    replace_or_put_first(&mut pack.instructions, child.instructions, |a, b| a.name == b.name);
+    replace_or_put_first(&mut pack.kernel_names, child.kernel_names, |a, b| a.name == b.name);
     replace_or_add(&mut pack.units, child.units, |a, b| a.name == b.name);
     replace_or_add(&mut pack.facts, child.facts, |a, b| a.name == b.name);
     pack.fact_rules.extend(child.fact_rules);
@@ -41,6 +46,7 @@ pub fn inherit(parent: Pack, child: Pack, faults: &mut PackFaults) -> Pack {
     for name in &child.without {
         faults.check(&["without"], || drop_definition(&mut pack, name));
     }
+    crate::required::close(&mut pack);
     crate::memory::inherit(&mut pack, child.memory_chart, child.stall_tree, faults);
     crate::rules::inherit(&mut pack, child.rules, faults);
     crate::roofs::inherit(&mut pack, child.roofs, faults);
@@ -58,6 +64,13 @@ pub(crate) fn replace_or_add<T>(known: &mut Vec<T>, new: Vec<T>, same: impl Fn(&
             None => known.push(item),
         }
     }
+}
+
+/// For a list in which the first that fits decides, so that a child's new entries win.
+fn replace_or_put_first<T>(known: &mut Vec<T>, new: Vec<T>, same: impl Fn(&T, &T) -> bool) {
+    let inherited = known.len();
+    replace_or_add(known, new, same);
+    known.rotate_left(inherited);
 }
 
 fn replace_if_given<T>(known: &mut Option<T>, new: Option<T>) {
@@ -135,7 +148,10 @@ fn amend_table(tables: &mut Vec<TableLayout>, mut new: TableLayout, faults: &mut
 
 fn drop_definition(pack: &mut Pack, name: &str) -> Result<(), PackFault> {
     let known = pack.metrics.iter().map(|it| it.name.as_str()).chain(pack.tables.iter().map(|it| it.id.as_str()));
+    let known = known.chain(pack.required.iter().map(|it| it.name.as_str()));
     PackFault::require("metric or table", name, known, "Remove it.")?;
+    pack.required.retain(|requirement| requirement.name != name);
+    pack.rules.iter_mut().for_each(|rule| rule.blocks.retain(|block| block != name));
     pack.metrics.retain(|metric| metric.name != name);
     pack.tables.retain(|table| table.id != name);
     pack.tables.retain(|table| table.metric.as_deref() != Some(name));
@@ -185,6 +201,15 @@ sets: {s: {about: S, metrics: [a.x, a.y]}}";
         let pack = child("without: [a.y]").unwrap();
         assert_eq!(rows(&pack), ["a.x", "a.z"]);
         assert_eq!(pack.sets[0].metrics, ["a.x"]);
+    }
+
+    #[test]
+    fn a_childs_new_classes_come_first_and_a_replaced_one_keeps_its_place() {
+        let parse = |text: &str| crate::parse_files(&[("pack.yaml", text)]).unwrap().pack;
+        let parent = parse("name: p\nkernel_names: {a: {match: a}, b: {match: b}}");
+        let child = parse("name: c\nkernel_names: {c: {match: c}, b: {match: B}, d: {match: d}}");
+        let classes = flatten([parent, child]).unwrap().kernel_names;
+        assert_eq!(Vec::from_iter(classes.iter().map(|class| class.pattern.as_str())), ["c", "d", "a", "B"]);
     }
 
     #[test]

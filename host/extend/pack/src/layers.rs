@@ -3,7 +3,7 @@
 use rpc_model::pack::Pack;
 use rpc_model::{PackFault, PackFaults};
 
-use crate::{PackSource, SourceFile, addition, inherit, locate};
+use crate::{PackSource, SourceFile, addition, inherit, locate, required};
 
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
@@ -21,7 +21,7 @@ impl PackSource {
 
 /// One pack from `layers`, the oldest first. An edit that has a fault is left out.
 pub fn assemble(layers: &[Layer], faults: &mut PackFaults) -> Pack {
-    layers.iter().fold(crate::empty(""), |parent, layer| {
+    let mut pack = layers.iter().fold(crate::empty(""), |parent, layer| {
         let child =
             if layer.is_addition { addition::as_child(layer.pack.clone(), &parent) } else { layer.pack.clone() };
         let mut own = PackFaults::default();
@@ -30,7 +30,9 @@ pub fn assemble(layers: &[Layer], faults: &mut PackFaults) -> Pack {
             own.into_iter().map(|fault| locate(fault, layer.files).in_file(format!("pack {}", layer.pack.name))),
         );
         pack
-    })
+    });
+    required::settle(&mut pack);
+    pack
 }
 
 /// A fault of the assembled pack, in the youngest layer that has its keys.

@@ -12,6 +12,7 @@ mod inherit;
 mod layers;
 mod locate;
 mod memory;
+mod required;
 mod roofs;
 mod rules;
 mod yaml;

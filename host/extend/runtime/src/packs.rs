@@ -118,6 +118,25 @@ impl Host {
         faults.or(pack).and_then(Definitions::checked).map_err(refusal)
     }
 
+    /// Gives the classes of instructions and of kernels of the pack `common` to definitions that have none.
+    pub fn with_common_classes(&self, definitions: Definitions, common: &str) -> Result<Definitions, InputError> {
+        let own = definitions.pack();
+        if !own.instructions.is_empty() && !own.kernel_names.is_empty() {
+            return Ok(definitions);
+        }
+        let mut packs = vec![self.load(self.catalog.require(Kind::Pack, common, "pack")?)?];
+        let adds_classes = |(_, PackSource { adds_to, pack, .. }): &&(PathBuf, PackSource)| {
+            adds_to.as_deref() == Some(common) && !(pack.instructions.is_empty() && pack.kernel_names.is_empty())
+        };
+        packs.extend(self.packs.yaml.iter().filter(adds_classes).map(|(path, source)| self.load_yaml(path, source)));
+        let only_classes = |LoadedPack { pack, .. }: &LoadedPack| Pack {
+            instructions: pack.instructions.clone(),
+            kernel_names: pack.kernel_names.clone(),
+            ..Pack::default()
+        };
+        Ok(definitions.with_classes_of(rpc_pack::flatten(packs.iter().map(|pack| only_classes(pack)))?))
+    }
+
     /// The lines that the pack at `path` would have a part in: its own or, for a base or an addition, those of others.
     pub fn lines_through(&self, source: &PackSource, path: &Path) -> Result<Vec<PackLine>, InputError> {
         let own = LoadedPack::of_yaml(path, source);

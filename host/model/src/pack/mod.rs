@@ -1,6 +1,7 @@
 //! What a pack says about an architecture. `docs/extending/packs.md` explains each field in its YAML form.
 
 pub mod advice;
+pub mod classes;
 pub mod drift;
 pub mod memory;
 pub mod rooflines;
@@ -9,6 +10,7 @@ use serde::Serialize;
 
 use crate::values::{Direction, Statistic, Unit};
 use advice::Rule;
+use classes::{InstructionClass, KernelClass};
 use drift::{Cause, Threshold};
 use memory::{ChartLayout, StallNode};
 use rooflines::{Benchmark, KernelSource, Roof};
@@ -39,6 +41,31 @@ pub struct Pack {
     pub stall_tree: Vec<StallNode>,
     pub thresholds: Vec<Threshold>,
     pub causes: Vec<Cause>,
+    /// The version of the format that it is written in. 0 if it does not say.
+    pub format: u32,
+    /// What it leaves to the packs that extend it. After inheritance: what none of them defined.
+    pub required: Vec<Requirement>,
+    /// The driver's power levels at which counters run. None is the parent's, and an empty list allows any.
+    pub power_levels: Option<Vec<String>>,
+    pub instructions: Vec<InstructionClass>,
+    pub kernel_names: Vec<KernelClass>,
+}
+
+impl Pack {
+    /// The power level to set, if counters may not run at `level`.
+    pub fn power_level_in_place_of(&self, level: &str) -> Option<&str> {
+        let levels = self.power_levels.as_deref().unwrap_or_default();
+        levels.first().map(String::as_str).filter(|_| levels.iter().all(|right| right != level))
+    }
+}
+
+/// A `let`, a metric, a counter or a panel that a base leaves to the packs that extend it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Requirement {
+    pub name: String,
+    pub about: String,
+    /// The default that this limit had when earlier formats were current. Packs of those formats still get it.
+    pub formerly: Option<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -4,11 +4,12 @@ use std::fs::OpenOptions;
 use std::io::ErrorKind;
 
 use rpc_model::InputError;
+use rpc_model::pack::Pack;
 use rpc_tool_protocol::SurveyedAgent;
 
 use crate::sampling::{Disassembler, describe_offers};
 use crate::tool_file::install_tool;
-use crate::{Application, Places, Rocm, System, SystemRoot, attach};
+use crate::{Application, Places, Rocm, System, SystemRoot, attach, machine, wrong_power_level};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Health {
@@ -47,8 +48,11 @@ impl Check {
     }
 }
 
+/// Gives the pack of an architecture, or why it does not load. None if there is none.
+pub type PackOf<'a> = &'a dyn Fn(&str) -> Option<Result<Pack, InputError>>;
+
 /// Every check that can be made; one that fails does not hide the others.
-pub fn examine(root: &SystemRoot, places: &Places, has_pack: &dyn Fn(&str) -> bool) -> Vec<Check> {
+pub fn examine(root: &SystemRoot, places: &Places, pack_of: PackOf) -> Vec<Check> {
     let (rocm, tool) = (Rocm::find(places.rocm.as_deref(), &Application::Unknown), install_tool(places));
     let mut checks = vec![Check::of("ROCm", &rocm, |rocm| format!("{}, because {}", installation(rocm), rocm.reason))];
     if places.rocm.is_none() {
@@ -67,7 +71,7 @@ pub fn examine(root: &SystemRoot, places: &Places, has_pack: &dyn Fn(&str) -> bo
         Some(Err(error)) => checks.push(Check::broken("SDK", error.cause, error.remedy)),
         Some(Ok(system)) => {
             checks.push(sdk(&system));
-            checks.extend(gpus(root, &system, has_pack));
+            checks.extend(gpus(root, &system, pack_of));
             checks.push(live_attach(root, &system.rocm));
             checks.extend(pc_sampling(&system));
         }
@@ -116,22 +120,24 @@ fn sdk(system: &System) -> Check {
     }
 }
 
-fn gpus(root: &SystemRoot, system: &System, has_pack: &dyn Fn(&str) -> bool) -> Vec<Check> {
+fn gpus(root: &SystemRoot, system: &System, pack_of: PackOf) -> Vec<Check> {
     let native = system.sdk_version.is_served_by_native_tool();
-    let mut checks: Vec<Check> = system.gpus.iter().map(|it| gpu(root, it, native, has_pack)).collect();
+    let check = |it: &SurveyedAgent| gpu(it, native, pack_of, || machine::power_level(root, &system.rocm, &it.agent));
+    let mut checks: Vec<Check> = system.gpus.iter().map(check).collect();
     if let Err(error) = system.usable_gpus() {
         checks.push(Check::broken("GPUs", error.cause, "Run on a machine, or in a job, that has a GPU for you."));
     }
     checks
 }
 
-fn gpu(root: &SystemRoot, surveyed: &SurveyedAgent, native: bool, has_pack: &dyn Fn(&str) -> bool) -> Check {
+fn gpu(surveyed: &SurveyedAgent, native: bool, pack_of: PackOf, power_level: impl Fn() -> Option<String>) -> Check {
     let gpu = &surveyed.agent;
     let subject = &format!("GPU {}", gpu.gpu_index);
     let name = format!("{}, {}, {} CUs", gpu.product_name, gpu.architecture, gpu.compute_units);
-    let power_level = root.of_gpu(gpu, "power_dpm_force_performance_level").filter(|_| !gpu.is_simulated());
-    // The GPUs with waves of 32 are those that stop their counters' clock to save power.
-    let gated_level = power_level.filter(|level| gpu.wave_size == 32 && level != "profile_standard");
+    let obstacle = |pack: Result<Pack, InputError>| match pack {
+        Ok(pack) => wrong_power_level(&pack, gpu, &pack.power_levels.as_ref().and_then(|_| power_level())?),
+        Err(error) => Some(error),
+    };
     if gpu.architecture.is_empty() {
         Check::limited(subject, format!("/dev/dri/renderD{} cannot be opened", gpu.render_minor), JOIN_GROUPS)
     } else if !gpu.visible {
@@ -139,14 +145,14 @@ fn gpu(root: &SystemRoot, surveyed: &SurveyedAgent, native: bool, has_pack: &dyn
     } else if let (true, Err(why)) = (native, &surveyed.counters) {
         let finding = format!("{name}: the SDK has no counters for it ({})", why.trim_end_matches('.'));
         Check::limited(subject, finding, "`rpc profile --trace-only` works. A newer ROCm may add counters.")
-    } else if !has_pack(&gpu.architecture) {
+    } else if let Some(pack) = pack_of(&gpu.architecture) {
+        match obstacle(pack) {
+            Some(error) => Check::limited(subject, format!("{name}: {}", error.cause), error.remedy),
+            None => Check::good(subject, name),
+        }
+    } else {
         let remedy = "`rpc profile --trace-only` works. For counters, install or write a pack.";
         Check::limited(subject, format!("{name}: rpc has no pack for it"), remedy)
-    } else if let Some(level) = gated_level {
-        let remedy = format!("Run `sudo amd-smi set -g {} -l stable_std` before you profile.", gpu.gpu_index);
-        Check::limited(subject, format!("{name}: at power level `{level}`, counters can read 0"), remedy)
-    } else {
-        Check::good(subject, name)
     }
 }
 
@@ -202,17 +208,20 @@ mod tests {
 
     #[test]
     fn a_gpu_is_limited_by_its_power_level_its_counters_its_pack_or_its_render_node() {
-        let remedy = |level, change: fn(&mut SurveyedAgent)| {
-            let (_folder, root) =
-                root_with(&[("sys/class/drm/renderD0/device/power_dpm_force_performance_level", level)]);
-            let agent = Agent { architecture: "known".into(), visible: true, wave_size: 32, ..Agent::default() };
+        let pack_of = |architecture: &str| match architecture {
+            "known" => Some(Ok(Pack { power_levels: Some(vec!["profile_standard".into()]), ..Pack::default() })),
+            "ungated" => Some(Ok(Pack::default())),
+            _ => None,
+        };
+        let remedy = |level: &str, change: fn(&mut SurveyedAgent)| {
+            let agent = Agent { architecture: "known".into(), visible: true, ..Agent::default() };
             let mut surveyed = SurveyedAgent { agent, counters: Ok(Vec::new()), sampling: Ok(Vec::new()) };
             change(&mut surveyed);
-            gpu(&root, &surveyed, true, &|architecture| architecture == "known").remedy
+            gpu(&surveyed, true, &pack_of, || Some(level.to_owned())).remedy
         };
         assert!(remedy("auto", |_| ()).unwrap().contains("stable_std"));
         assert_eq!(remedy("profile_standard", |_| ()), None);
-        assert_eq!(remedy("auto", |gpu| gpu.agent.wave_size = 64), None);
+        assert_eq!(remedy("auto", |gpu| gpu.agent.architecture = "ungated".into()), None);
         assert!(remedy("auto", |gpu| gpu.counters = Err("unsupported".into())).unwrap().contains("newer ROCm"));
         assert!(remedy("auto", |gpu| gpu.agent.architecture = "new".into()).unwrap().contains("write a pack"));
         assert!(remedy("auto", |gpu| gpu.agent.architecture.clear()).unwrap().contains("usermod"));

@@ -42,7 +42,7 @@ mod tool_file;
 pub use attach::Attach;
 pub use destination::{Destination, Placeholders};
 pub use folder::{CEILINGS_FILE, Existing, WorkloadFolder};
-pub use machine::{SystemRoot, machine_facts};
+pub use machine::{POWER_LEVELS, SystemRoot, machine_facts, wrong_power_level};
 pub use method::Method;
 pub use needs::Needs;
 pub use places::Places;

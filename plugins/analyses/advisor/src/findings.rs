@@ -10,7 +10,7 @@ use rpc_plugin_api::views::{Body, Evidence, Finding, FindingKind, Gain, View};
 
 use crate::readings::{Readings, distinct};
 use crate::review::{Applied, Review, Verdict};
-use crate::{NAME, timing};
+use crate::{NAME, placeholders, timing};
 
 pub fn view(title: String, finding: Finding) -> View {
     View { summary: true, ..View::new(NAME, title, "Summary", Body::Finding(finding)) }
@@ -108,8 +108,15 @@ impl Author {
         Some(evidence)
     }
 
+    fn fill(&self, rank: u32, text: &str) -> String {
+        placeholders::fill(text, |metric| {
+            let info = self.readings.position(metric).and_then(|at| self.metrics.get(at)?.as_ref());
+            Some((self.readings.number(rank, metric)?, info.map(|info| &info.unit)))
+        })
+    }
+
     fn of_rule(&self, kernel: &Kernel, rule: &Rule, kind: FindingKind) -> (String, Finding) {
-        let fill = |text: &String| self.readings.fill(kernel.rank, text);
+        let fill = |text: &String| self.fill(kernel.rank, text);
         let finding = Finding {
             kernel: Some(kernel.link()),
             evidence: rule.evidence.iter().filter_map(|metric| self.evidence(kernel.rank, metric)).collect(),
@@ -143,8 +150,8 @@ impl Author {
         if review.broken.iter().any(|premise| matches!(premise, Premise::Grid | Premise::Resources)) {
             remark("Its launches differ in shape, so rules about the shape are left out; --dispatch selects one.");
         }
-        if review.kernel.is_of_system() {
-            remark("It is the runtime's or RCCL's, so there is no advice on its code.");
+        if let Some(owner) = &review.owner {
+            remark(&format!("It is {owner}'s, so there is no advice on its code."));
         }
         let Kernel { counted, count, .. } = *review.kernel;
         if counted > 0 && counted < count {
@@ -200,7 +207,7 @@ impl Author {
             let trusted = !review.broken.iter().any(|it| matches!(it, Premise::Counters | Premise::Durations));
             let gain = weight.zip(kernel.percent).filter(|_| trusted).map(|(of_kernel, percent)| Gain {
                 percent_of_gpu_time: percent * of_kernel.clamp(0.0, 100.0) / 100.0,
-                model: self.readings.fill(kernel.rank, &rule.model),
+                model: self.fill(kernel.rank, &rule.model),
             });
             view(title, Finding { gain, ..finding })
         };

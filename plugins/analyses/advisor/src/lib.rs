@@ -5,6 +5,7 @@
 //! durations, and so no pack. `findings` makes views of all that. The hottest lines come from PC samples.
 
 mod findings;
+mod placeholders;
 mod readings;
 mod review;
 #[cfg(test)]
@@ -77,8 +78,9 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Vie
     let surveys = workload.survey(&ranks, &readings::distinct(compared.map(String::as_str)))?;
     let deciding = Readings::of(workload, &ranks, rules.iter().flat_map(Rule::deciding_metrics))?;
     let survey_of = |rank| surveys.iter().find(|survey| survey.kernel == rank);
+    let owner_of = |name| workload.traits_of_kernel(name).owner;
     let reviews: Vec<_> =
-        top.iter().map(|kernel| Review::new(kernel, survey_of(kernel.rank), &rules, &deciding)).collect();
+        top.iter().map(|it| Review::new(it, owner_of(&it.name), survey_of(it.rank), &rules, &deciding)).collect();
 
     let shown = reviews.iter().flat_map(Review::reported).flat_map(Rule::shown_metrics);
     let author = Author::new(workload, Readings::of(workload, &ranks, shown)?, depth);
@@ -91,7 +93,7 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Vie
         views.extend(author.warnings(review));
         views.extend(author.advice(review));
     }
-    views.extend(timing::tiny_launches(&kernels, &author));
+    views.extend(timing::tiny_launches(workload, &kernels, &author));
     views.sort_by_key(place);
     Ok(views)
 }

@@ -1,4 +1,4 @@
-//! The averages of some metrics for the top kernels, and texts with those values filled in.
+//! The averages of some metrics for the top kernels.
 
 use std::collections::BTreeMap;
 
@@ -55,21 +55,5 @@ impl Readings {
 
     pub fn number(&self, rank: u32, metric: &str) -> Option<f64> {
         self.cell(rank, metric)?.as_number()
-    }
-
-    /// Replaces each `{metric}` by its value.
-    pub fn fill(&self, rank: u32, text: &str) -> String {
-        let mut pieces = text.split('{');
-        let mut filled = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            match piece.split_once('}') {
-                Some((metric, rest)) => {
-                    filled += &self.number(rank, metric).map_or("N/A".to_owned(), brief);
-                    filled += rest;
-                }
-                None => filled.extend(["{", piece]),
-            }
-        }
-        filled
     }
 }

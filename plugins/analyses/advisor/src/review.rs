@@ -29,6 +29,8 @@ pub enum Verdict<'a> {
 
 pub struct Review<'a> {
     pub kernel: &'a Kernel,
+    /// Whose code it is, if it is not the application's to tune.
+    pub owner: Option<String>,
     pub verdict: Verdict<'a>,
     pub failed_checks: Vec<Applied<'a>>,
     pub wild_launch: Option<&'a SlowestLaunch>,
@@ -75,7 +77,13 @@ fn unknown<'a>(rules: &[Rule], rank: u32, readings: &Readings) -> Verdict<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn new(kernel: &'a Kernel, survey: Option<&'a Survey>, rules: &'a [Rule], readings: &Readings) -> Self {
+    pub fn new(
+        kernel: &'a Kernel,
+        owner: Option<String>,
+        survey: Option<&'a Survey>,
+        rules: &'a [Rule],
+        readings: &Readings,
+    ) -> Self {
         let applying = |kind| {
             let of_kind = rules.iter().filter(move |rule| rule.kind == kind);
             of_kind.filter_map(move |rule| apply(rule, kernel.rank, survey, readings))
@@ -98,7 +106,7 @@ impl<'a> Review<'a> {
         }
 
         let (mut advice, mut withheld) = (Vec::new(), Vec::new());
-        for applied in applying(RuleKind::Advice).filter(|_| !kernel.is_of_system()) {
+        for applied in applying(RuleKind::Advice).filter(|_| owner.is_none()) {
             match broken_premise(applied.rule, &broken) {
                 Some(_) => withheld.push(applied.rule),
                 None if applied.weight.is_some_and(|gain| gain < applied.rule.least_gain) => {}
@@ -125,7 +133,7 @@ impl<'a> Review<'a> {
         let unchecked = all_advice
             .filter_map(|rule| Some((rule, why_untested(rule, kernel.rank, readings)?.reason.clone())))
             .collect();
-        Self { kernel, verdict, failed_checks, wild_launch, uneven_passes, advice, withheld, broken, unchecked }
+        Self { kernel, owner, verdict, failed_checks, wild_launch, uneven_passes, advice, withheld, broken, unchecked }
     }
 
     /// The rules whose texts and evidence will be shown.

@@ -1,6 +1,7 @@
 //! The advisor on a stand-in workload with a few rules of its own.
 
 use rpc_plugin_api::advice::{PassComparison, Premise};
+use rpc_plugin_api::classes::KernelTraits;
 use rpc_plugin_api::surveys::{CounterRange, PassMean, PassRange, SlowestLaunch, Survey};
 use rpc_plugin_api::views::Finding;
 
@@ -166,6 +167,7 @@ fn a_kernel_of_the_runtime_gets_a_verdict_and_no_advice() {
         of_top.map(|finding| finding.kind).collect::<Vec<_>>()
     };
     assert_eq!(kinds(&copying), [FindingKind::Verdict, FindingKind::Advice]);
-    copying.kernels[0].short_name = "__amd_rocclr_copyBuffer".into();
+    copying.known_kernels.insert("a".into(), KernelTraits { owner: Some("the runtime".into()), ..Default::default() });
+    assert!(findings(&copying)[0].detail.contains("It is the runtime's"));
     assert_eq!(kinds(&copying), [FindingKind::Verdict]);
 }

@@ -1,5 +1,7 @@
 //! The rules that need only durations. They hold for any GPU, and so also for a trace that has no pack.
 
+use rpc_plugin_api::Workload;
+use rpc_plugin_api::classes::KernelTraits;
 use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::surveys::{PassRange, SlowestLaunch, Survey};
 use rpc_plugin_api::values::{Cell, Unit, UnitKind};
@@ -71,7 +73,7 @@ pub fn uneven_warning(PassRange { low, high }: &PassRange) -> (String, Finding) 
 }
 
 /// Looks at all kernels, since each of many tiny ones may be far from the top.
-pub fn tiny_launches(kernels: &[Kernel], author: &Author) -> Option<View> {
+pub fn tiny_launches(workload: &Workload, kernels: &[Kernel], author: &Author) -> Option<View> {
     let (mut launches, mut percent, mut gain, mut count, mut first) = (0, 0.0, 0.0, 0, None);
     for kernel in kernels {
         if let Some((durations, share)) = kernel.durations.zip(kernel.percent).filter(|(it, _)| it.mean < TINY_NS) {
@@ -83,7 +85,7 @@ pub fn tiny_launches(kernels: &[Kernel], author: &Author) -> Option<View> {
         }
     }
     let first = first.filter(|_| launches >= MANY_LAUNCHES && percent >= LEAST_TINY_PERCENT)?;
-    let advice = if first.is_of_runtime() {
+    let advice = if workload.traits_of_kernel(&first.name).is_of(KernelTraits::RUNTIME) {
         "The runtime launches it for a small copy or fill. Make fewer and larger ones, or keep that data on the GPU."
     } else {
         "Fuse neighbouring kernels (one Triton kernel, or torch.compile), or batch their work. Replay a fixed sequence \

@@ -7,6 +7,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
+use rpc_plugin_api::classes::KernelTraits;
 use rpc_plugin_api::data::{Kernel, Settings};
 use rpc_plugin_api::queries::{Key, Query, RefusalKind};
 use rpc_plugin_api::values::{Cell, Unit};
@@ -84,10 +85,13 @@ fn times_by_kernel(workload: &Workload) -> Result<BTreeMap<u32, Times>> {
 
 impl Job {
     fn read(workload: &Workload, settings: Settings, options: &Options) -> Result<Self> {
-        let words = options.text("waiting").unwrap_or_default().to_ascii_lowercase();
-        let waits = |kernel: &Kernel| {
-            let name = kernel.name.to_ascii_lowercase();
-            words.split(',').map(str::trim).any(|word| !word.is_empty() && name.contains(word))
+        let words = options.text("waiting").map(str::to_ascii_lowercase);
+        let waits = |kernel: &Kernel| match &words {
+            Some(words) => {
+                let name = kernel.name.to_ascii_lowercase();
+                words.split(',').map(str::trim).any(|word| !word.is_empty() && name.contains(word))
+            }
+            None => workload.traits_of_kernel(&kernel.name).is_of(KernelTraits::COMMUNICATION),
         };
         let mut by_kernel = times_by_kernel(workload)?;
         let kernels = if by_kernel.is_empty() { Vec::new() } else { workload.kernels() };

@@ -13,8 +13,10 @@ fn views(kernels: &[(&str, &[f64])]) -> Vec<View> {
     views_of(Workload::default().with_dispatches(dispatches))
 }
 
-fn views_of(workload: Workload) -> Vec<View> {
-    let options = [("threshold", OptionValue::Number(10.0)), ("waiting", OptionValue::Text("nccl".into()))];
+fn views_of(mut workload: Workload) -> Vec<View> {
+    let collective = KernelTraits { family: Some(KernelTraits::COMMUNICATION.into()), ..KernelTraits::default() };
+    workload.known_kernels.insert("ncclAllReduce".into(), collective);
+    let options = [("threshold", OptionValue::Number(10.0))];
     let session = Session::of(vec![workload]);
     testing::analyze::<Imbalance>(&session, Scope::Workload(0), &testing::options(options)).unwrap().views
 }

@@ -20,14 +20,14 @@ const ENOUGH_SAMPLES: u64 = 100;
 /// For the summary.
 pub fn findings(workload: &Workload) -> Vec<View> {
     let Some(measures) = Measures::of(workload) else { return Vec::new() };
-    let (kernels, sources, arch) = (hottest_kernels(workload), Sources::of(workload), workload.info().arch);
+    let (kernels, sources) = (hottest_kernels(workload), Sources::of(workload));
     let total: u64 = kernels.iter().map(|kernel| kernel.tally.count).sum();
     let mut found = Vec::from_iter(dropped(&measures));
     for (position, sampled) in kernels.iter().enumerate().take(KERNELS) {
         let matters = position == 0 || percent(sampled.tally.count, total) >= LEAST_KERNEL_PERCENT;
         let Some(kernel) = workload.kernel(sampled.kernel).filter(|_| matters) else { continue };
         let functions = workload.sampled_code(kernel.rank);
-        let code = Code { functions: &functions, measures: &measures, sources: &sources, arch: arch.as_deref() };
+        let code = Code { functions: &functions, measures: &measures, sources: &sources, workload };
         found.extend(code.hottest(sampled.tally.count).map(|(title, finding)| {
             (title, Finding { kernel: Some(kernel.link()), command: Some(command(workload, &kernel)), ..finding })
         }));
@@ -92,7 +92,7 @@ struct Code<'a> {
     functions: &'a [Function],
     measures: &'a Measures,
     sources: &'a Sources<'a>,
-    arch: Option<&'a str>,
+    workload: &'a Workload,
 }
 
 /// A source line, or an instruction that has none.
@@ -134,7 +134,8 @@ impl<'a> Code<'a> {
         let position = |function: &Function| function.instructions.iter().position(|it| std::ptr::eq(it, wait));
         let (function, at) = self.functions.iter().find_map(|function| Some((function, position(function)?)))?;
         let mut names: Vec<String> = Vec::new();
-        for operation in Waits::of(function, self.arch)?.behind(at).into_iter().map(|at| &function.instructions[at]) {
+        for operation in Waits::of(self.workload, function)?.behind(at).into_iter().map(|at| &function.instructions[at])
+        {
             let mnemonic = operation.text.as_deref()?.split_whitespace().next()?;
             let place = own_line(operation).map(|line| self.sources.label(line));
             let name = format!("`{mnemonic}` at {}", place.or(operation.offset.map(|offset| format!("{offset:#x}")))?);

@@ -20,8 +20,7 @@ const WAITS_IN_WORDS: usize = 4;
 type Place = (usize, usize);
 
 pub fn view(subject: &Subject, kernel: &str, functions: &[Function]) -> View {
-    let arch = subject.workload.info().arch;
-    let waits: Vec<_> = functions.iter().map(|function| Waits::of(function, arch.as_deref())).collect();
+    let waits: Vec<_> = functions.iter().map(|function| Waits::of(subject.workload, function)).collect();
     let shown = shown_instructions(functions, &waits);
     let frames = shown.keys().flat_map(|&(function, at)| &functions[function].instructions[at].frames);
     let lines: BTreeSet<Line> = frames.filter_map(Line::of).collect();

@@ -1,3 +1,4 @@
+use rpc_plugin_api::classes::{InstructionTraits, Wait};
 use rpc_plugin_api::samples::{Frame, Instruction, Sampling, SamplingMethod};
 use rpc_plugin_api::values::{Cell, OptionValue, PluginOption};
 use rpc_plugin_api::views::{Listing, Table};
@@ -54,7 +55,10 @@ fn a_long_kernel_is_listed_around_its_samples_and_keeps_the_load_that_is_waited_
     let mut code: Vec<_> = (0..5000).map(|at| instruction(at, "v_add", 1, 0)).collect();
     (code[10], code[4000]) =
         (instruction(10, "global_load_dword", 2, 0), instruction(4000, "s_waitcnt vmcnt(0)", 3, 9));
-    let views = views(workload(vec![code]), 10);
+    let load = InstructionTraits { raises: vec!["loads".into()], ..Default::default() };
+    let wait = InstructionTraits { waits: vec![Wait { counter: "loads".into(), spared: 0 }], ..Default::default() };
+    let known_instructions = [("global_load_dword".into(), load), ("s_waitcnt vmcnt(0)".into(), wait)].into();
+    let views = views(Workload { known_instructions, ..workload(vec![code]) }, 10);
     let Body::Listing(Listing { panes }) = body(&views, "21.5") else { panic!() };
     let locations: Vec<_> = panes[1].lines.iter().map(|line| line.location.as_str()).collect();
     assert_eq!(locations, ["⋮", "0x28", "⋮", "0x3e78", "0x3e7c", "0x3e80", "0x3e84", "0x3e88"]);

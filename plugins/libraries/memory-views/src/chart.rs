@@ -15,7 +15,7 @@ pub fn chart_metrics(layout: &ChartLayout) -> Vec<String> {
     layout.blocks.iter().flat_map(|block| &block.values).chain(of_arrows).map(|value| value.metric.clone()).collect()
 }
 
-/// None if the subject has dispatches, but no arrow has a value.
+/// None if the subject has dispatches, and the layout has arrows, but none of them has a value.
 pub fn chart(
     subject: &Subject,
     layout: &ChartLayout,
@@ -52,7 +52,8 @@ pub fn chart(
         }
     }
     let has_traffic = diagram.edges.iter().any(|edge| edge.reading.cell.as_number().is_some());
-    if !has_traffic && stalls.is_none() && subject.workload.info().dispatch_count > 0 {
+    let has_arrows = layout.links.iter().any(|link| !link.arrows.is_empty());
+    if has_arrows && !has_traffic && stalls.is_none() && subject.workload.info().dispatch_count > 0 {
         return Ok(None);
     }
 

@@ -3,19 +3,19 @@
 //! The host adds up samples by instruction. [`Measures`] turns such a tally into values, [`by_line`] adds tallies up by
 //! source line, and [`Waits`] finds what a wait instruction waits for.
 
-mod isa;
 mod lines;
 mod measures;
 mod sources;
+mod traits;
 mod waits;
 
-pub use isa::instruction_type;
 pub use lines::{LineTally, by_line, instructions, own_line};
 pub use measures::{Measure, Measures};
 use rpc_plugin_api::Workload;
 use rpc_plugin_api::data::Settings;
 use rpc_plugin_api::samples::{Instruction, KernelTally};
 pub use sources::{Line, Sources};
+pub use traits::{instruction_types, traits_of};
 pub use waits::Waits;
 
 pub const ANALYSIS: &str = "pc-sampling";

@@ -6,7 +6,7 @@ use rpc_plugin_api::samples::{Function, Instruction, Tally};
 use rpc_plugin_api::sinks::Field;
 use rpc_plugin_api::text::key;
 use rpc_plugin_api::{Output, Result, Workload};
-use rpc_sampled_code::{Line, LineTally, Measure, Measures, Sources, Waits, by_line, instruction_type, instructions};
+use rpc_sampled_code::{Line, LineTally, Measure, Measures, Sources, Waits, by_line, instruction_types, instructions};
 use rpc_tidy::records::{Layout, Record, ToField};
 use rpc_tidy::{fields, json, workload_names};
 
@@ -38,7 +38,7 @@ pub struct SampleFiles<'a> {
 struct Sampled<'a> {
     id: usize,
     folder: String,
-    arch: Option<String>,
+    workload: &'a Workload,
     measures: Measures,
     sources: Sources<'a>,
 }
@@ -69,9 +69,8 @@ impl Sampled<'_> {
         before.split(' ').map(str::to_owned).chain(measured).chain(after.split(' ').map(str::to_owned)).collect()
     }
 
-    fn described(&self, instruction: &Instruction) -> Record {
-        let text = instruction.text.as_deref();
-        fields![instruction.offset, text, text.map(instruction_type), self.sources.chain(&instruction.frames)]
+    fn described(&self, instruction: &Instruction, kind: Option<String>) -> Record {
+        fields![instruction.offset, instruction.text, kind, self.sources.chain(&instruction.frames)]
     }
 }
 
@@ -87,7 +86,7 @@ impl<'a> SampleFiles<'a> {
         let (Some(measures), info) = (Measures::of(workload), workload.info()) else { return Ok(()) };
         let (name, sub_name) = workload_names(&info);
         let folder = format!("per_kernel_pc_sampling/{}/{}", plain(&name), plain(&sub_name));
-        let sampled = Sampled { id, folder, arch: info.arch, measures, sources: Sources::of(workload) };
+        let sampled = Sampled { id, folder, workload, measures, sources: Sources::of(workload) };
         let (mut tallies, mut files) = (BTreeMap::<_, LineTally>::new(), BTreeSet::new());
         for kernel in workload.sampled_kernels().iter().filter_map(|sampled| workload.kernel(sampled.kernel)) {
             let (uuid, functions) = (uuid_of(kernel.rank), workload.sampled_code(kernel.rank));
@@ -118,14 +117,14 @@ impl<'a> SampleFiles<'a> {
         let measures = &sampled.measures;
         for function in functions {
             let object = fields![sampled.id, function.pid, function.code_object_id];
-            for instruction in &function.instructions {
+            for (instruction, kind) in function.instructions.iter().zip(instruction_types(sampled.workload, function)) {
                 let Some(tally) = &instruction.tally else { continue };
                 let stalls = json::Object::from_iter(measures.stalls(tally));
                 let ending = fields![measures.has_stalls().then(|| json::text(&stalls)), measures.remark(tally)];
                 self.summary.row(&[
                     &object,
                     kernel,
-                    &sampled.described(instruction),
+                    &sampled.described(instruction, kind),
                     &sampled.values(Some(tally)),
                     &ending,
                 ]);
@@ -141,15 +140,16 @@ impl<'a> SampleFiles<'a> {
         let header = sampled.header("offset instruction instruction_type source", "waits_for function");
         let mut file = self.create_file(&stem, &header)?;
         for function in functions {
-            let waits = Waits::of(function, sampled.arch.as_deref());
-            for (at, instruction) in function.instructions.iter().enumerate() {
+            let waits = Waits::of(sampled.workload, function);
+            let kinds = instruction_types(sampled.workload, function);
+            for (at, (instruction, kind)) in function.instructions.iter().zip(kinds).enumerate() {
                 let behind = waits.iter().flat_map(|waits| waits.behind(at));
                 let behind: Vec<_> =
                     behind.filter_map(|at| Some(function.instructions[at].offset?.to_string())).collect();
                 // Only its first row names a function, since a name can have thousands of characters.
                 let ending = fields![behind.join(" "), function.name.as_ref().filter(|_| at == 0)];
                 file.row(&[
-                    &sampled.described(instruction),
+                    &sampled.described(instruction, kind),
                     &sampled.values_and_stalls(instruction.tally.as_ref()),
                     &ending,
                 ]);

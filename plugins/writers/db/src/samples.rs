@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rpc_plugin_api::samples::{Frame, Function, Instruction, Tally};
 use rpc_plugin_api::{Result, Workload};
-use rpc_sampled_code::{Line, Measure, Measures, Sources, instruction_type};
+use rpc_sampled_code::{Line, Measure, Measures, Sources, instruction_types};
 use rpc_tidy::fields;
 use rpc_tidy::records::{Record, ToField};
 
@@ -92,7 +92,7 @@ impl SampleRows {
         let mut sampled = Sampled { rows: self, id, measures, sources: &Sources::of(workload), objects, files, lines };
         for kernel in workload.sampled_kernels() {
             for of_object in workload.sampled_code(kernel.kernel).chunk_by(|a, b| a.code_object == b.code_object) {
-                sampled.add_symbol(uuid_of(kernel.kernel), of_object);
+                sampled.add_symbol(workload, uuid_of(kernel.kernel), of_object);
             }
             for (table, (_, waiting)) in &mut sampled.rows.tables {
                 std::mem::take(waiting).chunks(1 << 13).try_for_each(|records| insert(table.name(), records))?;
@@ -106,18 +106,22 @@ const UNKNOWN: Option<u32> = None;
 
 impl Sampled<'_> {
     /// The functions are of one code object.
-    fn add_symbol(&mut self, kernel: usize, functions: &[Function]) {
+    fn add_symbol(&mut self, workload: &Workload, kernel: usize, functions: &[Function]) {
         let first = &functions[0];
         let add_object =
             || self.rows.add(Table::CodeObject, fields![self.id, first.pid, first.code_object_id, UNKNOWN]);
         let object = *self.objects.entry(first.code_object).or_insert_with(add_object);
         let start = first.name.as_ref().and(first.instructions.first()).and_then(|it| it.offset);
         let symbol = self.rows.add(Table::Symbol, fields![object, kernel, start]);
-        rpc_sampled_code::instructions(functions).for_each(|instruction| self.add_instruction(symbol, instruction));
+        for function in functions {
+            for (instruction, kind) in function.instructions.iter().zip(instruction_types(workload, function)) {
+                self.add_instruction(symbol, instruction, kind);
+            }
+        }
     }
 
-    fn add_instruction(&mut self, symbol: usize, instruction: &Instruction) {
-        let kind = instruction.text.as_ref().map(|text| self.rows.named(Table::TypeName, instruction_type(text)));
+    fn add_instruction(&mut self, symbol: usize, instruction: &Instruction, kind: Option<String>) {
+        let kind = kind.map(|kind| self.rows.named(Table::TypeName, &kind));
         let uuid = self.rows.add(Table::Instruction, fields![symbol, kind, instruction.offset, instruction.text]);
         for (depth, frame) in instruction.frames.iter().enumerate() {
             let line = self.line(frame);

@@ -33,7 +33,7 @@ pub struct Metric {
     pub normalized: bool,
     pub better: Option<Direction>,
     pub excess: Option<String>,
-    /// The formula, or why the hardware cannot measure it.
+    /// The formula, or why there is none.
     pub value: Result<Expr, String>,
     pub peak: Option<Expr>,
     /// The dimension that its value varies along.
@@ -49,6 +49,8 @@ pub(crate) struct FactRule {
 pub struct Definitions {
     pack: Pack,
     lets: FxHashMap<String, Expr>,
+    /// What a base requires and the pack does not define, each with the words that say so.
+    undefined: FxHashMap<String, String>,
     normalizers: Vec<(String, Expr)>,
     dimension_sizes: FxHashMap<String, Expr>,
     pub(crate) fact_rules: Vec<FactRule>,
@@ -106,6 +108,7 @@ impl Definitions {
             lets: (pack.lets.iter())
                 .map(|it| (it.name.clone(), parse(&it.formula, &["let", &it.name], faults)))
                 .collect(),
+            undefined: pack.required.iter().map(|it| (it.name.clone(), not_defined(&pack, &it.name))).collect(),
             normalizers: (pack.normalizers.iter())
                 .map(|it| (it.name.clone(), parse(&it.formula, &["normalizers", &it.name], faults)))
                 .collect(),
@@ -135,6 +138,17 @@ impl Definitions {
         &self.pack
     }
 
+    /// Takes the classes of instructions and of kernels from `common`, where the pack has none of its own.
+    pub fn with_classes_of(mut self, common: Pack) -> Self {
+        if self.pack.instructions.is_empty() {
+            self.pack.instructions = common.instructions;
+        }
+        if self.pack.kernel_names.is_empty() {
+            self.pack.kernel_names = common.kernel_names;
+        }
+        self
+    }
+
     pub fn metrics(&self) -> &[Metric] {
         &self.metrics
     }
@@ -161,10 +175,11 @@ impl Definitions {
         &self.tables
     }
 
-    /// What an [`Expr::Name`] stands for, or why the hardware cannot measure it.
+    /// What an [`Expr::Name`] stands for, or why it has no formula.
     pub fn resolve(&self, name: &str) -> Option<Result<&Expr, &str>> {
         let metric = || self.metric(name).map(|metric| metric.value.as_ref().map_err(String::as_str));
-        self.lets.get(name).map(Ok).or_else(metric)
+        let undefined = || self.undefined.get(name).map(|reason| Err(reason.as_str()));
+        self.lets.get(name).map(Ok).or_else(metric).or_else(undefined)
     }
 
     /// The divisor of a normalisation; none for [`PER_KERNEL`].
@@ -192,7 +207,9 @@ impl Definitions {
     /// The counters to collect for a formula: of each `either`, the first alternative that can be collected.
     pub fn counters_in(&self, formula: &Expr) -> BTreeSet<String> {
         match formula {
-            Expr::Counter { name, .. } => BTreeSet::from([CounterName::parse(name).base]),
+            Expr::Counter { name, .. } => {
+                Some(CounterName::parse(name).base).filter(|it| !self.undefined.contains_key(it)).into_iter().collect()
+            }
             Expr::Name(name) => {
                 self.resolve(name).and_then(Result::ok).map(|named| self.counters_in(named)).unwrap_or_default()
             }
@@ -217,6 +234,14 @@ fn fact_rule(pack: &Pack, position: usize, faults: &mut PackFaults) -> FactRule 
     FactRule { when, value: parse(&source.value, &["fact_rules", &key, "value"], faults), source }
 }
 
+fn not_defined(pack: &Pack, name: &str) -> String {
+    format!("the pack {} does not define {name}", pack.name)
+}
+
+fn is_required(pack: &Pack, name: &str) -> bool {
+    pack.required.iter().any(|requirement| requirement.name == name)
+}
+
 /// A missing field is added to the `faults`, and gets a stand-in so that checking can go on.
 fn complete_metric(pack: &Pack, metric: &pack::Metric, faults: &mut PackFaults) -> Metric {
     let name = &metric.name;
@@ -227,6 +252,7 @@ fn complete_metric(pack: &Pack, metric: &pack::Metric, faults: &mut PackFaults) 
             UNREAD
         })),
         Some(MetricSource::Unavailable(reason)) => Err(reason.clone()),
+        None if is_required(pack, name) => Err(not_defined(pack, name)),
         None => Ok(UNREAD),
     };
     Metric {
@@ -252,7 +278,7 @@ fn check_fields(pack: &Pack, metric: &pack::Metric) -> Result<(), PackFault> {
     let fields = [
         ("`title`", metric.title.is_some()),
         ("`about`", metric.about.is_some()),
-        ("`value`", metric.source.is_some()),
+        ("`value`", metric.source.is_some() || is_required(pack, name)),
         ("`unit`", metric.unit.is_some()),
     ];
     let lacking: Vec<_> = fields.into_iter().filter(|(_, is_given)| !is_given).map(|(field, _)| field).collect();

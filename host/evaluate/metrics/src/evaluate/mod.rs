@@ -207,7 +207,10 @@ impl Evaluator {
 
     fn absence_of(&self, input: Input, is_voided: bool) -> Missing {
         let (kind, reason) = match input {
-            Input::Column(_) if is_voided => (MissingKind::Other, "the recorded counters cannot be true".to_owned()),
+            Input::Column(_) if is_voided => {
+                let reason = self.screening().ok().and_then(|screening| screening.reason.as_deref());
+                (MissingKind::Other, reason.unwrap_or("the recorded counters cannot be true").to_owned())
+            }
             Input::Column(column) => {
                 let counter = &self.workload.counters.columns()[column.0 as usize].counter;
                 (MissingKind::NotCollected, format!("{} was not collected for these dispatches", counter.base))

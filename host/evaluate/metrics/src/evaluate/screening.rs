@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use rpc_model::{CHECK_OUTLIER, CHECK_UNLESS, CHECK_WHEN, CheckFormula, Dispatches, InputError, PassId};
+use rpc_model::{CHECK_OUTLIER, CHECK_REASON, CHECK_UNLESS, CHECK_WHEN, CheckFormula, Dispatches, InputError, PassId};
 use rustc_hash::FxHashMap;
 
 use super::bind::OwnPass;
@@ -31,6 +31,8 @@ pub struct Screening {
     pub failed: Vec<FailedCheck>,
     /// For each row, whether its counters cannot be true. Empty if all can.
     pub voided: Vec<bool>,
+    /// Why those rows have no values, if the checks say, and it is the same for all of them.
+    pub reason: Option<String>,
 }
 
 /// A check as it reads one pass.
@@ -87,7 +89,8 @@ pub fn screen(mut evaluator: Evaluator) -> Result<Screening, InputError> {
     let mut tallies = evaluator.scan_tests(&scanned, checks.len())?;
     evaluator.test_shapes(&of_shapes, &mut tallies)?;
     let mut screening = Screening::default();
-    for (check, ((metric, _), tally)) in checks.iter().zip(tallies).enumerate() {
+    let (mut reasons, mut reason_of_all) = (BTreeSet::new(), None);
+    for (check, ((metric, name), tally)) in checks.iter().zip(tallies).enumerate() {
         let Tally { failing: mut rows, any_passes, is_excused } = tally;
         if rows.is_empty() || is_excused {
             continue;
@@ -96,8 +99,11 @@ pub fn screen(mut evaluator: Evaluator) -> Result<Screening, InputError> {
         rows.dedup();
         let voids_counters = scanned.iter().any(|test| test.check == check && test.reads_counters());
         if voids_counters {
+            let reason = definitions.metric(&CHECK_REASON.metric(name)).and_then(|it| it.value.as_ref().err());
+            reasons.insert(reason);
             // Under multiplexing, only some of the dispatches hold what shows a fault of the whole recording.
             if !any_passes {
+                reason_of_all = reason_of_all.or(reason);
                 rows = (0..dispatches.len() as u32).filter(|&row| dispatches.counted(row as usize)).collect();
             }
             screening.voided.resize(dispatches.len(), false);
@@ -106,6 +112,7 @@ pub fn screen(mut evaluator: Evaluator) -> Result<Screening, InputError> {
         let (title, detail) = (metric.title.clone(), metric.about.clone());
         screening.failed.push(FailedCheck { title, detail, rows, voids_counters });
     }
+    screening.reason = reason_of_all.or(reasons.pop_first().flatten().filter(|_| reasons.is_empty())).cloned();
     Ok(screening)
 }
 

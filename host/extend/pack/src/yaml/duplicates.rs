@@ -50,7 +50,7 @@ fn definitions(section: &Node) -> Vec<(String, &Node)> {
     }
     match section.key.as_str() {
         "format" | "architectures" | "without" | "fact_rules" | "thresholds" => Vec::new(),
-        "name" | "version" | "about" | "extends" | "adds_to" | "caveat" | "memory_chart" => {
+        "name" | "version" | "about" | "extends" | "adds_to" | "caveat" | "power_levels" | "memory_chart" => {
             vec![(section.key.clone(), section)]
         }
         "counters" => section.children.iter().flat_map(of_counters).collect(),

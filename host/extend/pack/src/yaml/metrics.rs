@@ -1,7 +1,7 @@
 //! The YAML form of metrics and of what their formulas use.
 
 use rpc_model::PackFault;
-use rpc_model::pack::{Dimension, Metric, MetricSource, NamedFormula, NamedUnit};
+use rpc_model::pack::{Dimension, Metric, MetricSource, NamedFormula, NamedUnit, Requirement};
 use rpc_model::values::{Direction, Unit, UnitKind};
 use serde::Deserialize;
 
@@ -63,6 +63,8 @@ pub struct MetricEntry {
     about: Option<String>,
     value: Option<String>,
     unavailable: Option<String>,
+    #[serde(default)]
+    required: bool,
     unit: Option<String>,
     normalized: Option<bool>,
     peak: Option<String>,
@@ -70,16 +72,25 @@ pub struct MetricEntry {
     excess: Option<String>,
 }
 
-pub fn metric(name: String, entry: MetricEntry, origin: &Origin) -> Result<Metric, PackFault> {
+pub fn metric(name: String, entry: MetricEntry, origin: &Origin) -> Result<(Metric, Option<Requirement>), PackFault> {
     let source = match (entry.value, entry.unavailable) {
         (Some(_), Some(_)) => return Err(PackFault::new("has both `value` and `unavailable`", "Keep one of them.")),
         (Some(text), None) => Some(MetricSource::Formula(origin.formula(text))),
         (None, reason) => reason.map(MetricSource::Unavailable),
     };
-    Ok(Metric {
+    if entry.required && source.is_some() {
+        return Err(PackFault::new("is `required`, so it has no `value` or `unavailable`", "Keep one of them."));
+    }
+    let about = entry.about.map(|about| about.trim().to_owned());
+    let requirement = entry.required.then(|| Requirement {
+        name: name.clone(),
+        about: about.clone().unwrap_or_default(),
+        formerly: None,
+    });
+    let metric = Metric {
         name,
         title: entry.title,
-        about: entry.about.map(|about| about.trim().to_owned()),
+        about,
         source,
         unit: entry.unit,
         normalized: entry.normalized,
@@ -89,5 +100,6 @@ pub fn metric(name: String, entry: MetricEntry, origin: &Origin) -> Result<Metri
             Better::Lower => Direction::Lower,
         }),
         excess: entry.excess,
-    })
+    };
+    Ok((metric, requirement))
 }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod cases;
+mod classes;
 mod counters;
 mod dispatch_checks;
 mod drift;
@@ -12,6 +13,7 @@ mod folder;
 mod memory;
 mod metrics;
 pub(crate) mod outline;
+mod required;
 mod roofline;
 #[cfg(test)]
 mod schema_tests;
@@ -29,11 +31,11 @@ use serde::Deserialize;
 
 use crate::{PackSource, SourceFile, locate};
 pub use drift::{ThresholdEntry, ThresholdsFile};
-use entries::Entries;
+use entries::{Entries, WordOr};
 pub use folder::{files_of, parse_folder, read_folder};
 
 /// The newest `format` that is understood. It rises when keys or functions are added; older ones keep their meaning.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 /// The JSON Schema of a pack's file.
 pub const SCHEMA: &str = include_str!("../../../../../docs/pack.schema.json");
 
@@ -45,9 +47,8 @@ const FORMAT_HELP: &str = "See docs/extending/packs.md for the format.";
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields, expecting = "the keys of a pack, such as `metrics:`")]
 struct PackFile {
-    /// Read first, by [`check_format`].
-    #[serde(rename = "format")]
-    _format: Option<u32>,
+    /// Checked first, by [`check_format`].
+    format: Option<u32>,
     name: Option<String>,
     version: Option<semver::Version>,
     about: Option<String>,
@@ -56,6 +57,8 @@ struct PackFile {
     caveat: Option<String>,
     architectures: Vec<String>,
     without: Vec<String>,
+    required: Entries<WordOr<required::RequirementEntry>>,
+    power_levels: Option<Vec<String>>,
     units: Entries<metrics::UnitEntry>,
     facts: Entries<facts::FactEntry>,
     fact_rules: Vec<facts::RuleEntry>,
@@ -79,6 +82,8 @@ struct PackFile {
     stall_tree: Entries<memory::StallEntry>,
     thresholds: Vec<ThresholdEntry>,
     causes: Entries<drift::CauseEntry>,
+    instructions: Entries<classes::InstructionEntry>,
+    kernel_names: Entries<classes::KernelEntry>,
     tests: Entries<cases::CaseEntry>,
 }
 
@@ -224,7 +229,10 @@ impl PackFile {
         pack.name.extend(self.name);
         pack.extends = self.extends.or(pack.extends.take());
         pack.caveat = self.caveat.or(pack.caveat.take());
+        pack.format = pack.format.max(self.format.unwrap_or_default());
+        pack.power_levels = self.power_levels.or(pack.power_levels.take());
         pack.without.extend(self.without);
+        pack.required.extend(self.required.checked("required", faults, required::requirement));
         pack.units.extend(self.units.map(metrics::unit));
         pack.facts.extend(self.facts.map(facts::declaration));
         pack.fact_rules.extend(self.fact_rules.into_iter().map(|rule| facts::rule(rule, origin)));
@@ -232,7 +240,12 @@ impl PackFile {
         crate::inherit::merge_counters(&mut pack.counters, self.counters.into());
         pack.lets.extend(self.lets.map(|name, text| metrics::named_formula(name, text, origin)));
         pack.normalizers.extend(self.normalizers.map(|name, text| metrics::named_formula(name, text, origin)));
-        pack.metrics.extend(self.metrics.checked("metrics", faults, |name, it| metrics::metric(name, it, origin)));
+        for (metric, requirement) in
+            self.metrics.checked("metrics", faults, |name, it| metrics::metric(name, it, origin))
+        {
+            pack.metrics.push(metric);
+            pack.required.extend(requirement);
+        }
         pack.panels.extend(self.panels.checked("panels", faults, tables::panel));
         pack.tables.extend(self.tables.checked("tables", faults, tables::table));
         pack.sets.extend(self.sets.map(tables::set));
@@ -247,6 +260,8 @@ impl PackFile {
         pack.roofs.extend(self.roofline.checked("roofline", faults, roofline::roof));
         pack.benchmarks.extend(self.benchmarks.checked("benchmarks", faults, roofline::benchmark));
         pack.stall_tree.extend(self.stall_tree.checked("stall_tree", faults, memory::stall_node));
+        pack.instructions.extend(self.instructions.checked("instructions", faults, classes::instruction));
+        pack.kernel_names.extend(self.kernel_names.map(classes::kernel));
     }
 }
 
@@ -313,7 +328,7 @@ mod tests {
 
     #[test]
     fn a_newer_format_asks_for_a_newer_rpc_and_not_for_other_keys() {
-        assert!(refusal("name: p\nlater_key: 1\nformat: 3").ends_with("reads up to 2. Upgrade rpc."));
+        assert!(refusal("name: p\nlater_key: 1\nformat: 4").ends_with("reads up to 3. Upgrade rpc."));
         assert!(parse_files(&[("a.yaml", "format: 1\nname: p")]).is_ok());
     }
 

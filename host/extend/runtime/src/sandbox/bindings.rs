@@ -49,3 +49,7 @@ pub mod writer_needs {
         with: { "rpc:plugin": super::wit },
     });
 }
+
+pub mod supplement {
+    wasmtime::component::bindgen!({ path: "../../../wit", world: "pack-supplement" });
+}

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod cache;
+mod class_calls;
 mod code_calls;
 mod compiler;
 mod convert;
@@ -33,7 +34,7 @@ use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 use crate::sinks::Output;
 use crate::{Kind, Origin, Plugin, Session};
 pub(crate) use bindings::wit;
-use bindings::{analysis, arch_pack, rich_analysis, writer, writer_needs};
+use bindings::{analysis, arch_pack, rich_analysis, supplement, writer, writer_needs};
 pub use compiler::{COMPILE_COMMAND, serve_compiler};
 use convert::Convert;
 pub use limits::{Allowance, Deadline, Limits};
@@ -155,9 +156,14 @@ impl Sandbox {
     }
 
     pub fn describe(&self, plugin: &Arc<Plugin>) -> Result<Pack, String> {
-        let describe = |store: &mut Store<Guest>, linked| {
-            let pack = arch_pack::ArchPackPre::new(linked)?.instantiate(&mut *store)?.call_describe(store)?;
-            Ok(Ok(pack.convert()))
+        let describe = |store: &mut Store<Guest>, linked: InstancePre<Guest>| {
+            let instance = linked.instantiate(&mut *store)?;
+            let pack: Pack = arch_pack::ArchPack::new(&mut *store, &instance)?.call_describe(&mut *store)?.convert();
+            if instance.get_func(&mut *store, "describe-supplement").is_none() {
+                return Ok(Ok(pack));
+            }
+            let more = supplement::PackSupplement::new(&mut *store, &instance)?.call_describe_supplement(store)?;
+            Ok(Ok(v1_1::supplemented(pack, &more)))
         };
         self.call(plugin, None, None, describe)?.0
     }

@@ -73,6 +73,7 @@ alike! {
     record wit::packs::Pack = pack::Pack {
         name, extends, caveat, without, units, facts, fact_rules, dimensions, counters, lets, normalizers, metrics,
         panels, tables, sets, rules, roofs, benchmarks, kernel_sources, memory_chart, stall_tree, thresholds, causes
+        + format + required + power_levels + instructions + kernel_names
     }
     record wit::packs::NamedUnit = pack::NamedUnit { name, unit }
     record wit::packs::Formula = pack::Formula { text, file }

@@ -1,7 +1,9 @@
 //! Converts between the types that WIT 1.1 added and the host's own.
 
-use rpc_query::{packed, query, views};
+use rpc_model::pack;
+use rpc_query::{classes, packed, query, views};
 
+use super::bindings::supplement::rpc::plugin::supplements;
 use super::convert::{Convert, alike};
 use super::wit;
 use crate::calls;
@@ -91,4 +93,37 @@ alike! {
         number, code_object, function, offset, text, frames, measures
     }
     record wit::samples::SampledListing = rpc_query::tallies::SampledListing { instruction, tally }
+}
+
+alike! {
+    variant wit::classes::ControlFlow = pack::classes::ControlFlow { Next, Branch, Jump, Call, Exit }
+    record wit::classes::Wait = classes::Wait { counter, spared }
+    record wit::classes::Property = pack::classes::Property { name, value }
+    record wit::classes::InstructionTraits = classes::InstructionTraits {
+        kind, raises, waits, flow, target_distance, properties
+    }
+    record wit::classes::KernelTraits = classes::KernelTraits { family, owner, properties }
+}
+
+alike! {
+    record supplements::Requirement = pack::Requirement { name, about, formerly }
+    variant supplements::ControlFlow = pack::classes::ControlFlow { Next, Branch, Jump, Call, Exit }
+    record supplements::Property = pack::classes::Property { name, value }
+    record supplements::WaitField = pack::classes::WaitField { counter, shift, bits }
+    record supplements::TargetField = pack::classes::TargetField { bits, unit_bytes, from_bytes }
+    record supplements::InstructionClass = pack::classes::InstructionClass {
+        name, pattern, arch, kind, raises, waits, flow, target, properties
+    }
+    record supplements::KernelClass = pack::classes::KernelClass { name, pattern, family, owner, properties }
+}
+
+pub fn supplemented(pack: pack::Pack, supplement: &supplements::Supplement) -> pack::Pack {
+    pack::Pack {
+        format: supplement.format,
+        required: supplement.required.convert(),
+        power_levels: supplement.power_levels.convert(),
+        instructions: supplement.instructions.convert(),
+        kernel_names: supplement.kernel_names.convert(),
+        ..pack
+    }
 }

@@ -33,6 +33,7 @@ pub fn join(
             "Profile a shorter run.",
         ));
     }
+    super::tell_apart(&mut runs);
     super::lost::keep_places(&mut runs);
     let vetted = runs.into_iter().map(|mut run| {
         number_processes(&mut run);

@@ -7,6 +7,7 @@ mod join;
 mod lost;
 mod matching;
 mod merge;
+mod naming;
 mod numbered;
 mod rows;
 mod sampled;
@@ -15,7 +16,7 @@ mod timelines;
 mod vetting;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rpc_model::{
     Code, CounterBatch, CounterName, Dispatches, InputError, KernelNames, Note, Process, ProcessId, Timeline,
@@ -29,6 +30,7 @@ pub use impossible_times::ImpossibleTimes;
 pub use join::{Durations, join};
 pub use lost::give_to_likeliest;
 pub use matching::same_rows;
+pub use naming::tell_apart;
 pub use numbered::{NumberedDispatches, NumberedLaunch, Symbol};
 pub use rows::{ABSENT, Wanted};
 pub use stored::{Repeats, RowValues, StoredValues};
@@ -114,6 +116,8 @@ pub enum Values {
 
 pub struct Run {
     pub name: String,
+    /// The file that it is named after.
+    pub file: PathBuf,
     pub names: Names,
     /// The processes whose files could not be read.
     pub lost: Vec<ProcessKey>,
@@ -134,6 +138,7 @@ impl Run {
     pub fn new(file: &Path) -> Self {
         Self {
             name: file_name(file),
+            file: file.to_owned(),
             names: Names::default(),
             lost: Vec::new(),
             dispatches: Dispatches::default(),

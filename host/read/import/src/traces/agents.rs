@@ -41,6 +41,9 @@ impl Gpu {
             facts.set(fact, property(name).unwrap_or_default().trim_start_matches("AMD Instinct "));
         }
         facts.set(Machine::ARCH, arch);
+        if let Some(bits) = property("width").filter(|bits| bits != "0") {
+            facts.set(Machine::MEMORY_BUS_WIDTH, bits);
+        }
         let number = |name| property(name)?.parse().ok();
         Some(Self { node: number("node_id")?, logical_node: number("logical_node_id"), facts })
     }

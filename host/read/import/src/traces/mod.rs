@@ -8,7 +8,7 @@ use std::path::Path;
 use rpc_model::{InputError, Note, Workload, listed, printable};
 use rustc_hash::FxHashSet;
 
-use crate::passes::{Durations, ProcessKey, Run, give_to_likeliest, join};
+use crate::passes::{Durations, ProcessKey, Run, give_to_likeliest, join, tell_apart};
 
 pub use agents::Agents;
 
@@ -85,6 +85,7 @@ impl Traces {
             let timed = runs.remove(0);
             runs[0].append(timed);
         }
+        tell_apart(&mut runs);
         let names = listed(runs.iter().map(|run| &run.name), 5);
         let (several, cut_off) = (runs.len() > 1, runs.iter().any(|run| !run.notes.is_empty()));
         let label = |key: &ProcessKey| match key.pid {

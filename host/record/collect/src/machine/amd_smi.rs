@@ -42,6 +42,7 @@ pub(crate) fn serve(library: &Path, address: u64) -> Result<(), String> {
     let gpu = open(library, address).map_err(loader_message)?.ok_or("amd-smi does not know the GPU")?;
     let settings = Settings {
         memory_clock_mhz: memory_clock(library, gpu),
+        power_level: power_level(library, gpu),
         compute_partition: text(library, c"amdsmi_get_gpu_compute_partition", gpu),
         memory_partition: text(library, c"amdsmi_get_gpu_memory_partition", gpu),
         ..Settings::default()
@@ -69,6 +70,14 @@ fn memory_clock(library: &Library, gpu: *mut c_void) -> Option<u32> {
     // SAFETY: the type is that of amdsmi.h, and `info` is larger than the library's struct.
     let status = unsafe { library.get::<Get>(c"amdsmi_get_clock_info").ok()?(gpu, MEMORY_CLOCK, &mut info) };
     Some(info.max).filter(|&mhz| status == 0 && mhz != 0 && mhz != u32::MAX)
+}
+
+fn power_level(library: &Library, gpu: *mut c_void) -> Option<String> {
+    type Get = unsafe extern "C" fn(*mut c_void, *mut u32) -> u32;
+    let mut level = u32::MAX;
+    // SAFETY: the type is that of amdsmi.h, and `level` outlives the call.
+    let status = unsafe { library.get::<Get>(c"amdsmi_get_gpu_perf_level").ok()?(gpu, &mut level) };
+    super::POWER_LEVELS.get(level as usize).filter(|_| status == 0).map(|(of_driver, _)| (*of_driver).to_owned())
 }
 
 fn text(library: &Library, function: &CStr, gpu: *mut c_void) -> Option<String> {

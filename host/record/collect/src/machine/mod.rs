@@ -1,6 +1,7 @@
 //! Measures the facts of `sysinfo.csv`. What follows from them, such as cache channels, is left to the pack's rules.
 
 pub(crate) mod amd_smi;
+mod power_level;
 mod sysfs;
 
 use chrono::{SubsecRound, Utc};
@@ -8,6 +9,7 @@ use rpc_model::Machine;
 use rpc_tool_protocol::rows::{Agent, SIMULATED_MARK};
 use serde::{Deserialize, Serialize};
 
+pub use power_level::{POWER_LEVELS, wrong_power_level};
 pub use sysfs::SystemRoot;
 
 use crate::Rocm;
@@ -23,11 +25,16 @@ struct Settings {
     vbios: Option<String>,
     shader_clock_mhz: Option<u32>,
     memory_clock_mhz: Option<u32>,
+    power_level: Option<String>,
     compute_partition: Option<String>,
     memory_partition: Option<String>,
 }
 
-pub fn machine_facts(root: &SystemRoot, rocm: &Rocm, gpu: &Agent) -> Machine {
+fn pci_address(domain: u32, location: u64) -> String {
+    format!("{domain:04x}:{:02x}:{:02x}.{}", location >> 8 & 0xff, location >> 3 & 0x1f, location & PCI_FUNCTION)
+}
+
+fn settings(root: &SystemRoot, rocm: &Rocm, gpu: &Agent) -> Settings {
     // A real GPU of this machine may have a simulated one's address.
     let mut driver = if gpu.is_simulated() { Settings::default() } else { root.settings(gpu) };
     if driver.memory_clock_mhz.is_none() || driver.compute_partition.is_none() || driver.memory_partition.is_none() {
@@ -35,7 +42,17 @@ pub fn machine_facts(root: &SystemRoot, rocm: &Rocm, gpu: &Agent) -> Machine {
         driver.memory_clock_mhz = driver.memory_clock_mhz.or(smi.memory_clock_mhz);
         driver.compute_partition = driver.compute_partition.or(smi.compute_partition);
         driver.memory_partition = driver.memory_partition.or(smi.memory_partition);
+        driver.power_level = driver.power_level.or(smi.power_level);
     }
+    driver
+}
+
+pub(crate) fn power_level(root: &SystemRoot, rocm: &Rocm, gpu: &Agent) -> Option<String> {
+    settings(root, rocm, gpu).power_level
+}
+
+pub fn machine_facts(root: &SystemRoot, rocm: &Rocm, gpu: &Agent) -> Machine {
+    let driver = settings(root, rocm, gpu);
     let positive = |number: u64| (number > 0).then(|| number.to_string());
     let count = |number: u32| positive(number.into());
     let bios = ["bios_vendor", "bios_version"].map(|file| root.text(format!("sys/class/dmi/id/{file}")));
@@ -72,6 +89,9 @@ pub fn machine_facts(root: &SystemRoot, rocm: &Rocm, gpu: &Agent) -> Machine {
     ];
     let mut machine = Machine::default();
     facts.into_iter().for_each(|(name, text)| machine.set(name, text.unwrap_or_default()));
+    // These are not among the columns that every `sysinfo.csv` has.
+    let further = [(Machine::MEMORY_BUS_WIDTH, count(gpu.memory_bus_bits)), (Machine::POWER_LEVEL, driver.power_level)];
+    further.into_iter().filter_map(|(name, text)| Some((name, text?))).for_each(|(name, text)| machine.set(name, text));
     machine
 }
 
@@ -100,6 +120,7 @@ mod tests {
             ("pp_dpm_mclk", "0: 900Mhz *\n1: 1100Mhz\n2: 1300Mhz\n"),
             ("current_compute_partition", "CPX\n"),
             ("current_memory_partition", "NPS4\n"),
+            ("power_dpm_force_performance_level", "auto\n"),
             ("product_name", "AMD Instinct MI300X OAM\n"),
         ] {
             std::fs::write(device.join(file), text).unwrap();
@@ -110,6 +131,7 @@ mod tests {
         let machine = machine_facts(&SystemRoot(root.path().to_owned()), &rocm, &gpu);
         let facts = ["max_mclk", "compute_partition", "memory_partition", "gpu_model", "max_sclk"];
         assert_eq!(facts.map(|it| machine.get(it)), [Some("1300"), Some("CPX"), Some("NPS4"), Some("MI300X"), None]);
+        assert_eq!(machine.get(Machine::POWER_LEVEL), Some("auto"));
     }
 
     #[test]

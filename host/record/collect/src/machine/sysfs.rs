@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rpc_tool_protocol::rows::Agent;
 
-use super::{PCI_FUNCTION, Settings};
+use super::{PCI_FUNCTION, Settings, pci_address};
 
 /// The folder that holds `sys`, `proc`, `dev` and `etc`.
 #[derive(Debug, Clone)]
@@ -35,10 +35,7 @@ impl SystemRoot {
 
     /// A file of the GPU's device folder. A partition after the first has only its PCI device's.
     pub(crate) fn of_gpu(&self, gpu: &Agent, file: &str) -> Option<String> {
-        let pci = |location: u64| {
-            let (bus, device, function) = (location >> 8 & 0xff, location >> 3 & 0x1f, location & PCI_FUNCTION);
-            format!("sys/bus/pci/devices/{:04x}:{bus:02x}:{device:02x}.{function}", gpu.pci_domain)
-        };
+        let pci = |location| format!("sys/bus/pci/devices/{}", pci_address(gpu.pci_domain, location));
         let location = u64::from(gpu.pci_location);
         let folders =
             [format!("sys/class/drm/renderD{}/device", gpu.render_minor), pci(location), pci(location & !PCI_FUNCTION)];
@@ -51,6 +48,7 @@ impl SystemRoot {
             vbios: self.of_gpu(gpu, "vbios_version"),
             shader_clock_mhz: self.of_gpu(gpu, "pp_dpm_sclk").and_then(|levels| highest_mhz(&levels)),
             memory_clock_mhz: self.of_gpu(gpu, "pp_dpm_mclk").and_then(|levels| highest_mhz(&levels)),
+            power_level: self.of_gpu(gpu, "power_dpm_force_performance_level"),
             compute_partition: self.of_gpu(gpu, "current_compute_partition"),
             memory_partition: self.of_gpu(gpu, "current_memory_partition"),
         }
