@@ -49,3 +49,9 @@ fn a_user_adds_three_metrics_in_ten_lines() {
     let home = follow("Your own metrics", "gfx942");
     assert!(fs::read_to_string(home.path().join("work/mine.yaml")).unwrap().lines().count() <= 10);
 }
+
+#[test]
+fn a_pack_that_starts_from_a_base_is_told_what_to_define() {
+    let home = follow("Starting from a base", "gfx942");
+    assert!(fs::read_to_string(home.path().join("work/gfx9998/pack.yaml")).unwrap().contains("format: 3"));
+}
