@@ -29,11 +29,11 @@ instructions:
 
   vmcnt: {match: '^s_waitcnt\s.*\bvmcnt\((\d+)\)', waits: [vector]}
   lgkmcnt: {match: '^s_waitcnt\s.*\blgkmcnt\((\d+)\)', waits: [lds_and_scalar]}
-  wait_for_loads: {match: '^s_wait(?:cnt_vmcnt|_loadcnt)\b.*[\s,](\w+)$', waits: [vector]}
-  wait_for_stores: {match: '^s_wait(?:cnt_vscnt|_storecnt)\b.*[\s,](\w+)$', waits: [store]}
-  wait_for_lds_and_scalar: {match: '^s_waitcnt_lgkmcnt\b.*[\s,](\w+)$', waits: [lds_and_scalar]}
-  wait_for_lds: {match: '^s_wait_dscnt\s+(\w+)', waits: [lds]}
-  wait_for_scalar: {match: '^s_wait_kmcnt\s+(\w+)', waits: [scalar]}
+  wait_for_loads: {match: '^s_wait(?:cnt_vmcnt|_loadcnt)\b.*[\s,](\w+)$', waits: [{counter: vector, bits: 6}]}
+  wait_for_stores: {match: '^s_wait(?:cnt_vscnt|_storecnt)\b.*[\s,](\w+)$', waits: [{counter: store, bits: 6}]}
+  wait_for_lds_and_scalar: {match: '^s_waitcnt_lgkmcnt\b.*[\s,](\w+)$', waits: [{counter: lds_and_scalar, bits: 6}]}
+  wait_for_lds: {match: '^s_wait_dscnt\s+(\w+)', waits: [{counter: lds, bits: 6}]}
+  wait_for_scalar: {match: '^s_wait_kmcnt\s+(\w+)', waits: [{counter: scalar, bits: 6}]}
   wait_for_loads_and_lds:
     match: '^s_wait_loadcnt_dscnt\s+(\w+)'
     waits: [{counter: vector, shift: 8, bits: 6}, {counter: lds, bits: 6}]

@@ -54,10 +54,6 @@ panels:
   2: {title: System Speed-of-Light, alias: sol}
   3: {title: Memory Chart, alias: memchart}
 
-required:
-  2: A table in panel 2, with the main rates beside their peaks.
-  7: A panel 7, with a table of the launches' sizes and resources.
-
 counters:
   cycle_counter: GRBM_GUI_ACTIVE
   blocks:

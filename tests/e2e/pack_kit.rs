@@ -81,6 +81,13 @@ fn no_verdict_names_the_metric_that_the_pack_does_not_define() {
 }
 
 #[test]
+fn a_finding_names_no_block_that_the_pack_lacks() {
+    let scratch = on_bare_pack("format: 3\nverdicts: {bound-by-launch: {when: 1}}");
+    let report = scratch.rpc("analyze -p w --pack p.yaml --plugin advisor").exits(0).prints("Bound by launch");
+    assert!(!report.stdout.contains("-b 7"), "{}", report.stdout);
+}
+
+#[test]
 fn a_chart_of_one_block_is_shown_and_a_title_has_the_unit_of_its_metric() {
     let scratch = on_bare_pack(
         "format: 3

@@ -59,13 +59,6 @@ impl PackFault {
         Self::new(format!("unknown {what} `{}`", printable(name)), remedy).on_unknown(name)
     }
 
-    pub fn of_regex(error: &impl std::fmt::Display) -> Self {
-        // The lines before the last one draw the pattern.
-        let message = error.to_string();
-        let reason = message.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-        Self::new(format!("bad regular expression: {reason}"), "Correct it.")
-    }
-
     pub fn on(self, word: &str) -> Self {
         Self { focus: Focus::Word(word.to_owned()), ..self }
     }

@@ -1,6 +1,7 @@
 //! Finds the traits of instructions and of kernels in the pack's classes.
 
 use regex::bytes::{Regex, RegexBuilder};
+use rpc_metrics::regex_reason;
 use rpc_model::pack::classes::{ControlFlow, InstructionClass, KernelClass, Property, TargetField, WaitField};
 use rpc_model::{InputError, PackFault};
 
@@ -35,7 +36,7 @@ pub struct KernelTraits {
 /// Compiles a class's regular expression. Without Unicode's tables that is many times faster.
 pub fn class_pattern(pattern: &str) -> Result<Regex, PackFault> {
     let compiled = RegexBuilder::new(pattern).unicode(false).size_limit(1 << 20).build();
-    compiled.map_err(|error| PackFault::of_regex(&error))
+    compiled.map_err(|error| PackFault::new(format!("bad regular expression: {}", regex_reason(&error)), "Correct it."))
 }
 
 /// The classes that hold on one architecture, in the pack's order.

@@ -78,7 +78,7 @@ fn check_line(source: &PackSource, line: &Line, extra_panels: &[ExtraPanel]) -> 
     };
     units::check(&definitions, &mut faults);
     slots::check_needs(&definitions, &mut faults);
-    names::check_references(&definitions, extra_panels, &mut faults);
+    names::check_references(&source.pack, &definitions, extra_panels, &mut faults);
     let (metrics, tables) = (definitions.metrics().len(), definitions.tables().len());
     let tests = cases::run(&source.tests, definitions, line.architectures, &mut faults);
     faults.or(Checked {

@@ -39,11 +39,14 @@ pub fn check_power_levels(pack: &Pack, faults: &mut PackFaults) {
     }
 }
 
-pub fn check_references(definitions: &Definitions, extra_panels: &[ExtraPanel], faults: &mut PackFaults) {
+/// `own` is the pack that is checked, before inheritance.
+pub fn check_references(own: &Pack, definitions: &Definitions, extra_panels: &[ExtraPanel], faults: &mut PackFaults) {
     let pack = definitions.pack();
     for rule in &pack.rules {
         let keys = [rules_section(rule.kind), &rule.name];
-        for block in &rule.blocks {
+        // A base cannot know its children's tables. Plugins never see a block that is not there.
+        let is_own = own.rules.iter().any(|it| it.name == rule.name && it.blocks == rule.blocks);
+        for block in rule.blocks.iter().filter(|_| is_own) {
             let selected = || definitions.select(std::slice::from_ref(block), extra_panels);
             faults.check(&keys, || {
                 selected().map_err(|error| PackFault::from(error).on_unknown(block).under(&["blocks"]))

@@ -151,7 +151,6 @@ fn drop_definition(pack: &mut Pack, name: &str) -> Result<(), PackFault> {
     let known = known.chain(pack.required.iter().map(|it| it.name.as_str()));
     PackFault::require("metric or table", name, known, "Remove it.")?;
     pack.required.retain(|requirement| requirement.name != name);
-    pack.rules.iter_mut().for_each(|rule| rule.blocks.retain(|block| block != name));
     pack.metrics.retain(|metric| metric.name != name);
     pack.tables.retain(|table| table.id != name);
     pack.tables.retain(|table| table.metric.as_deref() != Some(name));

@@ -27,7 +27,6 @@ fn defines(pack: &Pack, name: &str) -> bool {
     pack.lets.iter().any(|named| named.name == name)
         || pack.metrics.iter().any(|metric| metric.name == name && metric.source.is_some())
         || pack.counters.blocks.iter().any(|block| block.counters.iter().any(|counter| counter == name))
-        || pack.tables.iter().any(|table| table.id.split('.').next() == Some(name))
 }
 
 /// Deals with what no layer defined. Afterwards a requirement has `formerly` only if that value is in use.
@@ -38,8 +37,6 @@ pub fn settle(pack: &mut Pack) {
             let formula = Formula { text: number.to_string(), file: format!("pack {}", pack.name) };
             pack.lets.push(NamedFormula { name: name.clone(), formula });
         }
-        // A finding must not send its reader to a panel that is not there.
-        pack.rules.iter_mut().for_each(|rule| rule.blocks.retain(|block| block != name));
     }
 }
 
@@ -49,9 +46,8 @@ mod tests {
 
     const BASE: &str = "
 name: base
-required: {file: {about: Registers., formerly: 256}, cycles: Its cycles., HIT: A counter., 7: A panel.}
-metrics: {m.load: {about: Its load., required: true}}
-advice: {a: {when: 1, title: T, blocks: [1, 7]}}";
+required: {file: {about: Registers., formerly: 256}, cycles: Its cycles., HIT: A counter.}
+metrics: {m.load: {about: Its load., required: true}}";
 
     fn child(text: &str) -> Pack {
         let parse = |text: &str| crate::parse_files(&[("pack.yaml", text)]).unwrap().pack;
@@ -64,8 +60,8 @@ advice: {a: {when: 1, title: T, blocks: [1, 7]}}";
 
     #[test]
     fn a_definition_of_any_kind_meets_its_requirement() {
-        assert_eq!(still_open(""), ["file", "cycles", "HIT", "7", "m.load"]);
-        let others = "let: {file: 512}\ncounters: {blocks: {L2: {counters: [HIT]}}}\ntables: {7.1: {title: T}}";
+        assert_eq!(still_open(""), ["file", "cycles", "HIT", "m.load"]);
+        let others = "let: {file: 512}\ncounters: {blocks: {L2: {counters: [HIT]}}}";
         assert_eq!(still_open(others), ["cycles", "m.load"]);
         for of_metric in ["metrics: {m.load: {value: 1}}", "metrics: {m.load: {unavailable: No.}}", "without: [m.load]"]
         {
@@ -78,12 +74,5 @@ advice: {a: {when: 1, title: T, blocks: [1, 7]}}";
         let file = |text| child(text).lets.into_iter().find(|it| it.name == "file").map(|it| it.formula.text);
         assert_eq!([file(""), file("format: 2")], [Some("256".to_owned()), Some("256".to_owned())]);
         assert_eq!(file("format: 3"), None);
-    }
-
-    #[test]
-    fn a_rule_points_to_a_required_panel_only_once_it_has_a_table() {
-        assert_eq!(child("").rules[0].blocks, ["1"]);
-        assert_eq!(child("without: [7]").rules[0].blocks, ["1"]);
-        assert_eq!(child("tables: {7.1: {title: T}}").rules[0].blocks, ["1", "7"]);
     }
 }

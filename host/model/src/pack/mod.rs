@@ -59,7 +59,7 @@ impl Pack {
     }
 }
 
-/// A `let`, a metric, a counter or a panel that a base leaves to the packs that extend it.
+/// A `let`, a metric or a counter that a base leaves to the packs that extend it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Requirement {
     pub name: String,

@@ -223,7 +223,13 @@ impl data::HostWorkload for Guest {
     }
 
     fn rules(&mut self, workload: Workload) -> Result<Vec<advice::Rule>> {
-        Ok(self.report(&workload)?.definitions().pack().rules.convert())
+        let definitions = self.report(&workload)?.definitions();
+        let extra_panels = self.handles.get(&workload)?.session.host.catalog.extra_panels();
+        // An inherited rule may name tables that this pack lacks, and a finding's command must work.
+        let exists = |block: &String| definitions.select(std::slice::from_ref(block), &extra_panels).is_ok();
+        let mut rules: Vec<advice::Rule> = definitions.pack().rules.convert();
+        rules.iter_mut().for_each(|rule| rule.blocks.retain(exists));
+        Ok(rules)
     }
 
     fn survey(
