@@ -76,7 +76,7 @@ fn occupancy_advice_names_the_value_that_reaches_the_next_step() {
     let title = |rule: &str| find(&found, &format!("with {rule}"), rule).unwrap()["title"].as_str().unwrap();
     // 512 / 3 in units of 8, and 64 KiB / 2.
     assert!(title("occupancy-vgpr").contains("2 of 8 wavefronts a SIMD; 168 reach"));
-    assert!(title("occupancy-lds").contains("1 of 8 wavefronts a SIMD; 32768 reach"));
+    assert!(title("occupancy-lds").contains("1 of 8 wavefronts a SIMD; 32768 bytes reach"));
     assert!(title("occupancy-sgpr").contains("4 of 8 wavefronts a SIMD; 100 reach"));
 }
 
