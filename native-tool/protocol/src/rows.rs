@@ -107,6 +107,13 @@ pub struct Timing {
     pub duration_ns: u64,
 }
 
+/// The runtime's stream of this dispatch and of those with higher ids, up to the next row. Only `rocprofv3` tells it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StreamChange {
+    pub dispatch_id: u64,
+    pub stream_id: Option<u64>,
+}
+
 /// A launch with its timing, as [`crate::Process::dispatches`] joins them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Dispatch {
@@ -169,6 +176,10 @@ impl Row for Launch {
 
 impl Row for Timing {
     const TABLE: &'static str = "timings";
+}
+
+impl Row for StreamChange {
+    const TABLE: &'static str = "streams";
 }
 
 impl Row for CounterLayout {

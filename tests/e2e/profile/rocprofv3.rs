@@ -19,6 +19,9 @@ fn a_rocprofv3_that_takes_definitions_gives_every_value() {
         expect_stencil(&analysis, arch, 2.0);
         expect_copy(&analysis);
         assert_eq!(analysis.0["simulated"], true);
+        // The stand-in launches everything on the default stream, which only ROCm 7.0's files name.
+        let stream = matches!(release, Release::Rocm7_0).then_some(0);
+        assert!(rpc_import::open(&scene.path("w")).unwrap().dispatches.launches().iter().all(|it| it.stream == stream));
     }
 }
 

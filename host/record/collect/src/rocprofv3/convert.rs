@@ -8,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rpc_import::{Agents, DispatchRow, each_dispatch_row};
 use rpc_model::{CounterName, InputError, listed};
-use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Instance, Kernel, Launch, Timing};
+use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Instance, Kernel, Launch, StreamChange, Timing};
 use rpc_tool_protocol::{
     LaunchRange, Problem, ProblemKind, Request, Row, STATUS_FILE, State, Status, TableWriter, Task,
 };
@@ -107,6 +107,9 @@ fn process(system: &System, task: &Task, trace: &Path, folder: &Path, mut status
     let is_suspect = system.gpus.iter().any(|gpu| gpu.agent.registers_may_be_misread_by(system.sdk_version))
         && !traced.kernels.values().any(|kernel| kernel.accum_vgprs > Some(0));
     let trusted = |kernel| if is_suspect { Kernel { arch_vgprs: None, accum_vgprs: None, ..kernel } } else { kernel };
+    if !traced.streams.is_empty() {
+        write(folder, traced.streams)?;
+    }
     write(folder, traced.kernels.into_values().map(trusted))?;
     write(folder, traced.dispatches.iter().map(|(launch, _)| *launch))?;
     write(folder, traced.dispatches.iter().filter_map(|(_, timing)| *timing))?;
@@ -118,6 +121,8 @@ struct KernelTrace {
     kernels: BTreeMap<u64, Kernel>,
     /// In the order of their ids.
     dispatches: Vec<(Launch, Option<Timing>)>,
+    /// In the order of their ids. Empty before ROCm 7.0.
+    streams: Vec<StreamChange>,
     /// Only where the trace has no dispatch ids: the positions of each correlation id's dispatches.
     by_correlation: HashMap<u64, VecDeque<usize>>,
 }
@@ -132,6 +137,8 @@ impl KernelTrace {
             Ok(())
         })?;
         traced.dispatches.sort_by_key(|(it, timing)| (it.dispatch_id, it.correlation_id, timing.map(|it| it.start_ns)));
+        traced.streams.sort_by_key(|change| change.dispatch_id);
+        traced.streams.dedup_by_key(|change| change.stream_id);
         let mut occurrences: HashMap<&str, u64> = HashMap::new();
         for (position, (launch, timing)) in traced.dispatches.iter_mut().enumerate() {
             if launch.dispatch_id == 0 {
@@ -172,6 +179,9 @@ impl KernelTrace {
         let times = row.timing.start_ns.filter(|&start| start > 0).zip(row.timing.duration);
         let timing =
             times.map(|(start_ns, duration)| Timing { dispatch_id: 0, start_ns, duration_ns: duration.0 as u64 });
+        if let Some((dispatch_id, stream)) = row.dispatch_id.zip(row.launch.stream) {
+            self.streams.push(StreamChange { dispatch_id, stream_id: Some(stream) });
+        }
         self.dispatches.push((launch, timing));
     }
 

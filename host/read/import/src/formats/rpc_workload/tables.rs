@@ -91,6 +91,7 @@ impl RunReader {
         let kernels: FxHashMap<u64, Kernel> =
             self.damage.all::<Kernel>(process)?.into_iter().map(|it| (it.id, it)).collect();
         let range_ids = ranges::read(process, id, &mut self.run.timeline, &mut self.damage)?;
+        let streams = self.damage.all::<rows::StreamChange>(process)?;
         let (mut known, mut dispatches) = (FxHashMap::default(), process.dispatches()?);
         let (mut count, mut untimed, mut lacks_ranges) = (0, 0, false);
         for dispatch in dispatches.by_ref() {
@@ -98,7 +99,9 @@ impl RunReader {
             (count, untimed) = (count + 1, untimed + u64::from(timing.is_none()));
             let same =
                 (row.kernel_id, row.node_id, row.queue_id, row.grid, row.workgroup, row.lds_bytes, row.scratch_bytes);
-            let launch = *known.entry(same).or_insert_with(|| {
+            let earlier_changes = &streams[..streams.partition_point(|change| change.dispatch_id <= row.dispatch_id)];
+            let stream = earlier_changes.last().and_then(|change| change.stream_id);
+            let launch = *known.entry((same, stream)).or_insert_with(|| {
                 let kernel = kernels.get(&row.kernel_id);
                 if kernel.is_none() && row.kernel_id != NO_KERNEL {
                     self.damage.note_gap(process, Kernel::TABLE, "lacks the names of some kernels");
@@ -111,7 +114,7 @@ impl RunReader {
                     process: id,
                     gpu: gpus.get(&row.node_id).copied(),
                     queue: Some(row.queue_id),
-                    stream: None,
+                    stream,
                     shape: shape(&row, kernel),
                     dimensions: Some(Dimensions {
                         grid: row.grid.map(u64::from),
