@@ -30,4 +30,5 @@ mod refusals;
 mod released;
 mod sandbox;
 mod saved_results;
+mod timelines;
 mod two_kernels;

@@ -12,6 +12,8 @@ fn main() -> io::Result<()> {
     let mut formats = recording.in_every_format();
     formats.push(("trace", vec![("1_kernel_trace.csv".into(), recording.trace().into())]));
     formats.push(("trace of rocpd", vec![("1_results.db".into(), recording.rocpd(None))]));
+    let pytorch = include_str!("../../host/read/import/tests/import/pytorch_trace.json");
+    formats.push(("trace of PyTorch", vec![("trace.json".into(), pytorch.into())]));
     for (format, files) in formats {
         for (name, mut content) in files {
             // A mutation of compressed bytes seldom gets past the checksum.

@@ -192,9 +192,8 @@ impl Timeline {
     /// Changes every track, such as to number its process another way. One that becomes None is left out.
     pub fn change_tracks(&mut self, change: impl Fn(Track) -> Option<Track>) {
         let Some(changed) = self.tracks.iter().map(|&track| change(track)).collect::<Option<Vec<_>>>() else {
-            let emptied = Self { pass: self.pass, times: self.times, clock: self.clock, ..Self::default() };
-            let whole = std::mem::replace(self, emptied);
-            return self.copy_from(whole, change, 0);
+            let whole = self.take();
+            return self.copy_from(whole, change, &FxHashMap::default(), 0);
         };
         (self.tracks, self.track_ids) = Default::default();
         let ids: Vec<_> = changed.into_iter().map(|track| self.add_track(track)).collect();
@@ -207,11 +206,43 @@ impl Timeline {
         if is_blank && first_row == 0 {
             *self = Self { pass: self.pass, times: self.times, clock: self.clock, ..other };
         } else {
-            self.copy_from(other, Some, first_row);
+            self.copy_from(other, Some, &FxHashMap::default(), first_row);
         }
     }
 
-    fn copy_from(&mut self, mut other: Self, track: impl Fn(Track) -> Option<Track>, first_row: u32) {
+    /// Keeps one of the slices that were recorded more than once, and returns how many it removed. Slices that are alike
+    /// in everything are still different ones if `own_id` tells them apart.
+    pub fn merge_repeats(&mut self, own_id: impl Fn(SliceId) -> u64) -> usize {
+        let start = |id: &SliceId| self.start[id.0 as usize];
+        let (mut order, mut originals) = (self.ids().collect::<Vec<_>>(), FxHashMap::default());
+        order.sort_by_key(start);
+        for at_once in order.chunk_by(|a, b| start(a) == start(b)).filter(|at_once| at_once.len() > 1) {
+            let mut firsts = FxHashMap::default();
+            for &id in at_once {
+                let first = *firsts.entry((self.get(id), own_id(id))).or_insert(id);
+                originals.extend((first != id).then_some((id, first)));
+            }
+        }
+        if !originals.is_empty() {
+            let whole = self.take();
+            self.copy_from(whole, Some, &originals, 0);
+        }
+        originals.len()
+    }
+
+    /// Leaves an empty timeline of the same run.
+    fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { pass: self.pass, times: self.times, clock: self.clock, ..Self::default() })
+    }
+
+    /// A slice that has one of `originals`, which came before it, becomes that one.
+    fn copy_from(
+        &mut self,
+        mut other: Self,
+        track: impl Fn(Track) -> Option<Track>,
+        originals: &FxHashMap<SliceId, SliceId>,
+        first_row: u32,
+    ) {
         let new = self.dictionary.absorb(std::mem::take(&mut other.dictionary));
         let tracks: Vec<_> = other.tracks.iter().map(|&own| track(own).map(|track| self.add_track(track))).collect();
         let mut copy = |id: SliceId| {
@@ -219,7 +250,10 @@ impl Timeline {
             let (name, arguments) = (new.text(slice.name), slice.arguments.map(|id| new.arguments(id)));
             Some(self.push(Slice { track: tracks[slice.track.0 as usize]?, name, arguments, ..slice }))
         };
-        let ids: Vec<_> = other.ids().map(&mut copy).collect();
+        let mut ids: Vec<Option<SliceId>> = Vec::with_capacity(other.len());
+        for id in other.ids() {
+            ids.push(originals.get(&id).map_or_else(|| copy(id), |original| ids[original.0 as usize]));
+        }
         let moved = |id: u32| ids[id as usize];
         for (slice, launcher) in other.launcher.iter().filter_map(|(slice, by)| moved(slice).zip(moved(by))) {
             self.set_launcher(slice, launcher);

@@ -85,7 +85,7 @@ pub struct SliceId(pub u32);
 pub struct TrackId(pub u32);
 
 /// Something that took time. Its times count ticks of its timeline's clock.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Slice {
     pub track: TrackId,
     pub category: Category,

@@ -60,3 +60,12 @@ fn a_track_that_is_left_out_takes_its_slices_and_their_launches_along() {
     assert_eq!((timeline.len(), name(&timeline, kept), timeline.get(kept).end), (1, "kept", Some(1 << 40)));
     assert_eq!([0, 1].map(|row| timeline.kernel_launcher(row)), [None, Some(kept)]);
 }
+
+#[test]
+fn what_a_repeated_slice_launched_goes_to_its_first_record() {
+    let mut timeline = Timeline::default();
+    let [_, _, again] = [(); 3].map(|()| add(&mut timeline, 0, Category::RuntimeCall, "launch", (5, 9)));
+    timeline.set_kernel_launcher(0, again);
+    assert_eq!(timeline.merge_repeats(|id| u64::from(id.0 > 0)), 1);
+    assert_eq!((timeline.len(), timeline.kernel_launcher(0)), (2, Some(SliceId(1))));
+}

@@ -7,19 +7,19 @@
 //! |---|---|
 //! | `files`, `csv` | open text, JSON, SQLite and CSV, however they were saved |
 //! | `passes` | holds each pass as it was recorded, checks it, and joins the passes |
-//! | `dispatch_csv`, `markers`, `samples`, `machine`, `traces` | read the records that several formats share |
+//! | `dispatch_csv`, `events`, `samples`, `machine`, `traces` | read the records that several formats share |
 //! | `registry` | works out which format a path holds |
 //! | `formats` | a module for each format |
 
 mod broken_files;
 mod csv;
 mod dispatch_csv;
+mod events;
 mod files;
 mod formats;
 mod kernel_totals;
 mod limits;
 mod machine;
-mod markers;
 mod notes;
 mod parallel;
 mod passes;

@@ -24,3 +24,7 @@ pub fn of_another_length(path: &Path) -> Note {
 pub fn invalid_text(path: &Path) -> Note {
     Note::warning(rpc_text::warning(path))
 }
+
+pub fn repeated_events(count: usize, file: &str) -> Option<Note> {
+    (count > 0).then(|| Note::warning(format!("{count} of the events of {file} are recorded again. Each counts once.")))
+}

@@ -12,15 +12,18 @@ const THREAD_TRACES: &str = "thread traces";
 
 /// What files hold, and how their names end.
 const NOT_ANALYSED: &[(&str, &[&str])] = &[
-    ("API calls", &["hip_api_trace.csv", "hsa_api_trace.csv", "hip_api_trace.txt", "hsa_api_trace.txt"]),
-    ("library calls", &["rccl_api_trace.csv", "rocdecode_api_trace.csv", "rocjpeg_api_trace.csv", "ompt_trace.csv"]),
-    ("memory copies", &["memory_copy_trace.csv", "async_copy_trace.txt"]),
+    ("API calls", &["hip_api_trace.txt", "hsa_api_trace.txt"]),
+    ("library calls", &["rocdecode_api_trace.csv", "rocjpeg_api_trace.csv", "ompt_trace.csv"]),
+    ("memory copies", &["async_copy_trace.txt"]),
     ("allocations", &["memory_allocation_trace.csv", "scratch_memory_trace.csv"]),
     ("graph launches and events", &["graph_launch_trace.csv", "hip_event_trace.csv"]),
     ("streamed counters", &["spm_counter_collection.csv", "spm_counter_collection_trace.csv"]),
     (THREAD_TRACES, &[".att"]),
-    ("timelines for other viewers", &[".pftrace", ".otf2", ".rpd", ".pt.trace.json"]),
+    ("timelines for other viewers", &[".pftrace", ".otf2"]),
 ];
+
+/// How the names end of the traces that are read only if they are passed themselves.
+const READ_ALONE: [&str; 2] = [".rpd", ".pt.trace.json"];
 
 /// The tables of a process that are read only as part of its folder, or if they are named themselves.
 const KERNEL_TRACE: &str = "kernel_trace.csv";
@@ -45,16 +48,23 @@ fn names<'a>(files: impl IntoIterator<Item = &'a Path>) -> String {
     listed(files.into_iter().map(|file| printable(&file_name(file))), 3)
 }
 
-/// One note for all of `files` that are never analysed.
+/// One note for all of `files` that are not read along with others.
 pub fn among<'a>(files: impl IntoIterator<Item = &'a Path>) -> Option<Note> {
     let mut by_content = BTreeMap::<_, Vec<_>>::new();
+    let mut alone = Vec::new();
     for file in files {
+        alone.extend(READ_ALONE.iter().any(|ending| plain_name(file).ends_with(ending)).then_some(file));
         content_of(file).into_iter().for_each(|content| by_content.entry(content).or_default().push(file));
     }
     let parts: Vec<_> =
         by_content.into_iter().map(|(content, files)| format!("{content} ({})", names(files))).collect();
-    (!parts.is_empty())
-        .then(|| Note::info(format!("These were recorded, but rpc does not analyse them: {}.", parts.join("; "))))
+    let sentences = [
+        (!parts.is_empty())
+            .then(|| format!("These were recorded, but rpc does not analyse them: {}.", parts.join("; "))),
+        (!alone.is_empty()).then(|| format!("To analyse {}, pass the file itself.", names(alone))),
+    ];
+    let sentences: Vec<_> = sentences.into_iter().flatten().collect();
+    (!sentences.is_empty()).then(|| Note::info(sentences.join(" ")))
 }
 
 /// A refusal that also says what was there.

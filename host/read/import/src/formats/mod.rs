@@ -2,11 +2,13 @@
 
 mod analysis_db;
 mod archive;
+mod pytorch;
 pub mod rocpd;
 mod rocprof_compute;
 pub mod rocprof_csv;
 mod rocprof_folder;
 pub mod rocprofv3_json;
 pub mod rpc_workload;
+mod rpd;
 mod saved_json;
 mod stored_rows;

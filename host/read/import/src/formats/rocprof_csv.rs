@@ -60,7 +60,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         Some(Content::Dispatches) => {
             let folder = Source::holding(path)?;
             let mut traces = traces(path, &folder, true)?;
-            add_ranges(&mut traces, &folder, vec![path]);
+            add_events(&mut traces, &folder, vec![path]);
             Traces::workload_of(path, "rocprof CSV", traces)
         }
         Some(Content::Samples) => {
@@ -89,10 +89,13 @@ pub fn traces(path: &Path, folder: &Source, lazily: bool) -> Result<Vec<Traced>,
     Ok(traced.collect())
 }
 
-/// Adds the marker ranges that lie beside the `files` from which one process's traces were read.
-pub fn add_ranges(traces: &mut [Traced], folder: &Source, files: Vec<&Path>) {
+/// Adds the calls, copies and ranges that lie beside the `files` from which one process's traces were read.
+pub fn add_events(traces: &mut [Traced], folder: &Source, files: Vec<&Path>) {
+    let agents = traces.first().filter(|traced| traced.run.gpus_are_indexed).map(|traced| traced.agents.clone());
+    // The copies' GPUs must have the numbers of the kernels'.
+    let gpu_of = |id: u32| agents.as_ref().map_or(Some(id), |agents| agents.index_of_logical(id));
     let mut runs: Vec<_> = traces.iter_mut().map(|traced| &mut traced.run).collect();
-    crate::markers::csv::attach_beside(&mut runs, folder, &process_prefix(files[0]), files);
+    crate::events::csv::attach_beside(&mut runs, folder, &process_prefix(files[0]), files, &gpu_of);
 }
 
 /// A file of PC samples, with the kernel trace from the file beside it.

@@ -84,7 +84,7 @@ fn folders(source: &Source) -> Result<Vec<Source>, InputError> {
     Ok(folders)
 }
 
-fn recognizes(source: &Source) -> bool {
+pub fn recognizes(source: &Source) -> bool {
     let holds_output = |folder: &Source| folder.files.iter().any(|file| Kind::of(file).is_some());
     source.is_folder && folders(source).is_ok_and(|folders| folders.iter().any(holds_output))
 }
@@ -231,7 +231,7 @@ impl ProcessFiles {
         {
             traces[0].run.complete_from(trace.run);
         }
-        rocprof_csv::add_ranges(&mut traces, folder, self.of_kind(Kind::Csv));
+        rocprof_csv::add_events(&mut traces, folder, self.of_kind(Kind::Csv));
         Ok(traces)
     }
 }

@@ -109,13 +109,21 @@ impl Agents {
         self.gpus.iter().find(|gpu| gpu.logical_node == Some(logical.into())).map(|gpu| gpu.node)
     }
 
+    pub(crate) fn index_of_logical(&self, logical: u32) -> Option<u32> {
+        self.index_of_node(self.node_of_logical(logical).unwrap_or(logical.into()))
+    }
+
     /// Numbers the GPUs of a run from a CSV file, which gives logical nodes. Ids that are not all known stay.
     pub(crate) fn index_gpus(&self, run: &mut Run) {
         run.notes.extend(self.notes.iter().cloned());
-        let index = |id: u32| self.index_of_node(self.node_of_logical(id).unwrap_or(id.into()));
+        let index = |id: u32| self.index_of_logical(id);
         if !run.gpus_are_indexed && run.gpus().into_iter().all(|id| index(id).is_some()) {
             run.dispatches.change_launches(|launch| launch.gpu = launch.gpu.and_then(index));
             run.gpus_are_indexed = true;
+        } else if !run.gpus_are_indexed && !self.source.as_os_str().is_empty() {
+            let (file, trace) = (crate::files::names::file_name(&self.source), &run.name);
+            run.notes
+                .push(Note::warning(format!("{file} lacks a GPU that {trace} used, so GPUs keep their recorded ids.")));
         }
     }
 

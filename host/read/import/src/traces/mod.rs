@@ -1,7 +1,8 @@
-//! What the outputs of rocprof and rocprofv3 share, whichever file format holds them.
+//! What the outputs of tracers share, whichever file format holds them.
 
 mod agents;
 pub mod stats;
+pub mod unnumbered;
 
 use std::path::Path;
 
@@ -128,7 +129,7 @@ pub fn no_gpu_activity() -> InputError {
     )
 }
 
-fn cut_before_dispatches() -> InputError {
+pub fn cut_before_dispatches() -> InputError {
     InputError::new(
         "the file is cut off before its first whole dispatch",
         "Copy it again from its source, or trace again.",

@@ -105,11 +105,12 @@ fn a_known_file_that_is_not_read_is_named() {
     let folder = folder(&[
         ("7_kernel_trace.csv", Recording::of(2).trace()),
         ("7_counter_collection.csv", format!("{COUNTERS}7,1,gemm,A_X,1\n")),
-        ("7_memory_copy_trace.csv", "Kind,Direction,Start_Timestamp,End_Timestamp\nCOPY,H2D,1,2\n".into()),
+        ("7_memory_allocation_trace.csv", "Kind,Operation,Start_Timestamp,End_Timestamp\nMEMORY,FREE,1,2\n".into()),
         ("7_spm_counter_collection_trace.csv", format!("{COUNTERS}7,1,gemm,B_X,1\n")),
         ("8_kernel_stats.csv", "Name,Calls,TotalDurationNs\nk,2,10\n".into()),
     ]);
-    let unread = ["memory copies (7_memory_copy_trace.csv)", "streamed counters (7_spm_counter_collection_trace.csv)"];
+    let unread =
+        ["allocations (7_memory_allocation_trace.csv)", "streamed counters (7_spm_counter_collection_trace.csv)"];
     let (whole, one) = (open(&folder), open(folder.path().join("7_kernel_trace.csv")));
     assert_eq!(whole.counters.columns().len(), 1);
     assert_says(&notes(&whole), &[unread[0], unread[1], "no trace, and are left out: 8_kernel_stats.csv"]);

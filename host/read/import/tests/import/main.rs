@@ -2,13 +2,16 @@
 
 mod archives;
 mod damage;
+mod events;
 mod folders;
 mod formats;
 mod impossible;
 mod joins;
 mod markers;
+mod pytorch;
 mod reading;
 mod recording;
 mod refusals;
+mod rpd;
 mod saved;
 mod traces;

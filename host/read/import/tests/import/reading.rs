@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use rpc_model::timeline::{ArgumentValue, ArgumentsId, Place, SliceId};
 use rpc_model::{ColumnId, CounterBatch, Shape, Workload};
 use tempfile::TempDir;
 
@@ -70,6 +71,42 @@ pub fn durations(workload: &Workload) -> Vec<Option<f64>> {
 
 pub fn values(workload: &Workload, counter: &str) -> Vec<Option<f64>> {
     rows(workload).iter().map(|row| row.counters.get(counter).copied()).collect()
+}
+
+/// As `name=value`, with spaces between them.
+pub fn arguments(workload: &Workload, id: Option<ArgumentsId>) -> String {
+    let dictionary = &workload.timelines[0].dictionary;
+    let all = id.iter().flat_map(|&id| dictionary.arguments(id)).map(|argument| match argument.value {
+        ArgumentValue::Integer(number) => format!("{}={number}", argument.name),
+        ArgumentValue::Text(text) => format!("{}={}", argument.name, dictionary.text(text)),
+    });
+    all.collect::<Vec<_>>().join(" ")
+}
+
+/// The names from a slice of the first timeline outwards.
+pub fn ancestry(workload: &Workload, slice: Option<SliceId>) -> String {
+    let (timeline, parents) = (&workload.timelines[0], workload.timelines[0].parents());
+    let names =
+        slice.into_iter().flat_map(|id| parents.upwards(id)).map(|id| timeline.dictionary.text(timeline.get(id).name));
+    names.collect::<Vec<_>>().join(" < ")
+}
+
+/// For each dispatch, the [`ancestry`] of its launcher.
+pub fn launch_paths(workload: &Workload) -> Vec<String> {
+    (0..workload.dispatches.len() as u32)
+        .map(|row| ancestry(workload, workload.timelines[0].kernel_launcher(row)))
+        .collect()
+}
+
+/// Each copy and memset: its ancestry, its GPU, its times and its arguments.
+pub fn transfers(workload: &Workload) -> Vec<String> {
+    let timeline = &workload.timelines[0];
+    let described = timeline.ids().filter_map(|id| {
+        let (Place::Gpu(place), slice) = (timeline.track_of(id).place, timeline.get(id)) else { return None };
+        let (path, arguments) = (ancestry(workload, Some(id)), arguments(workload, slice.arguments));
+        Some(format!("{path}, GPU {:?}, {} to {}, {arguments}", place.gpu, slice.start, slice.end?))
+    });
+    described.collect()
 }
 
 pub fn notes(workload: &Workload) -> String {

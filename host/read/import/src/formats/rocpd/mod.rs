@@ -5,7 +5,7 @@
 mod counters;
 mod database;
 mod dispatches;
-mod markers;
+mod events;
 mod pages;
 mod samples;
 mod schema;
@@ -119,8 +119,8 @@ fn trace(path: &Path, database: &Database) -> Result<Traced, InputError> {
     if let Some(rowids) = value_rowids {
         counters::read(path, database, rowids, &rows_of_events, &mut run)?;
     }
-    if let Err(error) = markers::attach(database, schema, &mut run) {
-        run.notes.push(crate::markers::left_out(&error));
+    if let Err(error) = events::attach(database, schema, gpu, &mut run) {
+        run.notes.push(crate::events::left_out(&error));
     }
     samples::read(path, database, processes.first().and_then(|(_, key)| key.pid), &mut run)?;
     run.notes.extend(database.is_cut_off().then(|| cut_off(path)));

@@ -5,7 +5,7 @@ SELECT
     region.start,
     region."end",
     name.string,
-    coalesce(category.string GLOB 'MARKER_CORE*', 0),
+    category.string,
     coalesce(iif(json_valid(event.extdata), json_extract(event.extdata, '$.message'), NULL), name.string)
 FROM "rocpd_region{ending}" AS region
 CROSS JOIN "rocpd_event{ending}" AS event ON event.id = region.event_id

@@ -5,7 +5,7 @@ SELECT
     began.value,
     ended.value,
     name.string,
-    coalesce(category.name GLOB 'MARKER_CORE*', 0),
+    category.name,
     coalesce(iif(json_valid(event.extdata), json_extract(event.extdata, '$.message'), NULL), name.string)
 FROM "rocpd_region{ending}" AS region
 CROSS JOIN "rocpd_event{ending}" AS event ON event.id = region.event_id

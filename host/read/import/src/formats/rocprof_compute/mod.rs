@@ -42,7 +42,7 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     let mut notes = Vec::new();
     let machine = source.file(SYSINFO).map(|file| sysinfo::read(file, &mut notes)).transpose()?;
     let Recording { mut format, mut runs, mut durations } = recording(source)?;
-    crate::markers::csv::attach_in_workload(&mut runs, source);
+    crate::events::csv::attach_in_workload(&mut runs, source);
     match (runs.iter_mut().find(|run| !run.dispatches.is_empty()), pc_sampling::read(source)) {
         (_, Ok(None)) => {}
         (Some(first), Ok(Some(sampled))) => first.adopt_samples(sampled),

@@ -1,7 +1,7 @@
 //! The JSON that rocprofv3 writes, plain or gzipped. It is read as a stream, since it can be larger than memory.
 
+mod events;
 mod feed;
-mod markers;
 mod records;
 mod samples;
 mod template;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::markers::{Correlation, MarkerRecords};
+use super::events::{Correlation, EventRecords};
 use super::samples::Sampled;
 use crate::files::json::{Handle, Number, Whole};
 use crate::limits;
@@ -136,7 +136,7 @@ struct Pass {
 pub struct Process {
     pub metadata: Metadata,
     pub agents: Vec<Value>,
-    pub markers: MarkerRecords,
+    pub events: EventRecords,
     pub sampled: Sampled,
     counter_names: FxHashMap<u64, CounterName>,
     symbols: FxHashMap<u64, Symbol>,
@@ -166,7 +166,7 @@ impl Process {
     pub fn add_dispatch(&mut self, dispatch: &Dispatch) {
         if !self.traced.ends_in(DispatchId(dispatch.dispatch_info.dispatch_id.0)) {
             dispatch.push_to(&mut self.traced, None);
-            self.markers.add_dispatch(dispatch.dispatch_info.dispatch_id.0, dispatch.correlation_id);
+            self.events.add_dispatch(dispatch.dispatch_info.dispatch_id.0, dispatch.correlation_id);
         }
     }
 
@@ -177,7 +177,7 @@ impl Process {
             return Err(InputError::new(cause, "Pass the file as rocprofv3 wrote it."));
         }
         let dispatch = &counted.dispatch_data;
-        self.markers.add_dispatch(dispatch.dispatch_info.dispatch_id.0, dispatch.correlation_id);
+        self.events.add_dispatch(dispatch.dispatch_info.dispatch_id.0, dispatch.correlation_id);
         let empty = || Pass { dispatches: NumberedDispatches::default(), values: StoredValues::new(Repeats::Add) };
         let pass = self.passes.entry(number).or_insert_with(empty);
         let row = dispatch.push_to(&mut pass.dispatches, Some(counted));
@@ -221,7 +221,7 @@ impl Process {
             Some(first) => first.complete_from(trace),
             None => runs.push(trace),
         }
-        self.markers.attach(&mut runs[0]);
+        self.events.attach(&mut runs[0], gpu);
         self.sampled.finish(path, self.metadata.pid.map(|pid| pid.0), &mut runs[0]);
         Ok(runs.into_iter().map(|run| Traced { run, agents: agents.clone() }).collect())
     }

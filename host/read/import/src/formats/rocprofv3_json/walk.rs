@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use rpc_model::SamplingMethod;
+use rpc_model::timeline::Category;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::feed::Feed;
@@ -23,8 +24,7 @@ pub enum At {
     CountedDispatches,
     Strings,
     MarkerTexts,
-    Markers,
-    RuntimeCalls,
+    Events(Category),
     CodeObjects,
     Samples(SamplingMethod),
 }
@@ -83,12 +83,15 @@ impl<'de> Visitor<'de> for Walk<'_> {
                 (At::RecordKinds, "kernel_dispatch", _) => At::Dispatches,
                 (At::RecordKinds, "counter_collection", _) => At::CountedDispatches,
                 (At::Process, "strings", _) => At::Strings,
-                (At::Strings, "marker_api", Some(process)) => {
-                    process.markers.texts_were_read = true;
-                    At::MarkerTexts
+                (At::Strings, "buffer_records", Some(process)) => {
+                    process.events.names = map.next_value()?;
+                    continue;
                 }
-                (At::RecordKinds, "marker_api", _) => At::Markers,
-                (At::RecordKinds, "hip_api" | "hsa_api", Some(it)) if it.markers.may_have_ranges() => At::RuntimeCalls,
+                (At::Strings, "marker_api", _) => At::MarkerTexts,
+                (At::RecordKinds, "marker_api", _) => At::Events(Category::Range),
+                (At::RecordKinds, "hip_api" | "hsa_api", _) => At::Events(Category::RuntimeCall),
+                (At::RecordKinds, "rccl_api", _) => At::Events(Category::CollectiveCall),
+                (At::RecordKinds, "memory_copy", _) => At::Events(Category::Copy),
                 _ => {
                     map.next_value::<IgnoredAny>()?;
                     continue;
@@ -116,9 +119,8 @@ impl<'de> Visitor<'de> for Walk<'_> {
                     let added = items.next_element()?.map(|counted| process.add_counted(&counted));
                     added.transpose().map_err(|error| A::Error::custom(error.cause))?
                 }
-                (At::MarkerTexts, Some(it)) => items.next_element()?.map(|text| it.markers.add_message(&text)),
-                (At::Markers, Some(it)) => items.next_element()?.map(|range| it.markers.add_range(&range)),
-                (At::RuntimeCalls, Some(it)) => items.next_element()?.map(|call| it.markers.add_call(&call)),
+                (At::MarkerTexts, Some(it)) => items.next_element()?.map(|text| it.events.add_message(&text)),
+                (At::Events(category), Some(it)) => items.next_element()?.map(|record| it.events.add(category, record)),
                 (At::CodeObjects, Some(process)) => {
                     items.next_element()?.map(|object| process.sampled.add_code_object(object))
                 }

@@ -1,0 +1,60 @@
+//! The machine's facts, from a trace's `deviceProperties`.
+
+use std::path::Path;
+
+use rpc_model::Machine;
+use serde::Deserialize;
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Device {
+    name: String,
+    compute_major: u64,
+    compute_minor: u64,
+    num_sms: Option<u64>,
+    warp_size: Option<u64>,
+    max_threads_per_block: Option<u64>,
+    max_threads_per_multiprocessor: Option<u64>,
+    /// Only a build for ROCm writes it.
+    max_shared_memory_per_multi_processor: Option<u64>,
+}
+
+impl Device {
+    fn is_of_amd(&self) -> bool {
+        self.max_shared_memory_per_multi_processor.is_some() || self.name.starts_with("AMD ")
+    }
+
+    /// A trace lacks the last digit of the architecture. It is named only where the rest leaves one product.
+    fn architecture(&self) -> Option<&'static str> {
+        match (self.compute_major, self.compute_minor, self.num_sms) {
+            (9, 0, Some(120)) => Some("gfx908"),
+            (9, 0, Some(104 | 110)) => Some("gfx90a"),
+            (9, 4, _) => Some("gfx942"),
+            (9, 5, _) => Some("gfx950"),
+            _ => None,
+        }
+    }
+}
+
+/// The ids of the kernels' devices need not be those of this list, so only a list of equal GPUs tells which kind ran.
+pub fn machine(path: &Path, devices: &[Device]) -> Machine {
+    let mut machine = Machine::default();
+    let Some(device) = devices.first().filter(|first| devices.iter().all(|it| it == *first)) else { return machine };
+    machine.source = Some(path.to_owned());
+    machine.set("gpu_model", device.name.trim_start_matches("AMD Instinct "));
+    if let Some(architecture) = device.architecture().filter(|_| device.is_of_amd()) {
+        machine.set(Machine::ARCH, architecture);
+        let waves =
+            device.max_threads_per_multiprocessor.zip(device.warp_size).and_then(|(all, each)| all.checked_div(each));
+        let counts = [
+            ("cu_per_gpu", device.num_sms),
+            ("wave_size", device.warp_size),
+            ("workgroup_max_size", device.max_threads_per_block),
+            ("max_waves_per_cu", waves),
+        ];
+        for (fact, count) in counts {
+            machine.set(fact, count.map(|count| count.to_string()).unwrap_or_default());
+        }
+    }
+    machine
+}

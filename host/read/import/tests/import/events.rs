@@ -1,0 +1,126 @@
+//! rocprofv3's calls and copies, launches' dimensions and streams, and the times that a timeline shows.
+
+use rpc_model::timeline::{Category, Times};
+use rpc_model::{Dimensions, Workload};
+use serde_json::{Value, json};
+
+use crate::reading::{assert_says, durations, folder, launch_paths, notes, open, transfers};
+use crate::recording::Recording;
+
+const CALLS: &str = "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp\n";
+const COPIES: &str =
+    "Kind,Direction,Stream_Id,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,End_Timestamp\n";
+const UPLOAD: &str = "MEMORY_COPY_HOST_TO_DEVICE";
+
+pub fn tables() -> Vec<(&'static str, String)> {
+    let kernels = "Kind,Agent_Id,Stream_Id,Dispatch_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_Timestamp,\
+        Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,Grid_Size_X,Grid_Size_Y,Grid_Size_Z\n\
+        KERNEL_DISPATCH,Agent 3,5,1,k,3,100,150,16,4,4,1,2048,1\n";
+    let hip = "HIP_RUNTIME_API_EXT,hipMemcpy,7,8,1,10,19\nHIP_RUNTIME_API_EXT,hipLaunchKernel,7,8,3,22,25\n";
+    vec![
+        (
+            "7_agent_info.csv",
+            "Node_Id,Logical_Node_Id,Agent_Type,Name\n0,0,CPU,EPYC\n2,2,GPU,gfx942\n3,3,GPU,gfx942\n".into(),
+        ),
+        ("7_kernel_trace.csv", kernels.into()),
+        ("7_hip_api_trace.csv", format!("{CALLS}{hip}")),
+        ("7_rccl_api_trace.csv", format!("{CALLS}RCCL_API,ncclAllReduce,7,8,2,20,30\n")),
+        ("7_memory_copy_trace.csv", format!("{COPIES}MEMORY_COPY,{UPLOAD},5,Agent 0,Agent 3,1,12,18\n")),
+    ]
+}
+
+/// The copy goes to the second GPU.
+fn assert_read(workload: &Workload, size: &str) {
+    assert_eq!(launch_paths(workload), ["hipLaunchKernel < ncclAllReduce"], "{}", notes(workload));
+    assert_eq!(
+        transfers(workload),
+        [format!("{UPLOAD} < hipMemcpy, GPU Some(1), 12 to 18, {size}direction=host_to_device")]
+    );
+    let (timeline, launch) = (&workload.timelines[0], workload.dispatches.launch(0));
+    assert_eq!(
+        timeline.categories().collect::<Vec<_>>(),
+        [Category::CollectiveCall, Category::RuntimeCall, Category::Copy]
+    );
+    assert_eq!(
+        (launch.stream, launch.dimensions),
+        (Some(5), Some(Dimensions { grid: [1, 2048, 1], workgroup: [16, 4, 4] }))
+    );
+    assert_eq!(notes(workload), "");
+}
+
+#[test]
+fn csv_tables_give_calls_copies_and_the_launch_of_each_kernel() {
+    let folder = folder(&tables());
+    assert_read(&open(&folder), "");
+    assert_read(&open(folder.path().join("7_kernel_trace.csv")), "");
+    assert_eq!(open(&folder).timelines[0].times, Times::Real);
+}
+
+#[test]
+fn a_copy_without_times_is_left_out_with_a_warning() {
+    let mut files = tables();
+    files[4].1 = files[4].1.replace(",12,18", ",0,18");
+    let workload = open(folder(&files));
+    assert!(transfers(&workload).is_empty());
+    assert_says(&notes(&workload), &["1 of the calls and copies"]);
+}
+
+#[test]
+fn json_gives_the_same_events_and_the_size_of_a_copy() {
+    let mut document: Value = serde_json::from_str(&Recording::of(1).json(0)).unwrap();
+    let record = |kind: u32, operation: u32, id: u32, start: u32, end: u32| {
+        json!({"kind": kind, "operation": operation, "thread_id": 8, "correlation_id": {"internal": id},
+            "start_timestamp": start, "end_timestamp": end, "src_agent_id": {"handle": 900},
+            "dst_agent_id": {"handle": 903}, "bytes": 4096})
+    };
+    let process = &mut document["rocprofiler-sdk-tool"][0];
+    let names =
+        [json!(["hipMemcpy", "hipLaunchKernel"]), json!(["ncclAllReduce"]), json!(["MEMORY_COPY_NONE", UPLOAD])];
+    process["strings"] = json!({"buffer_records": names.map(|operations| json!({"operations": operations}))});
+    process["callback_records"] = json!({});
+    let records = &mut process["buffer_records"];
+    records["hip_api"] = json!([record(0, 0, 1, 10, 19), record(0, 1, 3, 22, 25)]);
+    records["rccl_api"] = json!([record(1, 0, 2, 20, 30)]);
+    records["memory_copy"] = json!([record(2, 1, 1, 12, 18)]);
+    records["kernel_dispatch"][0]["correlation_id"] = json!({"internal": 3});
+    records["kernel_dispatch"][0]["stream_id"] = json!({"handle": 5});
+    assert_read(&open(folder(&[("7_results.json", document.to_string())])), "bytes=4096 ");
+}
+
+#[test]
+fn a_database_of_schema_3_or_4_gives_the_same_events() {
+    let folder = folder(&[("7_results.db", Recording::of(1).rocpd(None))]);
+    let database = rusqlite::Connection::open(folder.path().join("7_results.db")).unwrap();
+    let change = |sql: &str| database.execute_batch(&sql.replace("UUID", "0000_ab12")).unwrap();
+    change(include_str!("rocpd_markers.sql"));
+    change(include_str!("rocpd_events.sql"));
+    assert_read(&open(&folder), "bytes=4096 ");
+    change(include_str!("rocpd_4.sql"));
+    change(include_str!("rocpd_events_4.sql"));
+    assert_read(&open(&folder), "bytes=4096 ");
+}
+
+#[test]
+fn a_timeline_keeps_the_first_runs_own_durations_where_dispatches_have_medians() {
+    // The second is too long for a float of 32 bits.
+    let pass = |counter: &str, [first, second]: [u64; 2]| {
+        let row = |id: u64, start: u64, duration: u64| format!("{id},k,{start},{},{counter},1\n", start + duration);
+        let header = "Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp,Counter_Name,Counter_Value";
+        format!("{header}\n{}{}", row(1, 1000, first), row(2, 1000 + first, second))
+    };
+    let workload = open(folder(&[
+        ("pmc_1/7_counter_collection.csv", pass("SQ_A", [100, 100_000_001])),
+        ("pmc_2/8_counter_collection.csv", pass("SQ_B", [300, 100_000_003])),
+    ]));
+    assert_eq!(durations(&workload), [Some(200.0), Some(100_000_002.0)]);
+    assert_eq!([0, 1].map(|row| workload.kernel_interval(row)), [Some((1000, 1100)), Some((1100, 100_001_101))]);
+    assert_eq!(workload.timelines[0].times, Times::Serialised);
+}
+
+#[test]
+fn a_workload_of_release_0_1_has_the_dimensions_of_its_launches() {
+    let workload = open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/released/0.1/inputs/ranks"));
+    for launch in workload.dispatches.launches() {
+        assert_eq!(launch.dimensions.map(|it| it.grid.iter().product()), Some(launch.shape.grid_size.unwrap()));
+    }
+}
