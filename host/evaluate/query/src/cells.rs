@@ -63,7 +63,7 @@ pub fn prepare<'a>(
         let unavailable = |reason: &String| Missing { kind: MissingKind::Unavailable, reason: reason.clone() };
         Prepared {
             value: metric.value.as_ref().map(&mut bind).map_err(unavailable),
-            // Even where it is not shown, since a value above it is flagged.
+            // The peak is bound even where it is not shown, since a value above it is flagged.
             peak: metric.peak.as_ref().map(bind),
             metric: shared.entry(&metric.name).or_insert_with(|| Arc::new(metric.clone())).clone(),
             index,

@@ -5,9 +5,10 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::answers::Kernel;
 use regex::Regex;
 use rpc_model::{InputError, Workload, listed, printable};
+
+use crate::answers::Kernel;
 
 /// An empty list lets everything through.
 #[derive(Debug, Clone, Default)]
@@ -17,7 +18,7 @@ pub struct Filter {
     pub gpus: Vec<u32>,
     pub dispatches: Vec<DispatchPattern>,
     pub selectors: Vec<Selector>,
-    /// For each row, whether all selectors chose it. Whoever can run analyses sets it.
+    /// For each row, whether all selectors chose it. The caller sets it, since this crate cannot run analyses.
     pub within: Option<Vec<bool>>,
     /// Ranks by total time, among the dispatches that the filters above leave.
     pub kernel_ranks: Vec<u32>,

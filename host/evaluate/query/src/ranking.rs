@@ -1,10 +1,10 @@
 //! Kernels by total time, with their durations' statistics and their short names.
 
-use crate::answers::{Durations, Kernel};
 use regex::Regex;
 use rpc_metrics::quantile;
 use rpc_model::{KernelId, KernelTotals, Workload};
 
+use crate::answers::{Durations, Kernel};
 use crate::short_names::short_names;
 
 pub struct Ranking {

@@ -1,7 +1,7 @@
 //! Short kernel names that stay distinct.
 //!
 //! A name loses its return type and parameters, and then its namespaces. If it is still too long, it keeps its
-//! function, the words at which it parts from its relatives, and as many other telling words as fit.
+//! function, the words in which it differs from similar names, and as many other telling words as fit.
 
 mod elision;
 mod signature;

@@ -22,7 +22,7 @@ struct Saved {
     /// Positions of rows, by rank. No rank: all kernels together.
     rows: FxHashMap<Option<u32>, Vec<usize>>,
     was_collected: bool,
-    /// Why some kernel lacks it. Importers keep that for the first such kernel alone.
+    /// Why some kernel has no value. Importers store the reason only for the first such kernel.
     uncollected: Option<Cell>,
 }
 

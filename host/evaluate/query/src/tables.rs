@@ -1,12 +1,12 @@
 //! The pack's tables: which cells the selected blocks need, and how they are laid out.
 
-use crate::views::{self, Body, Column, ColumnRole, MetricLink, Row, View};
 use rpc_metrics::{BlockId, Blocks, Definitions, Facts, Metric, Table, TableRows};
 use rpc_model::pack::{ColumnLayout, Panel, RowLayout};
 use rpc_model::values::{Cell, Missing, Statistic, Unit, UnitKind};
 
 use crate::Presentation;
 use crate::cells::Wanted;
+use crate::views::{self, Body, Column, ColumnRole, MetricLink, Row, View};
 
 /// The selected rows of one table.
 pub struct Sheet {
@@ -76,7 +76,7 @@ impl Sheet {
         matches!(self.table.rows, TableRows::Each(_))
     }
 
-    /// One whose rows are unknown counts, since its view says why.
+    /// A table whose rows are unknown counts too, since its view says why they are.
     pub fn has_rows(&self) -> bool {
         !self.rows.as_ref().is_ok_and(Vec::is_empty)
     }

@@ -13,7 +13,7 @@ const LONGEST_WORD: usize = 40;
 const SHORTEST_PART: usize = 12;
 /// Words further into a name than this are kept only where they tell it from another.
 const WORDS_CONSIDERED: usize = 48;
-/// Long enough to look telling, but they are in the names of most of PyTorch's kernels.
+/// These words distinguish nothing, since most of PyTorch's kernels have them in their names.
 const FILLER: [&str; 7] = [
     "TensorIteratorBase",
     "TensorIterator",
@@ -57,7 +57,7 @@ pub fn elided(signatures: &[Signature]) -> Vec<String> {
                 if is_telling(word) { names_with_word[word] } else { usize::MAX }
             });
         }
-        // The last fork parts it from its nearest relative.
+        // The last of these words is the one in which it differs from the most similar name.
         let forks = forks.last().into_iter().chain(forks.iter().take(WORDS_CONSIDERED)).cloned();
         function.into_iter().chain(forks).for_each(|word| name.keep_start(&mut kept, word));
         for word in words {
@@ -78,7 +78,7 @@ fn is_telling(word: &str) -> bool {
         && !FILLER.contains(&word)
 }
 
-/// For each name, the words at which it parts from others, as a path does in a trie.
+/// For each name, the words at which it first differs from another name that began alike.
 fn forks(names: &[Name]) -> Vec<Vec<Span>> {
     let mut forks = vec![Vec::new(); names.len()];
     let families = groups(names.iter().map(|name| &name.text[name.word_around(0)]));

@@ -1,8 +1,8 @@
 //! How the kernels' time is spread over ranks and GPUs.
 
+use super::query::{Key, KeyValue, Query};
 use crate::Report;
 use crate::answers::GpuLoad;
-use crate::query::{Key, KeyValue, Query};
 
 impl Report {
     /// Empty if one GPU of one rank ran everything.

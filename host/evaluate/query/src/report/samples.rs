@@ -46,7 +46,7 @@ impl Tallies {
             stall_reasons: names(|state| state.stall_reason.clone()),
             instruction_types: names(|state| state.instruction_type.clone()),
         };
-        // Nearly every instruction belongs to one kernel, so its last site spares the search.
+        // Nearly every instruction belongs to one kernel, so remembering its last site avoids most look-ups.
         let mut last_sites = vec![(u32::MAX, 0); code.instructions().len()];
         for sample in samples.blocks().iter().flatten() {
             let rank = match owners[sample.origin.0 as usize] {

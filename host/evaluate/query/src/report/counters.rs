@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::answers::Kernel;
-use crate::views::{Column, ColumnRole, Row, View};
 use rpc_metrics::{BlockId, Blocks, Detail, Input, Summary};
 use rpc_model::values::{Cell, Value};
 use rpc_model::{ColumnId, InputError};
 use rustc_hash::FxHashSet;
 
+use super::overview::{PAGE_ROWS, TOP_STATS, table, value_column};
 use crate::Report;
-use crate::overview::{PAGE_ROWS, TOP_STATS, table, value_column};
+use crate::answers::Kernel;
+use crate::views::{Column, ColumnRole, Row, View};
 
 /// A recording of no more counters than this lists them, since few metrics can be had from it.
 const FEW_COUNTERS: usize = 16;

@@ -1,11 +1,12 @@
-//! Answers to the questions that plugins ask through `wit/ranges.wit`. Its ranges are the marked slices of the timelines.
+//! Answers to the questions that plugins ask through `wit/ranges.wit`. Its ranges are the marked slices of the
+//! timelines.
 
 use rpc_model::Timeline;
 use rpc_model::timeline::{Category, Place, SliceId, TextId};
 
+use super::batches::LONGEST_BATCH;
+use super::timeline::{TimelineQuery, fitting};
 use crate::Report;
-use crate::queries::LONGEST_BATCH;
-use crate::timeline::{TimelineQuery, fitting};
 
 /// A run of the application that recorded ranges.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,10 +1,27 @@
 //! A workload under the command's filters.
+//!
+//! Each module below adds to [`Report`] the answers to one kind of question.
+
+mod batches;
+pub mod classes;
+pub mod code;
+mod compact;
+mod counters;
+pub(crate) mod explain;
+pub(crate) mod extent;
+mod failed_checks;
+mod loads;
+pub(crate) mod overview;
+pub mod query;
+pub mod ranges;
+pub(crate) mod reduced;
+mod samples;
+pub mod survey;
+pub mod timeline;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::answers::{GpuLoad, Kernel, MetricInfo, WorkloadInfo};
-use crate::views::View;
 use regex::Regex;
 use rpc_metrics::{Blocks, Definitions, EXACT_QUARTILES_UP_TO, Evaluator, Facts, Population};
 use rpc_model::pack::drift::{Rename, Threshold};
@@ -12,13 +29,15 @@ use rpc_model::values::Statistic;
 use rpc_model::{InputError, Machine, Note, PackFault, Workload};
 use rustc_hash::FxHashMap;
 
+use self::classes::{InstructionSet, KernelClasses};
+use crate::answers::{GpuLoad, Kernel, MetricInfo, WorkloadInfo};
 use crate::cells::{self, Cells, Prepared, Wanted};
-use crate::classes::{InstructionSet, KernelClasses};
 use crate::filled::{FilledTable, Forms};
 use crate::packed::Remark;
 use crate::ranking::Ranking;
 use crate::stored::StoredIndex;
 use crate::tables::{self, Sheet};
+use crate::views::View;
 use crate::{Filter, Presentation};
 
 /// Kernels' tables are evaluated in one scan for as many kernels as fit in this much memory.
@@ -56,15 +75,15 @@ pub struct Report {
     notes_on_kernels: OnceLock<Vec<Note>>,
     /// Those of [`crate::Extent`].
     pub(crate) name_bytes: OnceLock<(u64, u64)>,
-    pub(crate) tallies: OnceLock<crate::samples::Tallies>,
+    pub(crate) tallies: OnceLock<self::samples::Tallies>,
     pub(crate) instruction_set: OnceLock<Result<InstructionSet, PackFault>>,
     pub(crate) kernel_classes: OnceLock<Result<KernelClasses, PackFault>>,
     pub(crate) members_of_functions: OnceLock<Vec<Vec<rpc_model::InstructionId>>>,
-    pub(crate) timeline_indices: Vec<crate::timeline::TimelineIndex>,
+    pub(crate) timeline_indices: Vec<self::timeline::TimelineIndex>,
     /// Where PCs were sampled by two methods: the same selection, with the samples of the second.
     pub second_sampling: Option<Arc<Report>>,
     pub(crate) shows_other_samples: bool,
-    pub(crate) counter_summaries: Mutex<crate::counters::CounterSummaries>,
+    pub(crate) counter_summaries: Mutex<self::counters::CounterSummaries>,
     /// Set where the workload is the merge of parts, and so has no dispatches to add up.
     pub(crate) loads_of_parts: Option<Vec<GpuLoad>>,
     state: Mutex<State>,
@@ -181,7 +200,7 @@ impl Report {
                 pack.name
             ))
         }));
-        // Without counters, no fact would bring a metric back.
+        // Without counters every metric is N/A anyway, so unknown facts need no warning.
         notes.extend(self.facts.warning_about(self.state().evaluator.unknown_facts()).filter(|_| self.has_counters()));
         // These grow as counters are read, so they are not kept.
         notes.extend(self.warnings_about_dispatches());

@@ -9,8 +9,8 @@ use rpc_model::timeline::{self, ArgumentsId, Category, Clock, Parents, SliceId, 
 use rpc_model::{KernelId, Process, Timeline};
 use rustc_hash::FxHashMap;
 
+use super::batches::LONGEST_BATCH;
 use crate::Report;
-use crate::queries::LONGEST_BATCH;
 
 const MOST_TEXT_BYTES: usize = 16 << 20;
 

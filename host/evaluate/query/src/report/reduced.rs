@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::answers::GpuLoad;
 use rpc_metrics::{Blocks, Detail, Input, Reduction, SpreadAccumulator};
 use rpc_model::values::Statistic;
 use rpc_model::{InputError, KernelNames, KernelTotals, Nanoseconds};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::answers::GpuLoad;
 use crate::cells::{self, Wanted};
 use crate::{Presentation, Report, tables};
 

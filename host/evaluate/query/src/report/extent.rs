@@ -5,7 +5,7 @@ use crate::report::{BYTES_FOR_EACH_METRIC, WINDOW_BYTES};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Extent {
-    /// Of merged parts, which have none: the totals of one kernel on one GPU.
+    /// Merged parts have no dispatches. There, this counts the totals, one for each kernel and GPU.
     pub dispatches: u64,
     pub kernels: u64,
     /// The length of the kernels' full names, added up.

@@ -2,8 +2,8 @@
 
 use rpc_model::{FunctionId, InstructionId, Measured, SourceFile};
 
+use super::batches::LONGEST_BATCH;
 use crate::Report;
-use crate::queries::LONGEST_BATCH;
 use crate::tallies::Frame;
 
 #[derive(Debug, Clone, PartialEq)]

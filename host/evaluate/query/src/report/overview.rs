@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::answers::{Durations, Kernel};
-use crate::views::{Body, Column, ColumnRole, Row, Table, View};
 use rpc_metrics::{BlockId, Blocks, ExtraPanel};
 use rpc_model::InputError;
 use rpc_model::text::shell_word;
 use rpc_model::values::{Cell, MissingKind, Unit, UnitKind};
 
 use crate::Report;
+use crate::answers::{Durations, Kernel};
+use crate::views::{Body, Column, ColumnRole, Row, Table, View};
 
 pub(crate) const TOP_STATS: &str = "Top Stats";
 const SYSTEM_INFO: &str = "System Info";

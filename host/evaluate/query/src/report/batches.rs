@@ -8,9 +8,9 @@ use rpc_model::pack::FactKind;
 use rpc_model::values::{Direction, Missing, MissingKind, Unit, UnitKind, Value};
 use rpc_model::{ColumnId, CounterName, InputError, KERNEL_DURATION};
 
+use super::query::{Refusal, RefusalKind};
 use crate::Report;
 use crate::answers::{CounterColumn, DimensionInfo, DispatchBatch, Fact, MetricInfo};
-use crate::query::{Refusal, RefusalKind};
 
 pub(crate) const LONGEST_BATCH: u32 = 1 << 16;
 /// The most values in one answer. The host builds it in its own memory, which a plugin's cap does not cover.
