@@ -17,6 +17,9 @@ Name = tuple[str, ...]
 USE = re.compile(r"^ *(?:pub\S* )?use ([\w\s:{},*]+);", re.MULTILINE)
 QUALIFIED = re.compile(r"(?<![:\w])(?:\w+::)+\w+")
 
+# Importer and imported. A session runs plugins, and a running plugin asks its session for data and for others' results.
+INTENDED: set[tuple[Name, Name]] = {(("sandbox",), ("session",))}
+
 
 def used_paths(tree: str) -> Iterator[str]:
     """`a::{b, c::{d}}` gives `a::b` and `a::c::d`."""
@@ -68,7 +71,7 @@ def circle_in(modules: dict[Name, str]) -> list[Name]:
     for module, name in mentioned:
         other = home(name)
         fork = next((at for at, (own, theirs) in enumerate(zip(module, other), 1) if own != theirs), None)
-        if fork:
+        if fork and (module[:fork], other[:fork]) not in INTENDED:
             importers[other[:fork]].add(module[:fork])
     try:
         TopologicalSorter(importers).prepare()

@@ -1,9 +1,10 @@
 //! Puts an architecture's pack together from its ancestors and the additions to them.
 
 use rpc_model::pack::Pack;
-use rpc_model::{PackFault, PackFaults};
+use rpc_model::{InputError, PackFault, PackFaults};
 
-use crate::{PackSource, SourceFile, addition, inherit, locate, required};
+use crate::inherit::{self, required};
+use crate::{PackSource, SourceFile, addition, locate};
 
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
@@ -38,4 +39,12 @@ pub fn assemble(layers: &[Layer], faults: &mut PackFaults) -> Pack {
 /// A fault of the assembled pack, in the youngest layer that has its keys.
 pub fn locate_in_layers(fault: PackFault, layers: &[Layer]) -> PackFault {
     locate(fault, layers.iter().flat_map(|layer| layer.files))
+}
+
+/// One pack from a line of descent, the oldest ancestor first.
+pub fn flatten(line: impl IntoIterator<Item = Pack>) -> Result<Pack, InputError> {
+    let (line, mut faults) = (Vec::from_iter(line), PackFaults::default());
+    let layers: Vec<_> = line.iter().map(|pack| Layer { pack, is_addition: false, files: &[] }).collect();
+    let pack = assemble(&layers, &mut faults);
+    faults.or(pack).map_err(PackFaults::into_error)
 }

@@ -1,8 +1,8 @@
 //! Architecture packs: their YAML form, inheritance, and the component that carries one.
 //!
-//! [`parse_folder`] and [`parse_files`] read a pack's YAML into the contract's typed [`Pack`], [`build_component`] stores
-//! that in a WebAssembly component, and [`assemble`] lays packs over their parents. `rpc-metrics` checks the formulas,
-//! and [`locate`] finds the line and column of whatever is wrong.
+//! [`parse_folder`] and [`parse_files`] read a pack's YAML into the contract's typed [`Pack`], [`build_component`]
+//! stores that in a WebAssembly component, and [`assemble`] lays packs over their parents. `rpc-metrics` checks the
+//! formulas, and [`locate`] finds the line and column of whatever is wrong.
 
 mod addition;
 mod canonical_abi;
@@ -11,18 +11,15 @@ mod component;
 mod inherit;
 mod layers;
 mod locate;
-mod memory;
-mod required;
-mod roofs;
-mod rules;
+mod outline;
 mod yaml;
 
 pub use cases::{Counts, Expectation, GivenCounter, GivenFact, TestCase};
 pub use component::{API_VERSION, MANIFEST_SECTION, build_component, manifest};
-pub use inherit::flatten;
-pub use layers::{Layer, assemble, locate_in_layers};
+
+pub use inherit::memory::check_chart;
+pub use layers::{Layer, assemble, flatten, locate_in_layers};
 pub use locate::{SourceFile, locate};
-pub use memory::check_chart;
 use rpc_model::PackFault;
 use rpc_model::pack::Pack;
 pub use yaml::{

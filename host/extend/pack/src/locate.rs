@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rpc_model::{Focus, PackFault, TextPosition};
 
-use crate::yaml::outline::Node;
+use crate::outline::Node;
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {

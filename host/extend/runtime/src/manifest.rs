@@ -5,13 +5,14 @@ use std::io::{Read, Seek};
 use std::str::FromStr;
 
 use rpc_model::text::escape_controls;
-use rpc_model::{InputError, closest, printable};
+use rpc_model::{InputError, closest, listed, printable};
 use rpc_pack::{API_VERSION, MANIFEST_SECTION};
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 use serde_yaml::Value;
 
-use crate::{options, sections};
+use crate::calls::OptionValue;
+use crate::sections;
 
 /// Every command reads every manifest, and the cost of the worst YAML grows with the square of its size.
 pub(crate) const LARGEST: usize = 16 << 10;
@@ -266,7 +267,7 @@ impl Manifest {
                 return Err(format!("it has two options called {}", option.name));
             }
             for value in option.default.iter().chain(&option.choices) {
-                options::parse(option, value).map_err(|error| format!("the option {} {}", option.name, error.cause))?;
+                option.parse(value).map_err(|error| format!("the option {} {}", option.name, error.cause))?;
             }
         }
         for about in self.options.iter_mut().map(|option| &mut option.about).chain([&mut self.about]) {
@@ -301,4 +302,30 @@ fn check_api(plugin: &str, api: &VersionReq) -> Result<(), InputError> {
     });
     let cause = format!("{plugin} needs plugin API {api}, and this rpc has {API_VERSION}");
     Err(InputError::new(cause, if wants_newer { "Upgrade rpc." } else { "Upgrade the plugin." }))
+}
+
+impl OptionSpec {
+    pub fn parse(&self, text: &str) -> Result<OptionValue, InputError> {
+        let refuse =
+            |wanted: &str| InputError::new(format!("cannot be `{}`", printable(text)), format!("Give {wanted}."));
+        if !self.choices.is_empty() && !self.choices.iter().any(|choice| choice == text) {
+            return Err(refuse(&format!("one of {}", listed(&self.choices, 30))));
+        }
+        match (text.parse::<f64>(), self.min, self.max) {
+            (Ok(number), Some(min), _) if number < min => return Err(refuse(&format!("at least {min}"))),
+            (Ok(number), _, Some(max)) if number > max => return Err(refuse(&format!("at most {max}"))),
+            _ => {}
+        }
+        match self.of_type {
+            OptionType::Flag => text.parse().map(OptionValue::Flag).map_err(|_| refuse("true or false")),
+            OptionType::Integer => text.parse().map(OptionValue::Integer).map_err(|_| refuse("a whole number")),
+            OptionType::Number => text
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(OptionValue::Number)
+                .ok_or_else(|| refuse("a number")),
+            OptionType::Text => Ok(OptionValue::Text(text.to_owned())),
+        }
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::calls::{OptionValue, PluginOption};
 use rpc_model::{InputError, closest, listed, printable};
 
+use crate::calls::{OptionValue, PluginOption};
 use crate::{Catalog, Manifest, OptionSpec, OptionType};
 
 /// The flag that `--compact` sets for each writer that declares it.
@@ -40,7 +40,7 @@ pub fn check(catalog: &Catalog, setting: &OptionSetting) -> Result<(), InputErro
         return Err(InputError::new(cause, remedy));
     }
     let parsed =
-        specs().filter(|spec| spec.name == setting.option).try_for_each(|spec| parse(spec, &setting.value).map(drop));
+        specs().filter(|spec| spec.name == setting.option).try_for_each(|spec| spec.parse(&setting.value).map(drop));
     parsed.map_err(|error| error.at(format!("{}.{}", setting.plugin, setting.option)))
 }
 
@@ -58,32 +58,10 @@ pub fn resolve(manifest: &Manifest, settings: &[OptionSetting]) -> Result<Vec<Pl
     let own: Vec<_> = settings.iter().filter(|setting| setting.plugin == manifest.name).collect();
     let option = |spec: &OptionSpec| {
         let given = own.iter().rfind(|setting| setting.option == spec.name).map(|setting| &setting.value);
-        let value = parse(spec, given.or(spec.default.as_ref())?)
+        let value = spec
+            .parse(given.or(spec.default.as_ref())?)
             .map_err(|error| error.at(format!("{}.{}", manifest.name, spec.name)));
         Some(value.map(|value| PluginOption { name: spec.name.clone(), value }))
     };
     manifest.options.iter().filter_map(option).collect()
-}
-
-pub fn parse(spec: &OptionSpec, text: &str) -> Result<OptionValue, InputError> {
-    let refuse = |wanted: &str| InputError::new(format!("cannot be `{}`", printable(text)), format!("Give {wanted}."));
-    if !spec.choices.is_empty() && !spec.choices.iter().any(|choice| choice == text) {
-        return Err(refuse(&format!("one of {}", listed(&spec.choices, 30))));
-    }
-    match (text.parse::<f64>(), spec.min, spec.max) {
-        (Ok(number), Some(min), _) if number < min => return Err(refuse(&format!("at least {min}"))),
-        (Ok(number), _, Some(max)) if number > max => return Err(refuse(&format!("at most {max}"))),
-        _ => {}
-    }
-    match spec.of_type {
-        OptionType::Flag => text.parse().map(OptionValue::Flag).map_err(|_| refuse("true or false")),
-        OptionType::Integer => text.parse().map(OptionValue::Integer).map_err(|_| refuse("a whole number")),
-        OptionType::Number => text
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
-            .map(OptionValue::Number)
-            .ok_or_else(|| refuse("a number")),
-        OptionType::Text => Ok(OptionValue::Text(text.to_owned())),
-    }
 }

@@ -1,16 +1,12 @@
 //! The output registry: from `--output-format` and `--output-name` to writers and their targets.
 
-use std::env;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::sandbox::wit::sinks::Terminal;
 use rpc_model::InputError;
 
-use crate::options;
-use crate::sinks::{Output, Target};
-use crate::{Catalog, Destination, Kind, Origin, Plugin, Session};
+use crate::sandbox::sinks::{Output, Target};
+use crate::{Catalog, Destination, Kind, Origin, Plugin, Session, options};
 
 const LARGE_OUTPUT_BYTES: u64 = 20_000_000;
 
@@ -24,20 +20,6 @@ pub enum OutputName {
 /// The chosen writers, each with a target that was checked before any work started.
 pub struct OutputRegistry {
     outputs: Vec<(Arc<Plugin>, Target)>,
-}
-
-/// What standard output can show. `COLUMNS` wins over the window's width.
-pub fn terminal() -> Terminal {
-    let set = |name| env::var(name).ok().filter(|value| !value.is_empty());
-    let interactive = io::stdout().is_terminal();
-    let window = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| u32::from(width.0));
-    let wants_color = interactive && set("TERM").as_deref() != Some("dumb")
-        || set("CLICOLOR_FORCE").is_some_and(|value| value != "0");
-    Terminal {
-        width: set("COLUMNS").and_then(|columns| columns.parse().ok()).filter(|width| *width > 0).or_else(window),
-        color: wants_color && set("NO_COLOR").is_none(),
-        interactive,
-    }
 }
 
 impl OutputRegistry {

@@ -2,20 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::calls::Scope;
-use crate::calls::Settings;
 use rpc_metrics::Blocks;
 use rpc_model::text::escape_controls;
 use rpc_model::{InputError, listed, printable};
 use rpc_query::Report;
 
+use crate::calls::{Scope, Settings};
+use crate::session::WantedSelections;
 use crate::{Host, Kind, Request, Session, Subject};
-
-/// The selections that a session asks of an analysis.
-pub struct Wanted {
-    pub analysis: String,
-    pub names: Vec<String>,
-}
 
 impl Host {
     /// For each of `names`, the positions in `report` of the dispatches in the analysis's selection of that name.
@@ -30,14 +24,12 @@ impl Host {
         let count = report.workload().dispatches.len() as u64;
         let request = Request { settings, analyses: Vec::new(), default_analyses: false, summary_only: false };
         let subject = Subject { report, blocks: Blocks::default() };
-        let wanted = Wanted { analysis: analysis.to_owned(), names: names.to_vec() };
+        let wanted = WantedSelections { analysis: analysis.to_owned(), names: names.to_vec() };
         let session = Session::wanting(self.clone(), vec![subject], request, Some(wanted))?;
         let outcome = session.outcome(plugin, Scope::Workload(0)).map_err(|cause| {
             let cause = session.failures().pop().map_or(cause, |failure| failure.cause);
-            match cause.split_once(". ") {
-                Some((cause, remedy)) => InputError::new(escape_controls(cause), escape_controls(remedy)),
-                None => InputError::new(format!("{analysis} selected nothing: {cause}"), "Leave the selection out."),
-            }
+            let cause = format!("{analysis} selected nothing: {}", escape_controls(cause.trim_end_matches('.')));
+            InputError::new(cause, "Change the selection, or leave it out.")
         })?;
         self.selectors().push(plugin.clone());
         let positions = |name: &String| {

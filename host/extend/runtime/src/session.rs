@@ -3,17 +3,16 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::calls::PluginOption;
-use crate::calls::Settings;
-use crate::calls::{KernelScope, Needs, Outcome, Scope};
 use rpc_metrics::{BlockId, Blocks, ExtraPanel};
 use rpc_model::InputError;
 use rpc_query::views::{Body, FindingKind, View};
 use rpc_query::{FilledTable, Report};
 
+use crate::calls::PluginOption;
+use crate::calls::Settings;
+use crate::calls::{KernelScope, Needs, Outcome, Scope};
 use crate::host::version_of;
 use crate::manifest::Input;
-use crate::selection::Wanted;
 use crate::{Catalog, Failure, Host, Kind, Plugin, ScopeKind, options};
 
 /// Table 21.1 of a second sampling method is 21.11.
@@ -43,7 +42,7 @@ pub struct Session {
     pub(crate) host: Arc<Host>,
     pub(crate) subjects: Vec<Subject>,
     request: Request,
-    pub(crate) wanted: Option<Wanted>,
+    pub(crate) wanted: Option<WantedSelections>,
     /// The analyses whose views may be shown.
     shown: Vec<Arc<Plugin>>,
     progress: Mutex<Progress>,
@@ -105,7 +104,7 @@ impl Session {
         host: Arc<Host>,
         subjects: Vec<Subject>,
         request: Request,
-        wanted: Option<Wanted>,
+        wanted: Option<WantedSelections>,
     ) -> Result<Arc<Self>, InputError> {
         for name in &request.analyses {
             host.catalog.require(Kind::Analysis, name, "analysis")?;
@@ -370,7 +369,8 @@ impl Session {
         outcome.iter().flat_map(|outcome| &outcome.views).filter_map(renumbered).collect()
     }
 
-    /// All that is shown of a workload, or of one of its kernels: numbered views in order, then others, then the summary.
+    /// All that is shown of a workload, or of one of its kernels: numbered views in order, then others, then the
+    /// summary.
     pub(crate) fn views(
         self: &Arc<Self>,
         workload: u32,
@@ -439,4 +439,10 @@ fn kind_of(scope: Scope) -> ScopeKind {
         Scope::Workload(_) => ScopeKind::Workload,
         Scope::Kernel(_) => ScopeKind::Kernel,
     }
+}
+
+/// The selections that a session asks of an analysis.
+pub struct WantedSelections {
+    pub analysis: String,
+    pub names: Vec<String>,
 }

@@ -7,7 +7,7 @@ use rpc_model::{PackFault, PackFaults, rules_section};
 use serde::Deserialize;
 
 use super::{Entries, Origin};
-use crate::rules::INHERITED_GAIN;
+use crate::inherit::rules::INHERITED_GAIN;
 
 const RULE_HELP: &str = "See docs/extending/packs.md for the format.";
 pub const UNIT: &str = "rule_result";

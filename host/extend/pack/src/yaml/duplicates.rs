@@ -1,11 +1,11 @@
 //! Finds what a pack defines twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rpc_model::{PackFault, PackFaults, printable};
 
-use super::outline::Node;
 use crate::SourceFile;
+use crate::outline::Node;
 
 /// Where each thing was first defined.
 type Seen<'a> = HashMap<String, (&'a SourceFile, &'a Node)>;
@@ -23,6 +23,11 @@ pub fn find(files: &[SourceFile], faults: &mut PackFaults) {
             }
         }
     }
+}
+
+pub fn repeats_a_key(parent: &Node) -> bool {
+    let mut keys = HashSet::new();
+    parent.children.iter().any(|node| !keys.insert(&node.key) || repeats_a_key(node))
 }
 
 fn within(file: &SourceFile, parent: &Node, faults: &mut PackFaults) {

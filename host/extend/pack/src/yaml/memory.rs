@@ -57,7 +57,7 @@ pub fn chart(file_text: &str) -> Result<ChartLayout, PackFault> {
 }
 
 pub fn broken_chart(fault: PackFault) -> ChartLayout {
-    ChartLayout { blocks: Vec::new(), links: Vec::new(), fault: Some(crate::memory::as_clause(fault)) }
+    ChartLayout { blocks: Vec::new(), links: Vec::new(), fault: Some(crate::inherit::memory::as_clause(fault)) }
 }
 
 fn block(name: String, entry: BlockEntry) -> ChartBlock {

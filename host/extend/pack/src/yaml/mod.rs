@@ -12,7 +12,7 @@ mod facts;
 mod folder;
 mod memory;
 mod metrics;
-pub(crate) mod outline;
+mod outline;
 mod required;
 mod roofline;
 #[cfg(test)]
@@ -24,14 +24,16 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::path::Path;
 
+use entries::{Entries, WordOr};
 use rpc_model::pack::advice::RuleKind;
 use rpc_model::pack::{Formula, Pack};
 use rpc_model::{InputError, PackFault, PackFaults, printable};
 use serde::Deserialize;
 
+use crate::outline::Node;
 use crate::{PackSource, SourceFile, locate};
+
 pub use drift::{ThresholdEntry, ThresholdsFile};
-use entries::{Entries, WordOr};
 pub use folder::{files_of, parse_folder, read_folder};
 
 /// The newest `format` that is understood. It rises when keys or functions are added; older ones keep their meaning.
@@ -118,12 +120,12 @@ pub fn read_files(texts: &[(&str, &str)]) -> Result<PackSource, PackFaults> {
     duplicates::find(&files, &mut faults);
     for file in &files {
         let mut own = PackFaults::default();
-        if let Some(written) = own.check(&[], || deserialize::<PackFile>(&file.text, FORMAT_HELP)) {
-            written.add_to(&mut source, file, &mut own);
+        match deserialize::<PackFile>(&file.text, FORMAT_HELP) {
+            Ok(written) => written.add_to(&mut source, file, &mut own),
+            // The parser would report the repeated key a second time, and with a worse place.
+            Err(_) if duplicates::repeats_a_key(&file.outline) => {}
+            Err(fault) => own.push(fault),
         }
-        // The parser words a repeated field in its own way.
-        let is_new = |fault: &PackFault| !fault.cause.contains("duplicate field");
-        let own: Vec<_> = own.into_iter().filter(|fault| is_new(fault) || faults.is_empty()).collect();
         faults.extend(own.into_iter().map(|fault| locate(fault.in_file(&file.name), [file])));
     }
     source.files = files;
@@ -144,7 +146,7 @@ fn outlined(texts: &[(&str, &str)]) -> Result<Vec<SourceFile>, PackFaults> {
     let read = |&(name, text): &(&str, &str)| {
         faults.check(&[], || {
             let text = syntax::normalized(text);
-            let outline = outline::Node::of(&text, &bytes_left).map_err(|fault| fault.in_file(name))?;
+            let outline = Node::of(&text, &bytes_left).map_err(|fault| fault.in_file(name))?;
             let file = SourceFile { name: name.to_owned(), text, outline };
             check_format(&file).map_err(|fault| locate(fault.in_file(name), [&file]))?;
             Ok(file)
@@ -152,7 +154,7 @@ fn outlined(texts: &[(&str, &str)]) -> Result<Vec<SourceFile>, PackFaults> {
     };
     let files: Vec<_> = texts.iter().filter_map(read).collect();
     let sections = files.iter().flat_map(|file| &file.outline.children);
-    if sections.map(outline::Node::widest).sum::<usize>() > MOST_ENTRIES {
+    if sections.map(Node::widest).sum::<usize>() > MOST_ENTRIES {
         faults.push(PackFault {
             cause: format!("the pack has over {MOST_ENTRIES} definitions, the limit"),
             ..too_large()

@@ -1,4 +1,4 @@
-//! Where each key of a YAML file stands.
+//! Reads the outline of a YAML file.
 //!
 //! The parser tells no positions, but it lends its keys and most values from the text, and so gives their addresses.
 
@@ -9,32 +9,15 @@ use rpc_model::PackFault;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{FORMAT_HELP, syntax};
+use crate::outline::Node;
 
 /// What a key or a value counts for beside its text, so that aliases of small ones use up the allowance too.
 const BYTES_OF_A_NODE: usize = 16;
-
-#[derive(Debug, Clone, Default)]
-pub struct Node {
-    /// An item of a list has its index.
-    pub key: String,
-    /// The offset of the key, or of an item's first word.
-    pub start: Option<usize>,
-    pub children: Vec<Node>,
-}
 
 impl Node {
     /// `bytes_left` shrinks by the file's size with its aliases written out.
     pub fn of(text: &str, bytes_left: &Cell<usize>) -> Result<Self, PackFault> {
         syntax::read(Reader { text, bytes_left, is_key: false }, text, FORMAT_HELP)
-    }
-
-    /// The most entries in it, or in any list or mapping below it.
-    pub fn widest(&self) -> usize {
-        self.children.iter().map(Self::widest).fold(self.children.len(), usize::max)
-    }
-
-    pub fn child(&self, key: &str) -> Option<&Node> {
-        self.children.iter().find(|child| child.key == key)
     }
 }
 

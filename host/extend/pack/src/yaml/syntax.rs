@@ -24,6 +24,7 @@ fn no_break_space(text: &str, last_line: usize) -> Option<TextPosition> {
     })
 }
 
+/// `serde_yaml` has no kinds of error, only their text. If that changes, the fault keeps its place and gets `help`.
 fn worded(error: &serde_yaml::Error, text: &str, help: &str) -> PackFault {
     let mut message = error.to_string();
     let Some(at) = error.location() else { return PackFault::new(message, help) };

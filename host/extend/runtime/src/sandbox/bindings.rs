@@ -10,9 +10,9 @@ pub mod writer {
         world: "writer",
         imports: { default: trappable },
         with: {
-            "rpc:plugin/data.session": crate::sandbox::data_calls::SessionHandle,
-            "rpc:plugin/data.workload": crate::sandbox::data_calls::WorkloadHandle,
-            "rpc:plugin/data.views": crate::sandbox::data_calls::ViewsHandle,
+            "rpc:plugin/data.session": crate::sandbox::handles::SessionHandle,
+            "rpc:plugin/data.workload": crate::sandbox::handles::WorkloadHandle,
+            "rpc:plugin/data.views": crate::sandbox::handles::ViewsHandle,
         },
     });
 }

@@ -6,7 +6,7 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::convert::Convert;
-use super::data_calls::WorkloadHandle;
+use super::handles::WorkloadHandle;
 use super::wit::classes;
 
 const LONGEST_BATCH: usize = 1 << 16;

@@ -6,7 +6,7 @@ use wasmtime::Result;
 use wasmtime::component::Resource;
 
 use super::Guest;
-use super::data_calls::WorkloadHandle;
+use super::handles::WorkloadHandle;
 use super::wit::code;
 
 type Workload = Resource<WorkloadHandle>;

@@ -1,34 +1,22 @@
 //! The host's side of `wit/data.wit`.
 
-use std::sync::Arc;
-
-use crate::calls::Scope;
 use rpc_model::InputError;
 use rpc_query::Report;
 use wasmtime::Result;
 use wasmtime::component::Resource;
 
 use super::convert::Convert;
+use super::handles::{SessionHandle, ViewsHandle, WorkloadHandle};
+use super::limits::check_length;
 use super::wit::rich_views::{self, RichView};
 use super::wit::{advice, analyses, data, drift, memory, packs, rooflines, surveys, values, views};
 use super::{Guest, query_calls};
+use crate::calls::Scope;
 use crate::session::ViewStream;
-use crate::{Kind, Session, Subject};
+use crate::{Kind, Subject};
 
 /// Each holds its views in the host's memory.
 const MOST_OPEN_STREAMS: usize = 64;
-/// The host spends far more on each item of a question than the plugin does.
-const LONGEST_QUESTION: usize = 1 << 16;
-
-pub type SessionHandle = Arc<Session>;
-
-#[derive(Clone)]
-pub struct WorkloadHandle {
-    pub(super) session: Arc<Session>,
-    pub(super) position: u32,
-}
-
-pub struct ViewsHandle(pub(super) Result<ViewStream, String>);
 
 type Workload = Resource<WorkloadHandle>;
 type Columns = Result<Vec<Vec<Option<f64>>>, String>;
@@ -46,11 +34,6 @@ impl data::Host for Guest {}
 
 pub(super) fn in_words<T>(result: Result<T, InputError>) -> Result<T, String> {
     result.map_err(|error| error.to_string())
-}
-
-pub(super) fn check_length(items: usize) -> Result<()> {
-    wasmtime::ensure!(items <= LONGEST_QUESTION, "it asked about {items} things at once, over {LONGEST_QUESTION}");
-    Ok(())
 }
 
 impl Guest {

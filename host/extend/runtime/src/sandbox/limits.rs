@@ -18,11 +18,11 @@ const TABLE_ELEMENT_BYTES: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
-    /// None grows with the workloads.
+    /// If it is not set, it grows with the workloads.
     pub memory_mib: Option<u32>,
-    /// None grows with the workloads.
+    /// If it is not set, it grows with the workloads.
     pub time: Option<Duration>,
-    /// None grows with the workloads.
+    /// If it is not set, it grows with the workloads.
     pub output_mib: Option<u32>,
     pub compile_time: Duration,
 }
@@ -134,7 +134,7 @@ impl wasmtime::ResourceLimiter for MemoryBudget {
         self.spend(desired - current).map(|_| most.is_none_or(|most| desired <= most))
     }
 
-    /// Otherwise the plugin would crash, and the cause be lost.
+    /// Reports the system's refusal. Left alone, the plugin would crash and the cause would be lost.
     fn memory_grow_failed(&mut self, _: wasmtime::Error) -> wasmtime::Result<()> {
         Err(Exceeded::SystemMemory { used_mib: self.used.div_ceil(1 << 20) }.into())
     }
@@ -147,4 +147,12 @@ impl wasmtime::ResourceLimiter for MemoryBudget {
     fn memories(&self) -> usize {
         16
     }
+}
+
+/// The host spends far more on each item of a question than the plugin does.
+const LONGEST_QUESTION: usize = 1 << 16;
+
+pub(super) fn check_length(items: usize) -> wasmtime::Result<()> {
+    wasmtime::ensure!(items <= LONGEST_QUESTION, "it asked about {items} things at once, over {LONGEST_QUESTION}");
+    Ok(())
 }

@@ -8,6 +8,7 @@ mod compiler;
 mod convert;
 mod data_calls;
 mod engine;
+mod handles;
 mod limits;
 mod log;
 mod query_calls;
@@ -15,6 +16,7 @@ mod range_calls;
 mod sample_calls;
 mod shared_rules;
 mod sink_calls;
+pub mod sinks;
 mod table_calls;
 mod timeline_calls;
 mod v1_0;
@@ -25,21 +27,22 @@ mod work;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::calls::{Needs, Outcome, Scope};
+use bindings::{analysis, arch_pack, rich_analysis, supplement, writer, writer_needs};
+use convert::Convert;
 use rpc_model::pack::Pack;
 use rpc_os::cpu_time;
+use shared_rules::{check_rich_view, check_view};
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker, Resource, ResourceTable};
 use wasmtime::{Engine, Store, Trap, UpdateDeadline};
-
-use crate::sinks::Output;
-use crate::{Kind, Origin, Plugin, Session};
-pub(crate) use bindings::wit;
-use bindings::{analysis, arch_pack, rich_analysis, supplement, writer, writer_needs};
-pub use compiler::{COMPILE_COMMAND, serve_compiler};
-use convert::Convert;
-pub use limits::{Allowance, Deadline, Limits};
-use shared_rules::{check_rich_view, check_view};
 use work::Work;
+
+use crate::calls::{Needs, Outcome, Scope};
+use crate::sandbox::sinks::Output;
+use crate::{Kind, Origin, Plugin, Session};
+
+pub(crate) use bindings::wit;
+pub use compiler::{COMPILE_COMMAND, serve_compiler};
+pub use limits::{Allowance, Deadline, Limits};
 
 const MOST_HANDLES: usize = 10_000;
 /// In characters, of the words in which a plugin fails.

@@ -8,7 +8,8 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::convert::Convert;
-use super::data_calls::{WorkloadHandle, check_length};
+use super::handles::WorkloadHandle;
+use super::limits::check_length;
 use super::wit::{data, queries};
 
 impl queries::Host for Guest {

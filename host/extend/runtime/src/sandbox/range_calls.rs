@@ -5,7 +5,7 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::convert::Convert;
-use super::data_calls::WorkloadHandle;
+use super::handles::WorkloadHandle;
 use super::wit::ranges;
 
 type Workload = Resource<WorkloadHandle>;

@@ -5,7 +5,7 @@ use wasmtime::Result;
 use wasmtime::component::Resource;
 
 use super::Guest;
-use super::data_calls::WorkloadHandle;
+use super::handles::WorkloadHandle;
 use super::wit::samples;
 
 type Workload = Resource<WorkloadHandle>;

@@ -5,7 +5,7 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::wit::sinks::{self, ByteSink, Database, Field, NamedColumn, ParquetTable};
-use crate::sinks::Output;
+use crate::sandbox::sinks::Output;
 
 type Answer<T> = Result<Result<T, String>>;
 

@@ -8,7 +8,7 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::convert::Convert;
-use super::data_calls::WorkloadHandle;
+use super::handles::WorkloadHandle;
 use super::wit::timeline;
 
 type Workload = Resource<WorkloadHandle>;

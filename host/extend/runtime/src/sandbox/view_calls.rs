@@ -5,7 +5,8 @@ use wasmtime::component::Resource;
 
 use super::Guest;
 use super::convert::Convert;
-use super::data_calls::{ViewsHandle, WorkloadHandle, in_words};
+use super::data_calls::in_words;
+use super::handles::{ViewsHandle, WorkloadHandle};
 use super::wit::rich_views::{self, RichView};
 use super::wit::{units, values};
 use crate::Kind;

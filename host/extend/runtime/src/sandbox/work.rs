@@ -17,7 +17,7 @@ const BYTES_OF_NAMES: f64 = 8192.0;
 /// What the analyses add to a kernel's tables.
 const CELLS_OF_ANALYSES: u64 = 1000;
 
-/// Over 30 years. A file of totals may claim any number of dispatches.
+/// A file of totals may claim any number of dispatches, so the work is capped. The cap allows over 30 years.
 const MOST_UNITS: f64 = 1e12;
 
 /// A plugin may keep so many bytes for each.

@@ -6,7 +6,7 @@ use rpc_model::pack::Pack;
 use rpc_model::pack::advice::{Rule, RuleKind, RuleTest};
 use rpc_model::{PackFault, PackFaults, closest, rules_section};
 
-use crate::inherit::{replace_or_add, require_metric};
+use super::{replace_or_add, require_metric};
 
 /// The `least_gain` of a rule that gives none.
 pub(crate) const INHERITED_GAIN: f64 = -1.0;

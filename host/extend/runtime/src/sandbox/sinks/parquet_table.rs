@@ -4,13 +4,14 @@ use std::fs::File;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use crate::sandbox::wit::sinks::{ColumnValues, NamedColumn, TextRun};
 use parquet::basic::{Compression, LogicalType, Repetition, Type as PhysicalType};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
+
+use crate::sandbox::wit::sinks::{ColumnValues, NamedColumn, TextRun};
 
 const MOST_ROWS_IN_A_GROUP: u64 = 1 << 22;
 const MOST_COLUMNS: usize = 10_000;

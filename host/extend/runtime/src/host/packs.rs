@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::calls::PluginVersion;
 use rpc_metrics::Definitions;
 use rpc_model::pack::Pack;
 use rpc_model::{InputError, PackFaults};
 use rpc_pack::{Layer, PackSource, SourceFile};
 use sha2::{Digest, Sha256};
 
+use crate::calls::PluginVersion;
 use crate::{Host, Kind, Manifest, Origin, Plugin};
 
 #[derive(Default)]
@@ -71,7 +71,7 @@ fn version_of_yaml(source: &PackSource) -> String {
     format!("{}{separator}yaml.{digest:.8x}", source.version)
 }
 
-/// Of two additions with one name, the later would lend its value to the other's table.
+/// Refuses two additions that define one name, since both tables would show the later one's value.
 fn check_apart<'a>(additions: impl Iterator<Item = &'a (PathBuf, PackSource)>) -> Result<(), InputError> {
     let mut owners = std::collections::HashMap::new();
     for (path, PackSource { pack, .. }) in additions {

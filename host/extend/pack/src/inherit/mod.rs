@@ -1,24 +1,19 @@
 //! Lays a pack over its parent.
 
+pub mod memory;
+pub mod required;
+mod roofs;
+pub mod rules;
+
 use rpc_model::pack::{CounterBlock, CounterCatalog, Metric, Pack, RowLayout, RowPosition, TableLayout};
-use rpc_model::{InputError, PackFault, PackFaults};
-
-use crate::Layer;
-
-/// One pack from a line of descent, the oldest ancestor first.
-pub fn flatten(line: impl IntoIterator<Item = Pack>) -> Result<Pack, InputError> {
-    let (line, mut faults) = (Vec::from_iter(line), PackFaults::default());
-    let layers: Vec<_> = line.iter().map(|pack| Layer { pack, is_addition: false, files: &[] }).collect();
-    let pack = crate::assemble(&layers, &mut faults);
-    faults.or(pack).map_err(PackFaults::into_error)
-}
+use rpc_model::{PackFault, PackFaults};
 
 /// `child` with all that it inherits from `parent`, which is itself flattened.
 pub fn inherit(parent: Pack, child: Pack, faults: &mut PackFaults) -> Pack {
     let mut pack = Pack { name: child.name, format: child.format, ..parent };
     replace_if_given(&mut pack.caveat, child.caveat);
     replace_if_given(&mut pack.power_levels, child.power_levels);
-    crate::required::open(&mut pack, child.required);
+    required::open(&mut pack, child.required);
     replace_or_put_first(&mut pack.instructions, child.instructions, |a, b| a.name == b.name);
     replace_or_put_first(&mut pack.kernel_names, child.kernel_names, |a, b| a.name == b.name);
     replace_or_add(&mut pack.units, child.units, |a, b| a.name == b.name);
@@ -46,10 +41,10 @@ pub fn inherit(parent: Pack, child: Pack, faults: &mut PackFaults) -> Pack {
     for name in &child.without {
         faults.check(&["without"], || drop_definition(&mut pack, name));
     }
-    crate::required::close(&mut pack);
-    crate::memory::inherit(&mut pack, child.memory_chart, child.stall_tree, faults);
-    crate::rules::inherit(&mut pack, child.rules, faults);
-    crate::roofs::inherit(&mut pack, child.roofs, faults);
+    required::close(&mut pack);
+    memory::inherit(&mut pack, child.memory_chart, child.stall_tree, faults);
+    rules::inherit(&mut pack, child.rules, faults);
+    roofs::inherit(&mut pack, child.roofs, faults);
     pack
 }
 
@@ -166,7 +161,10 @@ fn drop_definition(pack: &mut Pack, name: &str) -> Result<(), PackFault> {
 
 #[cfg(test)]
 mod tests {
+    use rpc_model::InputError;
+
     use super::*;
+    use crate::flatten;
 
     const PARENT: &str = "
 name: parent

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::sandbox::wit::sinks::Field;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::{Null, ToSql};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use crate::sandbox::wit::sinks::Field;
 use crate::sandbox::{Allowance, Deadline};
 
 const LONGEST_VALUE: i32 = 64 << 20;

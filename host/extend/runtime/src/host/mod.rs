@@ -1,13 +1,14 @@
 //! Runs the plugins of a catalog.
 
+pub mod packs;
+
 use std::fmt::{self, Display};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::calls::PluginOption;
-use crate::calls::PluginVersion;
 use rpc_model::InputError;
 
-use crate::packs::Packs;
+use self::packs::Packs;
+use crate::calls::{PluginOption, PluginVersion};
 use crate::sandbox::Sandbox;
 use crate::{Catalog, Limits, OptionSetting, Plugin, options};
 

@@ -8,15 +8,16 @@ mod stdout;
 
 use std::fs::File;
 use std::io::Write;
+use stdout::HeldStdout;
 
-use crate::sandbox::wit::sinks::{NamedColumn, Terminal};
-
-use crate::sandbox::{Allowance, Deadline};
 use database::Database;
 use parquet_table::ParquetTable;
 use staging::Staging;
+
+use crate::sandbox::wit::sinks::{NamedColumn, Terminal};
+use crate::sandbox::{Allowance, Deadline};
+
 pub use staging::Target;
-use stdout::HeldStdout;
 
 const MOST_FILES: usize = 200_000;
 /// What a file or a folder takes on disk, however little it holds.
@@ -76,7 +77,7 @@ impl Output {
 
     pub fn terminal(&self) -> Terminal {
         if self.staging.is_none() {
-            crate::terminal()
+            stdout::terminal()
         } else {
             Terminal { width: None, color: false, interactive: false }
         }

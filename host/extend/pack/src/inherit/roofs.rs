@@ -4,7 +4,7 @@ use rpc_model::pack::Pack;
 use rpc_model::pack::rooflines::{Benchmark, Roof, RoofKind};
 use rpc_model::{PackFault, PackFaults};
 
-use crate::inherit::require_metric;
+use super::require_metric;
 
 /// `pack` already has all else that it inherits. A roof goes with the metrics that `without` drops.
 pub fn inherit(pack: &mut Pack, roofs: Vec<Roof>, faults: &mut PackFaults) {

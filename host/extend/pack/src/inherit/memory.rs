@@ -4,7 +4,7 @@ use rpc_model::pack::memory::{ChartBlock, ChartLayout, ChartLink, StallNode, Sta
 use rpc_model::pack::{Metric, Pack};
 use rpc_model::{InputError, PackFault, PackFaults};
 
-use crate::inherit::{replace_or_add, require_metric};
+use super::{replace_or_add, require_metric};
 
 /// Columns and rows beyond this fit no screen.
 const LARGEST_GRID: u32 = 16;

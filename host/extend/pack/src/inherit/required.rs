@@ -2,7 +2,7 @@
 
 use rpc_model::pack::{Formula, NamedFormula, Pack, Requirement};
 
-use crate::inherit::replace_or_add;
+use super::replace_or_add;
 
 /// Packs of an earlier format were written when the bases had defaults for the hardware's limits.
 const FORMAT_WITHOUT_DEFAULTS: u32 = 3;
