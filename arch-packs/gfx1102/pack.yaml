@@ -1,4 +1,5 @@
 # Navi 33: RDNA 3 with the smaller register files.
+format: 3
 name: gfx1102
 version: 1.0.0
 about: AMD Radeon RX 7600 and RX 7600 XT, and Radeon PRO W7500 and W7600 (RDNA 3). Not verified on hardware.

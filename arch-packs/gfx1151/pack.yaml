@@ -1,5 +1,6 @@
 # Strix Halo: RDNA 3.5 with larger register files, twice the memory bus, and a cache (MALL) before the DRAM.
 # Wavefronts, occupancy, and the GL1's and GL2's hits and bytes are checked on one kernel of a real Radeon 8050S.
+format: 3
 name: gfx1151
 version: 1.0.0
 about: AMD Radeon 8040S to 8060S graphics of the Ryzen AI Max series (RDNA 3.5).

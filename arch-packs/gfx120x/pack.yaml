@@ -1,4 +1,5 @@
 # Navi 44 and Navi 48.
+format: 3
 name: gfx120x
 version: 1.0.0
 about: AMD Radeon RX 9060 to RX 9070 XT, and Radeon AI PRO R9700 (RDNA 4). Partly verified on hardware.
@@ -7,6 +8,9 @@ architectures: [gfx1200, gfx1201]
 caveat: >-
   Partly verified on hardware. Only wavefronts, the GL2's hit rate and the bytes beyond the GL2 have been checked on a
   real GPU, an RX 9070 XT. Operations are estimated from instructions.
+
+# An RX 9070 XT counts at both, and not at auto, low or high.
+power_levels: [profile_standard, profile_peak]
 
 let:
   vgpr_file: 1536

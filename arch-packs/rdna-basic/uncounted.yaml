@@ -4,7 +4,8 @@ without:
    l1i.l2_bandwidth, launch.work_items, sl1d.l2_read_bandwidth, valu.trans_instructions, vl1d.bandwidth,
    vl1d.l2_read_bandwidth, vl1d.l2_write_bandwidth, rule.slow_fp64, rule.low_l1_reuse, rule.low_l2_reuse,
    rule.instruction_cache_miss, rule.bound_by_bandwidth_l1, rule.cache_counts_disagree_l2,
-   dispatch_check.waves_without_instructions]
+   dispatch_check.waves_without_instructions, gl0_bytes_per_cycle, gl1_read_bytes, gl1_write_bytes, roofline.l0_bytes,
+   started_items, vl1d.misses, vl1d.requests]
 
 metrics:
   valu.f64_instructions: {unavailable: The SDK has no counter of this GPU's double-precision instructions.}

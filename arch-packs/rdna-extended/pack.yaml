@@ -1,7 +1,12 @@
+format: 3
 name: rdna-extended
 version: 1.0.0
 about: What RDNA 3.5 and RDNA 4 share, with counters for every cache and the front end. A base for other packs.
 extends: rdna
+
+required:
+  gl1_stall_cycles: The cycles in which the GL2 would not take a request from the GL1.
+  other_l2_read_bytes: The bytes read from the GL2 by requests of other sizes than 32, 64 and 128.
 
 panels:
   9: {title: GL0 Cache (TCP Cache), alias: gl0}

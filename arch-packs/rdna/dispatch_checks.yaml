@@ -13,11 +13,13 @@ dispatch_checks:
     title: kernels ran, but the GL2 counted no lookup for any of them
     detail: &power_level >-
       The GPU's power level is the usual cause. Set it with `amd-smi set -g N -l stable_std`, and profile again.
+    reason: &wrong_level the counters read 0, as they do at the wrong power level
   misses_without_traffic:
     # No GL2 has so many lines, so they cannot all be writes that it still holds.
     when: GL2C_MISS > 100000 and fabric_reads + fabric_writes <= 0
     title: the GL2 missed, but no request beyond it was counted
     detail: *power_level
+    reason: *wrong_level
   no_memory_traffic:
     # A kernel may well move nothing, so any other count shows that the counters ran.
     when: either(0 * l2_lookups, fabric_traffic <= 0 and lacks_instructions == 0)
@@ -26,3 +28,4 @@ dispatch_checks:
     detail: >-
       The GPU's power level is the usual cause. Set it with `amd-smi set -g N -l stable_std`, and profile again. If the
       kernels do move nothing, also record SQ_INSTS_VALU.
+    reason: *wrong_level

@@ -1,4 +1,5 @@
 # What RDNA 2 to 4 share. The driver's "compute unit" is half of a workgroup processor.
+format: 3
 name: rdna
 version: 1.0.0
 about: What all Radeon GPUs share, from RDNA 2 to RDNA 4. A base for other packs.
@@ -10,7 +11,6 @@ facts:
   cu_per_gpu: {title: CU per GPU, kind: count, example: 64}
   max_sclk: {title: Max SCLK, kind: frequency, unit: MHz, example: 2460}
   max_mclk: {title: Max MCLK, kind: frequency, unit: MHz, example: 1250}
-  memory_bus_width: {title: Memory Bus Width, kind: count, unit: bits, example: 256}
 
 fact_rules:
   - {fact: num_xcd, value: 1, why: The GPU is on one die.}
