@@ -51,3 +51,16 @@ fn an_operator_of_a_pytorch_trace_selects_its_kernels() {
     let slices = exported(&traced(), "-p trace.json --torch-operator aten::mm -O perfetto.no-ranges", "X");
     assert_eq!(each(&slices, "name"), ["Memcpy DtoH", "gemm"]);
 }
+
+#[test]
+fn shards_add_up_the_traces_of_a_jobs_ranks() {
+    let scratch = Scratch::new();
+    for rank in 0..2 {
+        scratch.write(&format!("job/{rank}.json"), PYTORCH.replace("\"rank\": 0", &format!("\"rank\": {rank}")));
+    }
+    (0..3).for_each(|shard| _ = scratch.rpc(&format!("analyze -p job --shard {shard}/3 --output-name job")).text());
+    let merged = scratch.rpc("analyze -p job.parts --output-format json --output-name -").json();
+    let kernels = &merged["workloads"][0]["kernels"];
+    assert_eq!(each(kernels, "count"), ["2", "2", "2"]);
+    assert_eq!(kernels[1]["sum_ns"].as_f64(), Some(2.0 * 20_500.0));
+}

@@ -1,7 +1,7 @@
 //! ROCTX ranges: recorded, joined to their dispatches, and used to select. `.ci/checks/pytorch` tests the Python shim.
 
 use rpc_model::Workload;
-use rpc_model::timeline::{Category, Slice};
+use rpc_model::timeline::{Category, Slice, Times};
 use rpc_stand_in::{Release, StandIn};
 
 use super::scene::{Scene, THREE_PASSES, WAVES};
@@ -215,4 +215,13 @@ fn a_range_that_is_started_within_a_pushed_one_holds_its_kernels() {
     scene.profile("--trace-only --range all -- APP push=step gemm range-start=prefetch saxpy range-stop pop");
     scene.run("rpc analyze -p w --range step/prefetch").exits(0).says("selects 1 of 2 dispatches");
     scene.run("rpc analyze -p w --range step").exits(0).says("selects 2 of 2 dispatches");
+}
+
+#[test]
+fn a_trace_from_which_a_pause_left_kernels_out_does_not_pass_for_real_times() {
+    for (steps, times) in [("saxpy gemm", Times::Real), ("saxpy pause hash resume gemm", Times::Joined)] {
+        let scene = Scene::new();
+        scene.profile(&format!("--trace-only -- APP {steps}"));
+        assert_eq!(workload(&scene).timelines[0].times, times, "{steps}");
+    }
 }

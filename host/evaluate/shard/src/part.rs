@@ -118,9 +118,9 @@ impl Part {
         reduce: impl FnOnce(Workload) -> Result<(Reduced, Vec<Note>), InputError>,
     ) -> Result<Self, InputError> {
         let mut recording = subset.workload.as_ref().map(Recording::of).unwrap_or_default();
-        if subset.workload.as_ref().is_some_and(|workload| workload.timelines.iter().any(|it| it.is_marked())) {
+        if subset.workload.as_ref().is_some_and(|workload| workload.timelines.iter().any(|it| !it.is_empty())) {
             recording.warnings.push(
-                "Parts hold no marker ranges. For operators, pass the job's folder, or one rank's, without --shard."
+                "Parts hold no marker ranges, calls or copies. For those, pass the job's folder, or one rank's, without --shard."
                     .into(),
             );
         }
@@ -154,6 +154,7 @@ impl Part {
         }
         self.shards.extend(other.shards);
         self.ranks.extend(other.ranks);
+        self.job_size = self.job_size.or(other.job_size);
         self.recording.merge(other.recording);
         self.reduced.merge(other.reduced);
         Ok(self)

@@ -28,7 +28,8 @@ pub enum Times {
     Real,
     /// Counting made the kernels run one at a time, with long gaps between them.
     Serialised,
-    /// The file had already joined the times of several runs, so they are those of none.
+    /// It was put together from pieces: the times of several runs, or the stretches between pauses. A gap in it need
+    /// not be idle time.
     Joined,
 }
 

@@ -23,6 +23,7 @@ mod machine;
 mod notes;
 mod parallel;
 mod passes;
+mod rank_subset;
 mod recordings;
 mod registry;
 mod samples;
@@ -31,7 +32,8 @@ mod unanalysed_files;
 
 pub use dispatch_csv::rows::{DispatchRow, each_dispatch_row};
 pub use files::source::Source;
-pub use formats::rpc_workload::rank_subset::{RankSubset, open_rank_subset};
+pub use formats::job::open_rank_subset;
+pub use rank_subset::RankSubset;
 pub use recordings::is_recording;
 pub use registry::{Importer, Scope, open};
 pub use traces::Agents;

@@ -2,6 +2,7 @@
 
 mod analysis_db;
 mod archive;
+pub mod job;
 mod pytorch;
 pub mod rocpd;
 mod rocprof_compute;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rpc_model::timeline::Times;
 use rpc_model::{InputError, Workload};
 
 use crate::csv::{Header, Table};
@@ -61,6 +62,13 @@ fn read(source: &Source) -> Result<Workload, InputError> {
             let folder = Source::holding(path)?;
             let mut traces = traces(path, &folder, true)?;
             add_events(&mut traces, &folder, vec![path]);
+            // A trace does not say that counters were collected in the same run.
+            if ["counter_collection", "counter_collection_trace"]
+                .iter()
+                .any(|kind| beside(path, &folder, kind).is_some())
+            {
+                traces.iter_mut().for_each(|traced| traced.run.timeline.times = Times::Serialised);
+            }
             Traces::workload_of(path, "rocprof CSV", traces)
         }
         Some(Content::Samples) => {

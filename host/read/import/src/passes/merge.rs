@@ -1,5 +1,6 @@
 //! Puts together the files of one pass: those of its processes, and a process's trace and counters.
 
+use rpc_model::timeline::Times;
 use rpc_model::{Dispatches, Launch, LaunchId, ProcessId};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +21,9 @@ impl Run {
         let processes: Vec<_> = other.names.processes().iter().map(|process| self.names.process(process)).collect();
         self.copy_rows(&other, 0..other.dispatches.len(), &processes);
         super::timelines::renumber_processes(&mut other.timeline, |process| processes.get(process).copied());
+        if other.timeline.times != Times::Real {
+            self.timeline.times = other.timeline.times;
+        }
         self.timeline.append(other.timeline, first_row);
         self.notes.append(&mut other.notes);
         self.lost.append(&mut other.lost);

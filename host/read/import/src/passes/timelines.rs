@@ -13,7 +13,9 @@ pub(super) fn of_all_passes(runs: &mut [Run], rows: &[Vec<u32>]) -> Vec<Timeline
     let placed = kept.map(|(number, run)| {
         let mut timeline = std::mem::take(&mut run.timeline);
         timeline.pass = PassId(number as u32);
-        timeline.times = if run.columns.is_empty() { Times::Real } else { Times::Serialised };
+        if !run.columns.is_empty() {
+            timeline.times = Times::Serialised;
+        }
         renumber_processes(&mut timeline, |own| {
             let process = match run.names.processes().get(own).and_then(|key| key.stable) {
                 Some(stable) if number > 0 => first_processes.iter().position(|key| key.stable == Some(stable))?,

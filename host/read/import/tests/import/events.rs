@@ -57,6 +57,16 @@ fn csv_tables_give_calls_copies_and_the_launch_of_each_kernel() {
 }
 
 #[test]
+fn a_trace_beside_the_counters_of_its_run_is_known_to_be_serialised() {
+    let mut files = tables();
+    files.push((
+        "7_counter_collection.csv",
+        "Dispatch_Id,Kernel_Name,Counter_Name,Counter_Value\n1,k,SQ_WAVES,1\n".into(),
+    ));
+    assert_eq!(open(folder(&files).path().join("7_kernel_trace.csv")).timelines[0].times, Times::Serialised);
+}
+
+#[test]
 fn a_copy_without_times_is_left_out_with_a_warning() {
     let mut files = tables();
     files[4].1 = files[4].1.replace(",12,18", ",0,18");

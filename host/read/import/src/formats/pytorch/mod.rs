@@ -9,6 +9,7 @@ mod event;
 mod trace;
 
 use std::io::{BufReader, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rpc_model::{InputError, Note, Workload, listed};
@@ -16,13 +17,14 @@ use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
 use self::document::Document;
-use self::trace::{RankTrace, Trace};
+use self::trace::{Job, RankTrace, Trace};
 use super::rocprof_folder;
 use crate::broken_files::BrokenFiles;
 use crate::files::json::{self, Bounded};
 use crate::files::names::{file_name, plain_name};
 use crate::files::text::{Text, first_bytes};
 use crate::passes::{Durations, join};
+use crate::rank_subset::RankSubset;
 use crate::traces::cut_before_dispatches;
 use crate::{Importer, Scope, Source, notes};
 
@@ -75,7 +77,7 @@ fn is_trace_folder(source: &Source) -> bool {
 }
 
 fn read_file(source: &Source) -> Result<Workload, InputError> {
-    assemble(&source.path, vec![read_trace(&source.path)?])
+    assemble(&source.path, vec![read_trace(&source.path)?], true)
 }
 
 fn read_folder(source: &Source) -> Result<Workload, InputError> {
@@ -83,9 +85,30 @@ fn read_folder(source: &Source) -> Result<Workload, InputError> {
     let traces: Vec<_> = traces_in(source)?.iter().filter_map(|file| broken.unless_broken(read_trace(file))).collect();
     let has_kernels = traces.iter().any(|trace| !trace.run.dispatches.is_empty());
     let notes = broken.into_notes(has_kernels, "One trace is left out.")?;
-    let mut workload = assemble(&source.path, traces)?;
+    let mut workload = assemble(&source.path, traces, true)?;
     workload.notes.extend(notes);
     Ok(workload)
+}
+
+/// Reads the traces that `choose` picks, given how many the folder holds. None if it holds none.
+pub fn open_rank_subset(path: &Path, choose: impl Fn(usize) -> Range<usize>) -> Result<Option<RankSubset>, InputError> {
+    let files = traces_in(&Source::new(path)?)?;
+    if files.is_empty() {
+        return Ok(None);
+    }
+    let traces = files[choose(files.len())].iter().map(|file| read_trace(file)).collect::<Result<Vec<_>, _>>()?;
+    let mut jobs = Vec::new();
+    for trace in traces.iter().filter(|trace| !trace.run.dispatches.is_empty()) {
+        let cause = format!("{} has no distributedInfo, so it is no rank of a job", trace.run.name);
+        jobs.push(trace.job.ok_or_else(|| InputError::new(cause, "Analyse it without --shard.").in_file(path))?);
+    }
+    let bytes: u64 = files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+    Ok(Some(RankSubset {
+        job: format!("{} traces, {bytes} bytes", files.len()),
+        job_size: jobs.first().and_then(|job| job.world_size),
+        ranks: jobs.iter().map(|job| job.rank).collect(),
+        workload: (!jobs.is_empty()).then(|| assemble(path, traces, false)).transpose()?,
+    }))
 }
 
 fn read_trace(path: &Path) -> Result<RankTrace, InputError> {
@@ -144,7 +167,18 @@ fn check_ranks(traces: &[RankTrace]) -> Result<(), InputError> {
     Err(InputError::new(cause, "Pass one of them, or a folder with one trace of each rank."))
 }
 
-fn assemble(path: &Path, traces: Vec<RankTrace>) -> Result<Workload, InputError> {
+fn absent_ranks(Job { rank, world_size }: Job, count: usize) -> Option<Note> {
+    let size = world_size.filter(|&size| size as usize > count)?;
+    Some(match count {
+        1 => Note::info(format!(
+            "This is rank {rank} of {size}. To compare the ranks, pass the folder of all their traces."
+        )),
+        _ => Note::warning(format!("Only {count} of the job's {size} ranks are here.")),
+    })
+}
+
+/// `is_whole_input` is false if other processes read the other ranks.
+fn assemble(path: &Path, traces: Vec<RankTrace>, is_whole_input: bool) -> Result<Workload, InputError> {
     let (mut traces, idle): (Vec<_>, Vec<_>) = traces.into_iter().partition(|trace| !trace.run.dispatches.is_empty());
     traces.sort_by_key(|trace| trace.job.map(|job| job.rank));
     check_ranks(&traces)?;
@@ -155,17 +189,7 @@ fn assemble(path: &Path, traces: Vec<RankTrace>) -> Result<Workload, InputError>
         let names = listed(idle.iter().map(|trace| &trace.run.name), 5);
         notes.push(Note::warning(format!("These traces hold no kernel, and are left out: {names}.")));
     }
-    match (traces.len(), first.job.map(|job| (job.rank, job.world_size))) {
-        (1, Some((rank, Some(size @ 2..)))) => {
-            notes.push(Note::info(format!(
-                "This is rank {rank} of {size}. To compare the ranks, pass the folder of all their traces."
-            )));
-        }
-        (count, Some((_, Some(size)))) if count < size as usize => {
-            notes.push(Note::warning(format!("Only {count} of the job's {size} ranks are here.")));
-        }
-        _ => {}
-    }
+    notes.extend(first.job.filter(|_| is_whole_input).and_then(|job| absent_ranks(job, traces.len())));
     if let Some(other) = traces.iter().find(|trace| trace.base_ns.zip(first.base_ns).is_some_and(|(a, b)| a != b)) {
         let (own, other) = (&first.run.name, &other.run.name);
         notes.push(Note::warning(format!(

@@ -13,6 +13,7 @@ mod values;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use rpc_model::timeline::Times;
 use rpc_model::{InputError, Machine, Note, Workload, listed};
 use rpc_tool_protocol::listing::Listing;
 use rpc_tool_protocol::{Ending, MANIFEST_FILE, Manifest, Multiplexing, Outcome, Process, SdkVersion};
@@ -196,6 +197,9 @@ fn assemble(path: &Path, ranks: &[Rank]) -> Result<Workload, Refusal> {
     if left_out > 0 {
         let text = format!("Dispatches that were launched during a pause or outside --range are left out: {left_out}.");
         workload.notes.push(Note::info(text));
+        // The GPU was not idle where they ran.
+        let real = workload.timelines.iter_mut().filter(|timeline| timeline.times == Times::Real);
+        real.for_each(|timeline| timeline.times = Times::Joined);
     }
     (workload.simulated, workload.profiled_blocks) = (manifest.simulated, manifest.blocks.clone());
     workload.named_counters = manifest.pmc.iter().map(|name| rpc_model::CounterName::parse(name).base).collect();

@@ -4,22 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use rpc_model::{InputError, Workload};
+use rpc_model::InputError;
 use rpc_tool_protocol::MANIFEST_FILE;
 
 use super::{Rank, Refusal, assemble, check_alike};
 use crate::Source;
 use crate::files::source::unreadable;
-
-pub struct RankSubset {
-    /// Tells this job from another, and from an earlier profile in the same place.
-    pub job: String,
-    /// How many ranks the job had, if its launcher said.
-    pub job_size: Option<u32>,
-    pub ranks: Vec<u32>,
-    /// None if these ranks launched nothing.
-    pub workload: Option<Workload>,
-}
+use crate::rank_subset::RankSubset;
 
 /// The workloads in a folder, or below it.
 fn workloads_in(folder: &Path) -> Result<Vec<Source>, InputError> {
@@ -49,19 +40,17 @@ fn folders_in(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
-/// Reads the ranks in some of the folders that `path` holds. `choose` picks them, given how many there are.
-pub fn open_rank_subset(path: &Path, choose: impl Fn(usize) -> Range<usize>) -> Result<RankSubset, InputError> {
+/// Reads the ranks in some of the folders that `path` holds. `choose` picks them, given how many there are. None if
+/// no folder holds a workload.
+pub fn open(path: &Path, choose: impl Fn(usize) -> Range<usize>) -> Result<Option<RankSubset>, InputError> {
     let folders = folders_in(path).map_err(|error| unreadable(path, &error))?;
     let first = folders.iter().find_map(|folder| workloads_in(folder).map(|all| all.into_iter().next()).transpose());
-    let first = first.transpose()?.ok_or_else(|| {
-        let remedy = "Pass the folder that holds a folder for each rank, as `rpc profile` writes under a launcher.";
-        InputError::new("it holds no rank's workload", remedy).in_file(path)
-    })?;
+    let Some(first) = first.transpose()? else { return Ok(None) };
     let planned = first.path.join(MANIFEST_FILE).metadata().and_then(|file| file.modified());
     let planned = planned.ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()).unwrap_or_default();
     let own = folders[choose(folders.len())].iter().map(|folder| workloads_in(folder));
     let own = own.collect::<Result<Vec<_>, _>>()?.concat();
-    read(path, format!("{} folders, {}", folders.len(), planned.as_secs()), &first, &own)
+    read(path, format!("{} folders, {}", folders.len(), planned.as_secs()), &first, &own).map(Some)
 }
 
 /// The job's `first` rank gives the machine's facts, so that all subsets agree on them.
