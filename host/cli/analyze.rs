@@ -1,6 +1,6 @@
 //! `rpc analyze`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
@@ -11,17 +11,21 @@ use rpc_runtime::calls::Settings;
 use rpc_runtime::{Host, OptionSetting, Request, Session, Subject};
 
 use crate::baseline::PairFlags;
-use crate::built_ins::{COMPARE, OPERATORS, PC_SAMPLING};
-use crate::output::{OutputFlags, default_name, publish};
+use crate::built_ins::{COMPARE, DEFAULT_WRITER, OPERATORS, PC_SAMPLING};
+use crate::output::{OutputFlags, default_name, exit_of, publish};
 use crate::unit_flags::UnitFlags;
 use crate::workloads::WorkloadFlags;
 use crate::workloads::selections::OPERATOR_FLAGS;
-use crate::{Exit, console, listings};
+use crate::{Exit, console, listings, stable_names};
 
 // Other commands take one word, since what follows it may be their own argument.
 #[derive(Args)]
 #[command(mut_arg("specs_correction", |flag| flag.num_args(1..)))]
 pub struct Analyze {
+    /// The same as -p. Put it before any flag that takes several values
+    #[arg(value_name = "PATH", conflicts_with_all = ["path", "example"])]
+    paths: Vec<PathBuf>,
+
     #[command(flatten)]
     pub workloads: WorkloadFlags,
 
@@ -33,6 +37,10 @@ pub struct Analyze {
     /// Run this analysis. Without -b, only its results are shown
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "What to show")]
     plugin: Vec<String>,
+
+    /// Show every table. Without it, a terminal gets one screen, and a pipe or a file gets every table
+    #[arg(long, conflicts_with_all = ["block", "plugin", "summary", "list_stats"], help_heading = "What to show")]
+    all: bool,
 
     /// Show only the summary: what bounds the top kernels, and what to change
     #[arg(long, conflicts_with_all = ["block", "plugin", "per_kernel", "list_stats"], help_heading = "What to show")]
@@ -101,6 +109,27 @@ pub fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Analyze {
+    /// Adds the paths that came without `-p` to the workloads.
+    pub fn take_paths(&mut self) {
+        self.workloads.add(std::mem::take(&mut self.paths));
+    }
+
+    pub fn wants_exact_numbers(&self) -> bool {
+        self.units.time_unit.is_some() || self.output.has_decimals()
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.output.is_only("json")
+    }
+
+    /// A person is watching, and has not said what to show.
+    pub fn wants_one_screen(&self) -> bool {
+        let chooses = self.all || self.summary || self.per_kernel || self.list_stats || self.output.shapes_tables();
+        let names = !(self.block.is_empty() && self.plugin.is_empty() && self.listed_operators().is_none());
+        let is_alone = self.workloads.paths().len() <= 1 && self.output.is_only(DEFAULT_WRITER);
+        rpc_runtime::terminal().interactive && is_alone && !chooses && !names
+    }
+
     /// The options that flags stand for.
     pub fn plugin_options(&self) -> Vec<OptionSetting> {
         let flags = [
@@ -134,6 +163,8 @@ impl Analyze {
     }
 
     pub fn run(mut self, host: &Arc<Host>) -> Result<Exit, InputError> {
+        let one_screen = self.wants_one_screen();
+        self.summary |= one_screen;
         let lists_operators = self.listed_operators().is_some();
         self.plugin.extend(lists_operators.then(|| OPERATORS.to_owned()));
         if let Some(shard) = self.shard {
@@ -150,7 +181,9 @@ impl Analyze {
         let reports = self.workloads.open(host, &presentation)?;
         self.pairs.apply(&reports)?;
         if self.list_available_metrics {
-            return Ok(console::print(&listings::metrics(reports[0].definitions())));
+            return Ok(console::print(
+                &listings::metrics(host, reports[0].definitions(), &Blocks::default()).render(self.wants_json()),
+            ));
         }
         let subject = |report: Arc<Report>| Ok(Subject { blocks: self.blocks(host, &report)?, report });
         let subjects = reports.into_iter().map(subject).collect::<Result<_, InputError>>()?;
@@ -164,7 +197,15 @@ impl Analyze {
             analyses: self.plugin,
             summary_only: self.summary,
         };
-        let exit = publish(&Session::new(host.clone(), subjects, request)?, &outputs)?;
+        let session = Session::new(host.clone(), subjects, request)?;
+        let exit = if one_screen {
+            // The writer shows the notes, a line each.
+            session.prepare()?;
+            outputs.write(&session);
+            exit_of(&session)
+        } else {
+            publish(&session, &outputs)?
+        };
         if self.workloads.example {
             tracing::info!("\nThat was simulated data. For a recording of your own: rpc analyze -p PATH");
         }
@@ -172,7 +213,7 @@ impl Analyze {
     }
 
     fn blocks(&self, host: &Host, report: &Report) -> Result<Blocks, InputError> {
-        let select = |words: &[String]| report.definitions().select(words, &host.catalog.extra_panels());
+        let select = |words: &[String]| stable_names::select(host, report.definitions(), words);
         if !self.block.is_empty() {
             return select(&self.block);
         }

@@ -20,3 +20,7 @@ pub const PC_SAMPLING: &str = "pc-sampling";
 pub const ROOFLINE: &str = "roofline";
 /// The writer where `--output-format` names none.
 pub const DEFAULT_WRITER: &str = "stdout";
+/// `rpc query --output-format`
+pub const FLAT_WRITER: &str = "flat";
+/// `--step`, and the keys `step` and `family` of `rpc query`.
+pub const TIMELINE: &str = "timeline";

@@ -9,8 +9,10 @@ use rpc_model::values::{Cell, Direction, Value};
 use rpc_model::{CounterName, InputError, listed, printable};
 use rpc_query::{Explanation, Presentation, Term};
 use rpc_runtime::Host;
+use serde_json::{Value as Json, json};
 
 use crate::output::log_notes;
+use crate::stable_names::{self, OfAnalysis};
 use crate::unit_flags::UnitFlags;
 use crate::workloads::WorkloadFlags;
 use crate::{Exit, console};
@@ -24,11 +26,29 @@ pub struct Explain {
     #[arg(long, value_name = "ARCH", conflicts_with_all = ["path", "example"])]
     arch: Option<String>,
 
+    /// With json, print a record for each architecture or workload
+    #[arg(long, value_name = "FORMAT", value_parser = ["text", "json"])]
+    output_format: Option<String>,
+
     #[command(flatten)]
     workloads: WorkloadFlags,
 
     #[command(flatten)]
     units: UnitFlags,
+}
+
+/// One explanation, for a person and for a program.
+#[derive(PartialEq)]
+struct Section {
+    text: String,
+    record: Json,
+}
+
+impl Section {
+    fn under(mut self, heading: &str, field: &str, value: Json) -> Self {
+        self.record[field] = value;
+        Self { text: format!("{heading}\n{}", self.text), ..self }
+    }
 }
 
 impl Explain {
@@ -39,21 +59,28 @@ impl Explain {
         } else {
             self.in_workloads(host, &presentation)?
         };
-        Ok(console::print(&sections.join("\n")))
+        let (texts, records): (Vec<_>, Vec<_>) = sections.into_iter().map(|it| (it.text, it.record)).unzip();
+        let as_json = self.output_format.as_deref() == Some("json");
+        Ok(console::print(&if as_json { format!("{:#}\n", json!(records)) } else { texts.join("\n") }))
     }
 
     /// One section for each group of architectures that agree.
-    fn in_general(&self, host: &Host, presentation: &Presentation) -> Result<Vec<String>, InputError> {
+    fn in_general(&self, host: &Host, presentation: &Presentation) -> Result<Vec<Section>, InputError> {
         let usable =
             || host.catalog.architectures().into_iter().filter(|arch| host.catalog.pack_for(arch).is_ok()).collect();
-        let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
+        let mut groups: Vec<(Section, Vec<&str>)> = Vec::new();
         let mut refusal = None;
         for arch in self.arch.as_deref().map_or_else(usable, |arch| vec![arch]) {
             let explained = host.definitions(arch).and_then(|definitions| {
+                if let Some(metric) = stable_names::find(host, &definitions, &self.metric) {
+                    return Ok(vec![of_analysis(&metric, None)]);
+                }
                 let section = |(metric, _)| {
                     let caveat = definitions.pack().caveat.iter().map(|caveat| format!("{}\n", printable(caveat)));
                     let explanation = Explanation::of(&definitions, metric, presentation)?;
-                    Ok(render(&definitions, metric, &explanation) + &caveat.collect::<String>())
+                    let mut section = of_metric(&definitions, metric, &explanation);
+                    section.text.extend(caveat);
+                    Ok(section)
                 };
                 find(host, &definitions, &self.metric)?.into_iter().map(section).collect::<Result<Vec<_>, InputError>>()
             });
@@ -66,11 +93,14 @@ impl Explain {
         }
         match refusal {
             Some(error) if groups.is_empty() => Err(error),
-            _ => Ok(groups.into_iter().map(|(text, archs)| format!("On {}:\n{text}", archs.join(", "))).collect()),
+            _ => Ok(groups
+                .into_iter()
+                .map(|(it, archs)| it.under(&format!("On {}:", archs.join(", ")), "architectures", json!(archs)))
+                .collect()),
         }
     }
 
-    fn in_workloads(&self, host: &Arc<Host>, presentation: &Presentation) -> Result<Vec<String>, InputError> {
+    fn in_workloads(&self, host: &Arc<Host>, presentation: &Presentation) -> Result<Vec<Section>, InputError> {
         let reports = self.workloads.open(host, presentation)?;
         let mut sections = Vec::new();
         for report in &reports {
@@ -84,8 +114,14 @@ impl Explain {
                 _ => counted(count, "dispatch"),
             };
             let heading = format!("In {} ({arch}{simulated}), over {over}:", info.path);
+            let workload = json!({"path": info.path, "simulated": info.simulated, "dispatch_count": count});
+            let mut add = |section: Section| sections.push(section.under(&heading, "workload", workload.clone()));
+            if let Some(metric) = stable_names::find(host, definitions, &self.metric) {
+                add(of_analysis(&metric, metric.values(host, report, [None])?.first()));
+                continue;
+            }
             for (metric, index) in find(host, definitions, &self.metric)? {
-                sections.push(format!("{heading}\n{}", render(definitions, metric, &report.explain(metric, index)?)));
+                add(of_metric(definitions, metric, &report.explain(metric, index)?));
             }
         }
         log_notes(&reports);
@@ -109,8 +145,8 @@ fn find<'a>(
     let is_theirs = |panel: &ExtraPanel| definitions.pack().panels.iter().all(|own| own.id != panel.id);
     let mut of_others = host.catalog.extra_panels().into_iter().filter(is_theirs);
     if BlockId::parse(word).is_some_and(|id| of_others.any(|panel| panel.id == id.panel())) {
-        let cause = format!("`{word}` is worked out by an analysis, and has no formula");
-        return Err(InputError::new(cause, "Pass a metric's name: --list-metrics has those that analyses read."));
+        let cause = format!("`{word}` is worked out by an analysis");
+        return Err(InputError::new(cause, "Pass its stable name, which --list-metrics gives."));
     }
     let blocks = definitions.select(&[word.to_owned()], &[])?;
     let metrics = definitions.selected_metrics(&blocks);
@@ -127,6 +163,44 @@ fn find<'a>(
         return Err(InputError::new(format!("`{}` is a whole panel or table", printable(word)), remedy));
     }
     Ok(metrics.into_iter().map(|metric| (metric, row.filter(|_| metric.dimension.is_some()))).collect())
+}
+
+fn add_value(record: &mut Json, cell: Option<&Cell>) {
+    let Some(cell) = cell else { return };
+    let reason = if let Value::Missing(missing) = &cell.value { Some(&missing.reason) } else { None };
+    (record["value"], record["missing"], record["flag"]) = (json!(cell.as_number()), json!(reason), json!(cell.flag));
+}
+
+fn of_analysis(OfAnalysis { plugin, spec }: &OfAnalysis, value: Option<&Cell>) -> Section {
+    let analysis = &plugin.manifest.name;
+    let mut rows = vec![("Unit", spec.unit.clone()), ("Table", spec.table.clone()), ("Formula", spec.formula.clone())];
+    rows.extend(value.map(|cell| ("Value", result(cell, &spec.unit))));
+    rows.push(("Source", format!("the {analysis} analysis")));
+    let mut record = json!({
+        "name": spec.name, "title": spec.title, "about": spec.about, "unit": spec.unit, "formula": spec.formula,
+        "analysis": analysis,
+    });
+    add_value(&mut record, value);
+    Section { text: laid_out(&spec.name, &spec.title, &spec.about, rows), record }
+}
+
+fn of_metric(definitions: &Definitions, metric: &Metric, explanation: &Explanation) -> Section {
+    let term = |term: &Term| {
+        let value = term.value.as_ref().and_then(|value| value.as_ref().ok());
+        json!({"name": term.name, "formula": term.formula, "value": value, "pass": term.pass})
+    };
+    let mut record = json!({
+        "name": metric.name, "title": metric.title, "about": metric.about, "unit": explanation.unit.label,
+        "formula": explanation.formula.as_ref().ok(), "peak": explanation.peak,
+        "counters": definitions.counters_of(metric), "terms": explanation.terms.iter().map(term).collect::<Json>(),
+    });
+    add_value(&mut record, explanation.results.as_ref().map(|[average, ..]| average));
+    Section { text: render(definitions, metric, explanation), record }
+}
+
+fn laid_out(name: &str, title: &str, about: &str, rows: Vec<(&str, String)>) -> String {
+    let rows: Vec<_> = rows.into_iter().map(|(label, text)| vec![format!("  {label}"), text]).collect();
+    format!("{name}: {title}\n  {about}\n\n{}", console::aligned(&rows))
 }
 
 fn render(definitions: &Definitions, metric: &Metric, explanation: &Explanation) -> String {
@@ -156,8 +230,7 @@ fn render(definitions: &Definitions, metric: &Metric, explanation: &Explanation)
         explanation.terms.iter().filter(|term| term.formula.is_some() || term.value.is_some()).map(describe_term);
     rows.extend(terms.enumerate().map(|(position, term)| (if position == 0 { "Where" } else { "" }, term)));
 
-    let rows: Vec<_> = rows.into_iter().map(|(label, text)| vec![format!("  {label}"), text]).collect();
-    format!("{}: {}\n  {}\n\n{}", metric.name, metric.title, metric.about, console::aligned(&rows))
+    laid_out(&metric.name, &metric.title, &metric.about, rows)
 }
 
 fn result(cell: &Cell, unit: &str) -> String {

@@ -2,9 +2,31 @@
 
 use rpc_metrics::{BlockId, Blocks, Definitions, RAW_COUNTERS, TableRows};
 use rpc_model::printable;
-use rpc_runtime::{Catalog, Kind};
+use rpc_runtime::{Catalog, Host, Kind};
+use serde_json::{Value as Json, json};
 
 use crate::console::aligned;
+use crate::stable_names;
+
+/// Rows for a person, and records for a program.
+#[derive(Default)]
+pub struct Listing {
+    rows: Vec<Vec<String>>,
+    records: Vec<Json>,
+}
+
+impl Listing {
+    pub fn render(&self, as_json: bool) -> String {
+        if as_json { format!("{:#}\n", json!(self.records)) } else { aligned(&self.rows) }
+    }
+
+    /// `id` is none for a metric that stands in no table.
+    fn add_metric(&mut self, id: Option<String>, name: &str, title: &str, unit: &str, about: &str) {
+        let indent = if id.is_some() { "    " } else { "" };
+        self.records.push(json!({"id": id, "name": name, "title": title, "unit": unit, "about": about}));
+        self.rows.push(vec![id.unwrap_or("-".into()), name.into(), format!("{indent}{title} [{unit}]")]);
+    }
+}
 
 /// Logs the pack's caveat. A command that has a workload shows it among the notes instead.
 pub fn warn_of_caveat(definitions: &Definitions) -> &Definitions {
@@ -15,22 +37,18 @@ pub fn warn_of_caveat(definitions: &Definitions) -> &Definitions {
     definitions
 }
 
-pub fn metrics(definitions: &Definitions) -> String {
-    metrics_of(definitions, &Blocks::default())
-}
-
-pub fn metrics_of(definitions: &Definitions, blocks: &Blocks) -> String {
-    let mut rows = Vec::new();
+pub fn metrics(host: &Host, definitions: &Definitions, blocks: &Blocks) -> Listing {
+    let mut listing = Listing::default();
     let mut last_panel = None;
     for table in definitions.tables().iter().filter(|table| blocks.touches(&table.id)) {
         if last_panel.replace(table.panel.id) != Some(table.panel.id) {
-            rows.push(vec![
+            listing.rows.push(vec![
                 table.panel.id.to_string(),
                 table.panel.alias.clone().unwrap_or_default(),
                 table.panel.title.clone(),
             ]);
         }
-        rows.push(vec![table.id.to_string(), String::new(), format!("  {}", table.title)]);
+        listing.rows.push(vec![table.id.to_string(), String::new(), format!("  {}", table.title)]);
         let mut names = table.metric_names();
         names.dedup_by(|a, b| a == b && matches!(table.rows, TableRows::Each(_)));
         for (position, metric) in names.into_iter().filter_map(|name| definitions.metric(name)).enumerate() {
@@ -39,23 +57,29 @@ pub fn metrics_of(definitions: &Definitions, blocks: &Blocks) -> String {
                 TableRows::Listed(rows) => (table.id.child(position).to_string(), rows[position].name.as_ref()),
                 TableRows::Each(_) => (format!("{}.N", table.id), None),
             };
-            rows.push(vec![
-                id,
-                metric.name.clone(),
-                format!("    {} [{}]", title.unwrap_or(&metric.title), metric.unit.label),
-            ]);
+            listing.add_metric(
+                Some(id),
+                &metric.name,
+                title.unwrap_or(&metric.title),
+                &metric.unit.label,
+                &metric.about,
+            );
         }
     }
-    rows.extend(
-        definitions
-            .in_no_table()
-            .filter(|metric| blocks.is_everything() || blocks.loose_metrics.contains(&metric.name))
-            .map(|metric| vec!["-".into(), metric.name.clone(), format!("{} [{}]", metric.title, metric.unit.label)]),
-    );
-    aligned(&rows)
+    for metric in definitions.in_no_table() {
+        if blocks.is_everything() || blocks.loose_metrics.contains(&metric.name) {
+            listing.add_metric(None, &metric.name, &metric.title, &metric.unit.label, &metric.about);
+        }
+    }
+    for spec in stable_names::all(host, definitions).into_iter().map(|metric| metric.spec) {
+        if BlockId::parse(&spec.table).is_some_and(|table| blocks.touches(&table)) {
+            listing.add_metric(Some(spec.table), &spec.name, &spec.title, &spec.unit, &spec.about);
+        }
+    }
+    listing
 }
 
-pub fn blocks(catalog: &Catalog, definitions: &Definitions) -> String {
+pub fn blocks(catalog: &Catalog, definitions: &Definitions) -> Listing {
     let of_host = rpc_query::HOST_PANELS.iter().map(|&(id, alias, title)| (id, Some(alias), title));
     let of_pack =
         definitions.pack().panels.iter().map(|panel| (panel.id, panel.alias.as_deref(), panel.title.as_str()));
@@ -69,5 +93,7 @@ pub fn blocks(catalog: &Catalog, definitions: &Definitions) -> String {
     };
     let mut rows: Vec<_> = panels.into_iter().map(row).collect();
     rows.insert(1, vec![BlockId::of_raw_counters().to_string(), RAW_COUNTERS.into(), "Recorded Counters".into()]);
-    aligned(&rows)
+    let record =
+        |row: &Vec<String>| json!({"id": row[0], "alias": Some(&row[1]).filter(|it| !it.is_empty()), "title": row[2]});
+    Listing { records: rows.iter().map(record).collect(), rows }
 }

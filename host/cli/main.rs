@@ -19,7 +19,10 @@ mod pack;
 mod plugin_flags;
 mod plugins;
 mod profile;
+mod query;
 mod shell_help;
+mod skills;
+mod stable_names;
 mod unit_flags;
 mod workloads;
 
@@ -27,6 +30,7 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use rpc_model::InputError;
+use rpc_runtime::OptionSetting;
 
 use crate::exit::Exit;
 
@@ -55,6 +59,10 @@ struct Cli {
     #[arg(long, global = true, value_name = "ARCH", help_heading = "Listings", conflicts_with = "list_metrics")]
     list_blocks: Option<String>,
 
+    /// The format of --list-metrics and --list-blocks
+    #[arg(long, value_name = "FORMAT", value_parser = ["text", "json"], help_heading = "Listings")]
+    output_format: Option<String>,
+
     /// Print the specifications of this machine and its GPU
     #[arg(short, long, global = true, help_heading = "Listings", conflicts_with_all = ["list_metrics", "list_blocks"])]
     specs: bool,
@@ -81,6 +89,8 @@ enum Command {
     Profile(Box<profile::Profile>),
     /// Analyse a recorded workload, and show its metrics and advice
     Analyze(Box<analyze::Analyze>),
+    /// Print chosen metrics for each kernel, or for any other grouping, as a table or as flat records
+    Query(Box<query::Query>),
     /// Fail if a workload performs worse than a baseline, as a step in CI
     Check(Box<check::Check>),
     /// Say what a metric means and how it is computed
@@ -95,31 +105,73 @@ enum Command {
     /// List, install, remove and create plugins
     #[command(subcommand)]
     Plugins(plugins::Plugins),
+    /// Install the instructions that teach a coding agent to use rpc
+    #[command(subcommand)]
+    Skills(skills::Skills),
     /// Print a script that completes rpc's commands and flags in a shell
     Completions { shell: clap_complete::Shell },
     /// Write a man page for each command
     ManPages { folder: std::path::PathBuf },
 }
 
-fn run(cli: Cli) -> Result<ExitCode, InputError> {
-    let implied =
-        if let Some(Command::Analyze(analyze)) = &cli.command { analyze.plugin_options() } else { Vec::new() };
-    let host = cli.plugins.host(implied)?;
+impl Command {
+    /// The options that the command's flags stand for.
+    fn plugin_options(&self) -> Vec<OptionSetting> {
+        match self {
+            Self::Analyze(analyze) => analyze.plugin_options(),
+            Self::Query(query) => query.plugin_options(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// How the default writer should suit a person. One that lacks these options is not told.
+    fn terminal_options(&self) -> Vec<OptionSetting> {
+        let (exact, one_screen) = match self {
+            Self::Analyze(analyze) => (analyze.wants_exact_numbers(), analyze.wants_one_screen()),
+            Self::Check(check) => (check.wants_exact_numbers(), false),
+            _ => (false, false),
+        };
+        let wanted = [("exact", exact), ("one-screen", one_screen)].into_iter().filter(|(_, is_wanted)| *is_wanted);
+        wanted.map(|(option, _)| OptionSetting::new(built_ins::DEFAULT_WRITER, option, "true")).collect()
+    }
+}
+
+fn run(mut cli: Cli) -> Result<ExitCode, InputError> {
+    if let Some(Command::Analyze(analyze)) = &mut cli.command {
+        analyze.take_paths();
+    }
+    let options = |of: fn(&Command) -> Vec<OptionSetting>| cli.command.as_ref().map(of).unwrap_or_default();
+    let host = cli.plugins.host(options(Command::plugin_options), options(Command::terminal_options))?;
+    let as_json = match &cli.command {
+        Some(Command::Analyze(analyze)) => analyze.wants_json(),
+        None => cli.output_format.as_deref() == Some("json"),
+        Some(_) => false,
+    };
+    if cli.output_format.is_some() && cli.command.is_some() {
+        return Err(InputError::new("--output-format stands before the command", "Put it after the command."));
+    }
     let _idle_packs = pack::IdleWarning(&host);
     let exit = match (cli.list_blocks, cli.command) {
         _ if cli.specs => console::print(&profile::specs(&host)?),
-        (_, command) if cli.metrics.is_asked_for() => console::print(&match &command {
-            Some(Command::Analyze(analyze)) => cli.metrics.text(&host, Some(&analyze.workloads), None)?,
-            Some(Command::Profile(profile)) => cli.metrics.text(&host, None, profile.arch.as_deref())?,
-            _ => cli.metrics.text(&host, None, None)?,
-        }),
+        (_, command) if cli.metrics.is_asked_for() => {
+            let (workloads, arch) = match &command {
+                Some(Command::Analyze(analyze)) => (Some(&analyze.workloads), None),
+                Some(Command::Query(query)) => (Some(&query.workloads), None),
+                Some(Command::Profile(profile)) => (None, profile.arch.as_deref()),
+                _ => (None, None),
+            };
+            console::print(&cli.metrics.listing(&host, workloads, arch)?.render(as_json))
+        }
         (Some(arch), _) => {
-            console::print(&listings::blocks(&host.catalog, listings::warn_of_caveat(&host.definitions(&arch)?)))
+            let definitions = host.definitions(&arch)?;
+            console::print(&listings::blocks(&host.catalog, listings::warn_of_caveat(&definitions)).render(as_json))
         }
         (.., Some(Command::Profile(profile))) => return profile.run(&host),
         (.., Some(Command::Doctor(doctor))) => return Ok(doctor.run(&host)),
         (.., Some(Command::Probe { arguments })) => return Ok(rpc_collect::serve_probe(&arguments)),
         (.., Some(Command::Analyze(analyze))) => analyze.run(&host)?,
+        (.., Some(Command::Query(query))) => query.run(&host)?,
+        (.., Some(Command::Skills(skills))) => skills.run()?,
         (.., Some(Command::Check(check))) => check.run(&host)?,
         (.., Some(Command::Explain(explain))) => explain.run(&host)?,
         (.., Some(Command::Pack(pack))) => pack.run(&host)?,

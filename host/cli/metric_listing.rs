@@ -8,8 +8,9 @@ use rpc_model::InputError;
 use rpc_query::Presentation;
 use rpc_runtime::Host;
 
+use crate::listings::{self, Listing};
 use crate::workloads::WorkloadFlags;
-use crate::{listings, profile};
+use crate::{profile, stable_names};
 
 const NAME_ONE: &str = "Name an architecture, as in --list-metrics ARCH.";
 
@@ -31,18 +32,18 @@ impl MetricListing {
     }
 
     /// `workloads` and `arch` are those that the rest of the command names.
-    pub fn text(
+    pub fn listing(
         self,
         host: &Arc<Host>,
         workloads: Option<&WorkloadFlags>,
         arch: Option<&str>,
-    ) -> Result<String, InputError> {
+    ) -> Result<Listing, InputError> {
         let mut words = self.list_metrics.unwrap_or_default();
         let named = words.iter().position(|word| host.catalog.pack_for(word).is_ok()).map(|at| words.remove(at));
         let list = |definitions: &Definitions| {
             let words = if words.iter().any(|word| word == "all") { &[][..] } else { &words };
-            let blocks = definitions.select(words, &host.catalog.extra_panels())?;
-            Ok(listings::metrics_of(listings::warn_of_caveat(definitions), &blocks))
+            let blocks = stable_names::select(host, definitions, words)?;
+            Ok(listings::metrics(host, listings::warn_of_caveat(definitions), &blocks))
         };
         if let Some(arch) = self.list_metrics_gfx_id.as_deref().or(named.as_deref()).or(arch) {
             return list(&host.definitions(arch)?);

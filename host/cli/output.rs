@@ -29,9 +29,9 @@ pub struct OutputFlags {
     #[arg(long)]
     pub compact: bool,
 
-    /// How many decimals the reports show
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(0..=17))]
-    decimal: u8,
+    /// How many decimals the reports show [default: 2]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=17))]
+    decimal: Option<u8>,
 
     /// Show only these columns of each table of metrics. Column 0 is the metric's name
     #[arg(long, value_name = "N", num_args = 1.., value_delimiter = ',')]
@@ -43,6 +43,19 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
+    pub fn has_decimals(&self) -> bool {
+        self.decimal.is_some()
+    }
+
+    pub fn is_only(&self, format: &str) -> bool {
+        self.output_format == [format]
+    }
+
+    /// Whether a flag is about the columns of tables, or their form.
+    pub fn shapes_tables(&self) -> bool {
+        self.cols.is_some() || !self.include_cols.is_empty() || self.compact
+    }
+
     /// `others` are the files that the command reads beside its workloads and packs.
     pub fn registry(
         &self,
@@ -76,7 +89,7 @@ impl OutputFlags {
         Settings {
             host_version: env!("CARGO_PKG_VERSION").to_owned(),
             plugins: Vec::new(),
-            decimals: self.decimal,
+            decimals: self.decimal.unwrap_or(2),
             time_unit: presentation.time_unit.unit(),
             nanoseconds_per_time_unit: presentation.time_unit.nanoseconds,
             normalization: presentation.normalization.clone(),
@@ -102,9 +115,14 @@ pub fn publish(session: &Arc<Session>, outputs: &OutputRegistry) -> Result<Exit,
     session.prepare()?;
     log_notes(session.reports());
     outputs.write(session);
+    Ok(exit_of(session))
+}
+
+/// Logs the plugins that failed.
+pub fn exit_of(session: &Session) -> Exit {
     let failures = session.failures();
     failures.iter().for_each(|failure| tracing::error!("{failure}"));
-    Ok(if failures.is_empty() { Exit::Success } else { Exit::Incomplete })
+    if failures.is_empty() { Exit::Success } else { Exit::Incomplete }
 }
 
 /// Logs repairs and warnings. Call it after evaluating, since only then is it known which facts were missed.

@@ -53,10 +53,11 @@ pub fn discover(folders: &[PathBuf]) -> Result<Catalog, InputError> {
 }
 
 impl PluginFlags {
-    /// `implied` are the options that flags of the command stand for.
-    pub fn host(mut self, implied: Vec<OptionSetting>) -> Result<Arc<Host>, InputError> {
+    /// `implied` are the options that flags of the command stand for. `optional` ones are set only where the plugin has them.
+    pub fn host(mut self, implied: Vec<OptionSetting>, optional: Vec<OptionSetting>) -> Result<Arc<Host>, InputError> {
         self.plugin_option.extend(implied);
         let catalog = discover(&self.plugin_dir)?;
+        self.plugin_option.splice(0..0, optional.into_iter().filter(|setting| setting.is_declared(&catalog)));
         let limits = Limits {
             memory_mib: self.plugin_memory,
             time: self.plugin_timeout,

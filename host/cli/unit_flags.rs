@@ -11,13 +11,17 @@ pub struct UnitFlags {
     #[arg(short, long, value_name = "UNIT", default_value = PER_KERNEL)]
     normal_unit: String,
 
-    /// The unit of times: s, ms, us or ns
-    #[arg(short, long, value_name = "UNIT", default_value = "ns")]
-    time_unit: TimeUnit,
+    /// The unit of times: s, ms, us or ns [default: ns, or on a terminal what suits each value]
+    #[arg(short, long, value_name = "UNIT")]
+    pub time_unit: Option<TimeUnit>,
 }
 
 impl UnitFlags {
     pub fn presentation(&self) -> Presentation {
-        Presentation { normalization: self.normal_unit.clone(), time_unit: self.time_unit, ..Presentation::default() }
+        Presentation {
+            normalization: self.normal_unit.clone(),
+            time_unit: self.time_unit.unwrap_or_default(),
+            ..Presentation::default()
+        }
     }
 }

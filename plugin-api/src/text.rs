@@ -40,6 +40,45 @@ pub fn shell_word(text: &str) -> String {
     }
 }
 
+/// Adds one cell to a line of CSV.
+pub fn push_csv_text(line: &mut String, text: &str) {
+    // A spreadsheet runs such a cell as a formula, even in quotes.
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    // In some locales a semicolon or a tab ends a cell.
+    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b';' | b'\t' | b'\n' | b'\r')) {
+        line.extend(["\"", guard, &text.replace('"', "\"\""), "\""]);
+    } else {
+        line.extend([guard, text]);
+    }
+}
+
+/// It has no width. After `@`, `#` or `:` it stops a mention, a reference to an issue, an emoji or a link.
+const WORD_JOINER: &str = "&#8288;";
+
+/// Markdown text for anywhere in a line but its start.
+pub fn escape_markdown(text: &str) -> String {
+    let text = escape_controls(text);
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        let in_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        if "\\`*[]<>|~&$".contains(character) || character == '_' && !in_word {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+        let is_live = match character {
+            '@' | '#' => true,
+            ':' => !before.ends_with(':') && after.starts_with(|next: char| next != ' ' && next != ':'),
+            '.' => before.ends_with("www"),
+            _ => false,
+        };
+        if is_live {
+            escaped.push_str(WORD_JOINER);
+        }
+    }
+    escaped
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

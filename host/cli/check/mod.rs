@@ -39,9 +39,9 @@ pub struct Check {
     #[arg(long, value_name = "FILE")]
     thresholds: Option<PathBuf>,
 
-    /// The unit of times in the output: s, ms, us or ns
-    #[arg(short, long, value_name = "UNIT", default_value = "ns")]
-    time_unit: TimeUnit,
+    /// The unit of times in the output: s, ms, us or ns [default: ns, or on a terminal what suits each value]
+    #[arg(short, long, value_name = "UNIT")]
+    time_unit: Option<TimeUnit>,
 
     #[command(flatten)]
     workloads: WorkloadFlags,
@@ -54,6 +54,10 @@ pub struct Check {
 }
 
 impl Check {
+    pub fn wants_exact_numbers(&self) -> bool {
+        self.time_unit.is_some() || self.output.has_decimals()
+    }
+
     pub fn run(self, host: &Arc<Host>) -> Result<Exit, InputError> {
         if self.workloads.paths().len() != 1 {
             return Err(InputError::new("one workload is checked at a time", "Pass -p once."));
@@ -61,13 +65,19 @@ impl Check {
         let file = self.thresholds.as_deref().map(thresholds::read).transpose()?.unwrap_or_default();
         let workloads = self.workloads.after(self.baseline);
         let outputs = self.output.registry(host, workloads.paths(), self.thresholds.as_slice())?;
-        let presentation =
-            Presentation { time_unit: self.time_unit, compact: self.output.compact, ..Presentation::default() };
+        let presentation = Presentation {
+            time_unit: self.time_unit.unwrap_or_default(),
+            compact: self.output.compact,
+            ..Presentation::default()
+        };
         let reports = workloads.open_with(host, &presentation, |position, workload, filter| match position {
             // A saved baseline had its dispatches chosen when it was saved.
-            0 if workload.is_of_whole_kernels() => {
-                Filter { kernel_ranks: filter.kernel_ranks, kernel_names: filter.kernel_names, ..Filter::default() }
-            }
+            0 if workload.is_of_whole_kernels() => Filter {
+                kernel_ranks: filter.kernel_ranks,
+                kernel_names: filter.kernel_names,
+                excluded_names: filter.excluded_names,
+                ..Filter::default()
+            },
             0 => filter,
             // The baseline says which kernels are guarded. They may since have changed places, or gone.
             _ => Filter { kernel_ranks: Vec::new(), kernel_names: Vec::new(), ..filter },

@@ -42,7 +42,7 @@ impl<'a> Goal<'a> {
             return Ok(Self { metrics: everything(definitions), benchmarks, ..Self::default() });
         }
         // An empty list would select everything. Panel 0 prevents that, and needs no counter.
-        let mut blocks = definitions.select(&words, &host.catalog.extra_panels())?;
+        let mut blocks = crate::stable_names::select(host, definitions, &words)?;
         blocks.ids.push(BlockId::of_panel(0));
         let mut metrics = definitions.selected_metrics(&blocks);
 

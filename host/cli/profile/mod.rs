@@ -151,7 +151,7 @@ impl Profile {
         if self.list_sets {
             return Ok(preview::sets(&definitions));
         } else if self.list_available_metrics {
-            return Ok(listings::metrics(&definitions));
+            return Ok(listings::metrics(host, &definitions, &Default::default()).render(false));
         }
         let goal = Goal::new(self, host, &definitions, &machine)?;
         let (plan, sampling) = match &platform {

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use regex::Regex;
 use rpc_model::InputError;
-use rpc_query::{DispatchPattern, Filter};
+use rpc_query::{DispatchPattern, Filter, TimeWindow};
 
 use super::selections::{self, OPERATOR_FLAGS};
 
@@ -34,6 +34,10 @@ impl<T: Clone + Send + Sync + 'static> PerPath<T> {
 pub struct FilterFlags {
     kernel: PerPath<u32>,
     kernel_name: PerPath<Regex>,
+    exclude_kernel: PerPath<Regex>,
+    skip_launches: PerPath<u32>,
+    time_window: PerPath<TimeWindow>,
+    step: PerPath<String>,
     dispatch: PerPath<DispatchPattern>,
     gpu_id: PerPath<u32>,
     rank: PerPath<u32>,
@@ -49,7 +53,11 @@ impl FilterFlags {
             selectors.extend(flag.selector(&globs.for_path(position, paths)?));
         }
         selectors.extend(selections::selector_of_any_kind(&self.operator.for_path(position, paths)?));
+        selectors.extend(selections::selector_of_steps(&self.step.for_path(position, paths)?));
         Ok(Filter {
+            skipped_launches: self.skip_launches.for_path(position, paths)?.pop().unwrap_or(0),
+            window: self.time_window.for_path(position, paths)?.pop(),
+            excluded_names: self.exclude_kernel.for_path(position, paths)?,
             selectors,
             within: None,
             gpus: self.gpu_id.for_path(position, paths)?,
@@ -78,6 +86,18 @@ impl Args for FilterFlags {
                 .short('k')
                 .value_parser(rank),
             flag("kernel-name", "REGEX", "Kernels whose name or alias matches").value_parser(Regex::new),
+            flag("exclude-kernel", "REGEX", "Leave out the kernels whose name or alias matches")
+                .value_parser(Regex::new),
+            flag("skip-launches", "N", "Leave out each kernel's first N launches in each process, as its warm-up")
+                .value_parser(value_parser!(u32)),
+            list("step", "STEP", "The dispatches of these steps: 3, 3-5, or steady for those after the start-up"),
+            flag(
+                "time-window",
+                "FROM-TO",
+                "The dispatches that start in this time after their process's first, as in 1.5s-2s or 200ms-",
+            )
+            .allow_hyphen_values(true)
+            .value_parser(value_parser!(TimeWindow)),
             list("dispatch", "ID", "Dispatches by id: 7, 3-9 or '> 5'. With several processes, write PROCESS:7")
                 .short('d')
                 .value_parser(value_parser!(DispatchPattern)),
@@ -105,6 +125,10 @@ impl FromArgMatches for FilterFlags {
         Ok(Self {
             kernel: PerPath::read(matches, "kernel"),
             kernel_name: PerPath::read(matches, "kernel-name"),
+            exclude_kernel: PerPath::read(matches, "exclude-kernel"),
+            skip_launches: PerPath::read(matches, "skip-launches"),
+            time_window: PerPath::read(matches, "time-window"),
+            step: PerPath::read(matches, "step"),
             dispatch: PerPath::read(matches, "dispatch"),
             rank: PerPath::read(matches, "rank"),
             gpu_id: PerPath::read(matches, "gpu-id"),

@@ -55,6 +55,10 @@ impl WorkloadFlags {
         self.path.is_empty() && !self.example
     }
 
+    pub fn add(&mut self, paths: Vec<PathBuf>) {
+        self.path.extend(paths);
+    }
+
     /// With `baseline` as the first workload.
     pub fn after(mut self, baseline: PathBuf) -> Self {
         self.path.insert(0, baseline);
@@ -137,7 +141,10 @@ impl WorkloadFlags {
         let dispatches = filter.dispatches.iter().flat_map(|pattern| flag("--dispatch", pattern.to_string()));
         let ranks = filter.process_ranks.iter().flat_map(|rank| flag("--rank", rank.to_string()));
         let selections = filter.selectors.iter().flat_map(|selector| selector.words.iter().cloned());
-        Arguments { opening, filters: ranks.chain(gpus).chain(dispatches).chain(selections).collect() }
+        let skipped = Some(filter.skipped_launches).filter(|count| *count > 0);
+        let in_time = skipped.map(|count| format!("--skip-launches={count}")).into_iter();
+        let in_time = in_time.chain(filter.window.iter().map(|window| format!("--time-window={window}")));
+        Arguments { opening, filters: ranks.chain(gpus).chain(dispatches).chain(in_time).chain(selections).collect() }
     }
 }
 

@@ -7,7 +7,7 @@ use rpc_model::{InputError, Note, Workload, printable};
 use rpc_query::{Filter, Presentation, Report, Selector};
 use rpc_runtime::Host;
 
-use crate::built_ins::OPERATORS;
+use crate::built_ins::{OPERATORS, TIMELINE};
 use crate::output::OutputFlags;
 
 /// A flag that stands for `--select operators:KIND=GLOB`.
@@ -52,6 +52,14 @@ pub fn selector_of_any_kind(globs: &[String]) -> Option<Selector> {
     }
     let words = globs.iter().flat_map(|glob| words("operator", glob)).collect();
     (!globs.is_empty()).then(|| Selector { analysis: OPERATORS.to_owned(), names, words })
+}
+
+pub fn selector_of_steps(steps: &[String]) -> Option<Selector> {
+    (!steps.is_empty()).then(|| Selector {
+        analysis: TIMELINE.to_owned(),
+        names: steps.iter().map(|step| format!("step={step}")).collect(),
+        words: steps.iter().flat_map(|step| words("step", step)).collect(),
+    })
 }
 
 /// A value that starts with a hyphen would pass for a flag.

@@ -17,10 +17,10 @@ const STEPS: &str = "'push=aten::addmm:net.py:3|scope=FUNCTION|torch' gemm:16 po
 /// checked.
 const NOT_RUN: [&str; 8] = ["simulate.py ", "srun ", "mpirun ", "--rank", ".parts", "--attach-pid", "train.py", " ci/"];
 
-struct Reader(Scene);
+pub struct Reader(Scene);
 
 impl Reader {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let scene = Scene::on(StandIn::new().gpus(&["gfx942"]));
         let script = format!("#!/bin/sh\nexec '{}' {STEPS}\n", scene.rocm.app().display());
         fs::write(scene.path("app.sh"), script).unwrap();
@@ -47,7 +47,7 @@ impl Reader {
     }
 
     /// Gives what it printed.
-    fn run(&self, line: &str) -> String {
+    pub fn run(&self, line: &str) -> String {
         let (command, remark) = line.split_once(" # ").unwrap_or((line, ""));
         let command = command.split(" | ").next().unwrap().trim();
         let own = command.split_once("rpc ").filter(|(before, _)| !before.ends_with('/')).map(|(_, own)| own);

@@ -22,5 +22,6 @@ mod roofline;
 pub mod scene;
 mod selection;
 mod shards;
+mod skills;
 mod values;
 mod wave32;

@@ -7,6 +7,9 @@ use std::str::FromStr;
 
 use regex::Regex;
 use rpc_model::{InputError, Workload, listed, printable};
+use rustc_hash::FxHashMap;
+
+use crate::window::TimeWindow;
 
 use crate::answers::Kernel;
 
@@ -17,12 +20,16 @@ pub struct Filter {
     pub process_ranks: Vec<u32>,
     pub gpus: Vec<u32>,
     pub dispatches: Vec<DispatchPattern>,
+    /// How many of each kernel's first launches are left out, in each process.
+    pub skipped_launches: u32,
+    pub window: Option<TimeWindow>,
     pub selectors: Vec<Selector>,
     /// For each row, whether all selectors chose it. The caller sets it, since this crate cannot run analyses.
     pub within: Option<Vec<bool>>,
     /// Ranks by total time, among the dispatches that the filters above leave.
     pub kernel_ranks: Vec<u32>,
     pub kernel_names: Vec<Regex>,
+    pub excluded_names: Vec<Regex>,
 }
 
 /// The dispatches that are in any of an analysis's named selections.
@@ -72,12 +79,25 @@ impl DispatchPattern {
     }
 }
 
+/// For each row, whether its kernel has been launched `skipped` times before in its process.
+fn warm_rows(workload: &Workload, skipped: u32) -> Vec<bool> {
+    let mut launches = FxHashMap::<_, u32>::default();
+    let is_warm = |row| {
+        let launch = workload.dispatches.launch(row);
+        let count = launches.entry((launch.process, launch.kernel)).or_default();
+        *count += 1;
+        *count > skipped
+    };
+    (0..workload.dispatches.len()).map(is_warm).collect()
+}
+
 impl Filter {
     /// The rows that pass all filters but those on kernels.
     pub(crate) fn rows(&self, workload: &Workload) -> Result<Vec<u32>, InputError> {
         let dispatches = &workload.dispatches;
         let splits_kernels = !(self.process_ranks.is_empty() && self.gpus.is_empty() && self.dispatches.is_empty());
-        if (splits_kernels || !self.selectors.is_empty()) && workload.is_of_whole_kernels() {
+        let splits_in_time = self.skipped_launches > 0 || self.window.is_some();
+        if (splits_kernels || splits_in_time || !self.selectors.is_empty()) && workload.is_of_whole_kernels() {
             let remedy = "Select with --kernel or --kernel-name, or pass the workload that it came from.";
             return Err(InputError::new("it holds the results of whole kernels, not of their dispatches", remedy));
         }
@@ -114,10 +134,21 @@ impl Filter {
             }
             rows.retain(|&row| self.dispatches.iter().any(|pattern| selects(pattern, row)));
         }
+        if self.skipped_launches > 0 {
+            let is_warm = warm_rows(workload, self.skipped_launches);
+            rows.retain(|&row| is_warm[row as usize]);
+            if rows.is_empty() {
+                let cause = format!("--skip-launches {} leaves no dispatch", self.skipped_launches);
+                return Err(InputError::new(cause, "Skip fewer. Top Kernels says how often each kernel ran."));
+            }
+        }
+        if let Some(window) = &self.window {
+            window.narrow(workload, &mut rows)?;
+        }
         if let Some(within) = &self.within {
             rows.retain(|&row| within[row as usize]);
             if rows.is_empty() {
-                let cause = "none of the selected dispatches passes --dispatch, --rank and --gpu-id";
+                let cause = "none of the selected dispatches passes the other filters";
                 return Err(InputError::new(cause, "Different flags narrow one another. Leave one out."));
             }
         }
@@ -150,9 +181,13 @@ impl Filter {
             let named = |regex: &Regex| regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name);
             (self.kernel_ranks.is_empty() || self.kernel_ranks.contains(&kernel.rank))
                 && (self.kernel_names.is_empty() || self.kernel_names.iter().any(named))
+                && !self.excluded_names.iter().any(named)
         };
         let passed: Vec<_> = ranked.iter().map(passes).collect();
         match self.kernel_names.first() {
+            _ if !self.excluded_names.is_empty() && !passed.contains(&true) => {
+                Err(InputError::new("--exclude-kernel leaves none of the selected kernels", "Exclude fewer."))
+            }
             Some(regex) if !passed.contains(&true) => {
                 let beside = if self.kernel_ranks.is_empty() { "" } else { " together with --kernel" };
                 refuse(format!("--kernel-name `{}`{beside}", printable(regex.as_str())))

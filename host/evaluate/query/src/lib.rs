@@ -16,6 +16,7 @@ mod stored;
 mod tables;
 pub mod tallies;
 pub mod views;
+mod window;
 
 pub use filled::FilledTable;
 pub use filter::{DispatchPattern, Filter, Selector};
@@ -25,3 +26,4 @@ pub use report::extent::Extent;
 pub use report::overview::{HOST_PANELS, host_panels};
 pub use report::reduced::{Reduced, ReducedKernels};
 pub use report::{Arguments, Report, classes, code, query, ranges, survey, timeline};
+pub use window::TimeWindow;

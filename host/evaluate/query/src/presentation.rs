@@ -24,6 +24,12 @@ impl TimeUnit {
     }
 }
 
+impl Default for TimeUnit {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
+}
+
 impl FromStr for TimeUnit {
     type Err = &'static str;
 
@@ -45,7 +51,12 @@ pub struct Presentation {
 
 impl Default for Presentation {
     fn default() -> Self {
-        Self { normalization: PER_KERNEL.to_owned(), time_unit: TimeUnit::ALL[0], top_count: Some(10), compact: false }
+        Self {
+            normalization: PER_KERNEL.to_owned(),
+            time_unit: TimeUnit::default(),
+            top_count: Some(10),
+            compact: false,
+        }
     }
 }
 

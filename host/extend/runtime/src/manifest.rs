@@ -31,8 +31,10 @@ const FIELDS: &[&str] = &[
     "input",
     "scopes",
     "reads",
+    "metrics",
 ];
-const INNER_FIELDS: [(&str, &[&str]); 3] = [
+const INNER_FIELDS: [(&str, &[&str]); 4] = [
+    ("metrics", &["name", "title", "about", "unit", "formula", "table"]),
     ("options", &["name", "type", "about", "default", "choices", "min", "max"]),
     ("output", &["to", "extension"]),
     ("panels", &["id", "title", "alias"]),
@@ -99,6 +101,22 @@ pub struct Manifest {
     /// The analyses whose results it may read.
     #[serde(default)]
     pub reads: Vec<String>,
+    /// Of an analysis: the values that it works out, and shows under stable names.
+    #[serde(default)]
+    pub metrics: Vec<MetricSpec>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct MetricSpec {
+    pub name: String,
+    pub title: String,
+    pub about: String,
+    #[serde(default)]
+    pub unit: String,
+    /// In words, for `rpc explain`.
+    pub formula: String,
+    /// The id of the table that shows it.
+    pub table: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]

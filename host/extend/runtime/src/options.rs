@@ -18,6 +18,16 @@ pub struct OptionSetting {
     pub value: String,
 }
 
+impl OptionSetting {
+    pub fn new(plugin: &str, option: &str, value: &str) -> Self {
+        Self { plugin: plugin.to_owned(), option: option.to_owned(), value: value.to_owned() }
+    }
+
+    pub fn is_declared(&self, catalog: &Catalog) -> bool {
+        check(catalog, self).is_ok()
+    }
+}
+
 impl FromStr for OptionSetting {
     type Err = &'static str;
 

@@ -6,12 +6,63 @@ use rpc_metrics::Blocks;
 use rpc_model::text::escape_controls;
 use rpc_model::{InputError, listed, printable};
 use rpc_query::Report;
+use rpc_query::query::NamedGroup;
 
-use crate::calls::{Scope, Settings};
+use crate::calls::{NamedSelection, Outcome, Scope, Settings};
 use crate::session::WantedSelections;
 use crate::{Host, Kind, Request, Session, Subject};
 
 impl Host {
+    /// A session that shows nothing, in which analyses can be asked about `report`.
+    pub fn session_on(self: &Arc<Self>, report: Arc<Report>, settings: Settings) -> Result<Arc<Session>, InputError> {
+        self.session_wanting(report, settings, None)
+    }
+
+    fn session_wanting(
+        self: &Arc<Self>,
+        report: Arc<Report>,
+        settings: Settings,
+        wanted: Option<WantedSelections>,
+    ) -> Result<Arc<Session>, InputError> {
+        let request = Request { settings, analyses: Vec::new(), default_analyses: false, summary_only: false };
+        Session::wanting(self.clone(), vec![Subject { report, blocks: Blocks::default() }], request, wanted)
+    }
+
+    fn selections(
+        self: &Arc<Self>,
+        report: Arc<Report>,
+        settings: Settings,
+        analysis: &str,
+        names: &[String],
+    ) -> Result<Arc<Outcome>, InputError> {
+        let plugin = self.catalog.require(Kind::Analysis, analysis, "analysis")?;
+        let wanted = WantedSelections { analysis: analysis.to_owned(), names: names.to_vec() };
+        let session = self.session_wanting(report, settings, Some(wanted))?;
+        let outcome = session.outcome(plugin, Scope::Workload(0)).map_err(|cause| {
+            let cause = session.failures().pop().map_or(cause, |failure| failure.cause);
+            let cause = format!("{analysis} selected nothing: {}", escape_controls(cause.trim_end_matches('.')));
+            InputError::new(cause, "Change the selection, or leave it out.")
+        })?;
+        self.selectors().push(plugin.clone());
+        Ok(outcome)
+    }
+
+    /// The selections that an analysis gives for `KEY=*`. It names each `KEY=NAME`.
+    pub fn groups(
+        self: &Arc<Self>,
+        report: Arc<Report>,
+        settings: Settings,
+        analysis: &str,
+        key: &str,
+    ) -> Result<Vec<NamedGroup>, InputError> {
+        let outcome = self.selections(report, settings, analysis, &[format!("{key}=*")])?;
+        let group = |selection: &NamedSelection| {
+            let name = selection.name.strip_prefix(key)?.strip_prefix('=')?;
+            Some(NamedGroup { name: name.to_owned(), dispatches: selection.dispatches.clone() })
+        };
+        Ok(outcome.selections.iter().filter_map(group).collect())
+    }
+
     /// For each of `names`, the positions in `report` of the dispatches in the analysis's selection of that name.
     pub fn select(
         self: &Arc<Self>,
@@ -20,18 +71,8 @@ impl Host {
         analysis: &str,
         names: &[String],
     ) -> Result<Vec<Vec<u64>>, InputError> {
-        let plugin = self.catalog.require(Kind::Analysis, analysis, "analysis")?;
         let count = report.workload().dispatches.len() as u64;
-        let request = Request { settings, analyses: Vec::new(), default_analyses: false, summary_only: false };
-        let subject = Subject { report, blocks: Blocks::default() };
-        let wanted = WantedSelections { analysis: analysis.to_owned(), names: names.to_vec() };
-        let session = Session::wanting(self.clone(), vec![subject], request, Some(wanted))?;
-        let outcome = session.outcome(plugin, Scope::Workload(0)).map_err(|cause| {
-            let cause = session.failures().pop().map_or(cause, |failure| failure.cause);
-            let cause = format!("{analysis} selected nothing: {}", escape_controls(cause.trim_end_matches('.')));
-            InputError::new(cause, "Change the selection, or leave it out.")
-        })?;
-        self.selectors().push(plugin.clone());
+        let outcome = self.selections(report, settings, analysis, names)?;
         let positions = |name: &String| {
             let mut named = outcome.selections.iter().filter(|selection| selection.name == *name).peekable();
             if named.peek().is_none() {

@@ -45,6 +45,8 @@ pub struct Session {
     pub(crate) wanted: Option<WantedSelections>,
     /// The analyses whose views may be shown.
     shown: Vec<Arc<Plugin>>,
+    /// What the command itself has made, such as the answer to a query.
+    own_views: Vec<View>,
     progress: Mutex<Progress>,
     /// For each workload, what [`Self::starved`] found.
     starved: Vec<OnceLock<Vec<Arc<Plugin>>>>,
@@ -100,6 +102,25 @@ impl Session {
         Self::wanting(host, subjects, request, None)
     }
 
+    /// A session that also shows `views`, among those that span workloads.
+    pub fn showing(
+        host: Arc<Host>,
+        subject: Subject,
+        request: Request,
+        views: Vec<View>,
+    ) -> Result<Arc<Self>, InputError> {
+        let session = Arc::into_inner(Self::new(host, vec![subject], request)?).expect("it was just made");
+        Ok(Arc::new(Self { own_views: views, ..session }))
+    }
+
+    /// What an analysis says of the first workload, or of one of its kernels.
+    pub fn results(self: &Arc<Self>, analysis: &Arc<Plugin>, kernel: Option<u32>) -> Result<Vec<View>, InputError> {
+        self.outcome(analysis, scope_of(0, kernel)).map(|outcome| outcome.views.clone()).map_err(|cause| {
+            let cause = self.failures().pop().map_or(cause, |failure| failure.to_string());
+            InputError::new(cause, "Leave its values out.")
+        })
+    }
+
     pub(crate) fn wanting(
         host: Arc<Host>,
         subjects: Vec<Subject>,
@@ -110,8 +131,16 @@ impl Session {
             host.catalog.require(Kind::Analysis, name, "analysis")?;
         }
         let starved = vec![OnceLock::new(); subjects.len()];
-        let mut session =
-            Self { host, subjects, request, wanted, shown: Vec::new(), progress: Mutex::default(), starved };
+        let mut session = Self {
+            host,
+            subjects,
+            request,
+            wanted,
+            shown: Vec::new(),
+            own_views: Vec::new(),
+            progress: Mutex::default(),
+            starved,
+        };
         let wanted =
             |plugin: &&Arc<Plugin>| session.subjects.iter().any(|subject| session.shows(plugin, Some(subject)));
         session.shown = session.host.catalog.of_kind(Kind::Analysis).filter(wanted).cloned().collect();
@@ -324,7 +353,7 @@ impl Session {
                 self.subjects.get(workload as usize)
             }
         };
-        let mut views = Vec::new();
+        let mut views = if scope == Scope::Session { self.own_views.clone() } else { Vec::new() };
         let is_skipped = |plugin| skipped.iter().any(|skipped| Arc::ptr_eq(skipped, plugin));
         for plugin in self.shown.iter().filter(|plugin| self.shows(plugin, subject) && !is_skipped(plugin)) {
             let Ok(outcome) = self.outcome(plugin, scope) else { continue };
@@ -352,6 +381,7 @@ impl Session {
             request: self.request.clone(),
             wanted: None,
             shown: vec![plugin.clone()],
+            own_views: Vec::new(),
             starved: vec![OnceLock::new()],
             progress: Mutex::default(),
         });

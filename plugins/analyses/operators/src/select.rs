@@ -1,5 +1,7 @@
 //! The dispatches that were launched in the ranges that a glob matches.
 
+use std::collections::BTreeMap;
+
 use rpc_plugin_api::analyses::NamedSelection;
 use rpc_plugin_api::{Result, Workload};
 
@@ -10,13 +12,17 @@ use crate::paths::Paths;
 use crate::placement::Placement;
 use crate::tally::Tally;
 
+const EACH: &str = "operator=*";
 const MOST_SUGGESTED: usize = 8;
 
-/// Each name is `GLOB` or `KIND=GLOB`.
+/// Each name is `GLOB` or `KIND=GLOB`. `operator=*` gives a selection for each operator.
 pub fn selections(workload: &Workload, names: Vec<String>) -> Result<Vec<NamedSelection>> {
     let mut paths = Paths::new(false);
     let placement = Placement::of_fullest_pass(workload, &mut paths)
         .ok_or_else(|| format!("it has no marker ranges to select by. {HOW_TO_RECORD}"))?;
+    if names == [EACH] {
+        return Ok(each_operator(&placement, &paths));
+    }
     let select = |name: String| {
         let of_kind = name.split_once('=').and_then(|(kind, glob)| Some((Kind::named(kind)?, glob)));
         let (kind, glob) = of_kind.unwrap_or((Kind::Any, name.as_str()));
@@ -27,6 +33,21 @@ pub fn selections(workload: &Workload, names: Vec<String>) -> Result<Vec<NamedSe
         Ok(NamedSelection { name, dispatches })
     };
     names.into_iter().map(select).collect()
+}
+
+/// A dispatch belongs to the innermost operator or range that launched it.
+fn each_operator(placement: &Placement, paths: &Paths) -> Vec<NamedSelection> {
+    let innermost = paths.innermost(Kind::Any, |_, _| true);
+    let mut by_name = BTreeMap::<&str, Vec<u64>>::new();
+    for (position, path) in (0..).zip(placement.dispatch_paths()) {
+        if let Some(label) = innermost[path].and_then(|path| paths.label(path)) {
+            by_name.entry(&label.name).or_default().push(position);
+        }
+    }
+    by_name
+        .into_iter()
+        .map(|(name, dispatches)| NamedSelection { name: format!("operator={name}"), dispatches })
+        .collect()
 }
 
 /// A glob with `/` also matches a path's last levels, or the whole path if it starts with one.

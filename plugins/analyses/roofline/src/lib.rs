@@ -6,6 +6,7 @@
 mod ceilings;
 mod chart;
 mod finding;
+mod rates;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -51,7 +52,9 @@ impl Analysis for Roofline {
             Ok::<_, String>(Subject { workload, roofs: workload.roofs(), device: options.integer("device") })
         };
         let mut views = match scope {
-            Scope::Workload(index) => subject(index)?.all_kernels(session.settings().top_count as usize)?,
+            Scope::Workload(index) => {
+                subject(index)?.all_kernels(session.settings().top_count as usize, session.is_summary_only())?
+            }
             Scope::Kernel(scope) => subject(scope.workload)?.one_kernel(scope.kernel)?,
             Scope::Session => Vec::new(),
         };
@@ -86,7 +89,7 @@ impl Subject<'_> {
         Ok(kernels.iter().filter_map(judge).collect())
     }
 
-    fn all_kernels(&self, top_count: usize) -> Result<Vec<View>> {
+    fn all_kernels(&self, top_count: usize, with_rates: bool) -> Result<Vec<View>> {
         let Some((ceilings, together)) = self.together(Selection::All)? else { return Ok(Vec::new()) };
         let mut views = tables::of_usage(&ceilings, &together);
         let (mut chart, mut top, mut is_any_known) = (Chart::default(), Vec::new(), false);
@@ -99,6 +102,7 @@ impl Subject<'_> {
         }
         if is_any_known {
             views.push(tables::verdicts(&top, chart.kernels));
+            views.extend(with_rates.then(|| rates::view(&ceilings, &top)));
             views.push(chart.view(&ceilings));
             views.extend(top.iter().filter_map(|kernel| finding::view(&ceilings, kernel)));
         }

@@ -3,17 +3,20 @@
 use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::text::counted;
-use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
+use rpc_plugin_api::views::{Body, Finding, FindingKind, Table, View};
 
 use crate::finding::{command_lines, evidence_text};
 use crate::line::{Line, Style, width_of, wrap};
 use crate::numbers::decimal;
 use crate::page::Page;
+use crate::top_kernels;
 
 /// The section of the findings that are drawn this way.
 pub const SECTION: &str = "Summary";
 /// With the workload's heading, the banner and a prompt, this fills a terminal of the classic 24 lines.
 const LINES: usize = 19;
+/// With the heading, the notes and a prompt, the first screen stays within 50 lines.
+const LINES_OF_ONE_SCREEN: usize = 34;
 const MOST_VERDICTS: usize = 5;
 const MOST_WARNINGS: usize = 2;
 /// Beside the first kernel, what concerns less of the GPU time than this is left out.
@@ -68,7 +71,7 @@ pub fn takes(view: &View) -> bool {
     is_advice(view) || view.section == SECTION && matches!(&view.body, Body::Finding(finding) if is_ours(finding.kind))
 }
 
-fn shortened(name: &str, width: usize) -> String {
+pub fn shortened(name: &str, width: usize) -> String {
     if width_of(name) <= width {
         return name.to_owned();
     }
@@ -109,6 +112,23 @@ fn verdicts(items: &[Item], width: usize) -> Vec<Block> {
         Block { need: index.saturating_sub(2) * 4, findings: 1, lines: hanging(lead, Style::Plain, item.title, width) }
     };
     shown.iter().enumerate().map(block).collect()
+}
+
+/// The verdicts on the whole run, and then the top kernels side by side.
+fn overview(page: &Page, verdicts_found: &[Item], kernels: &[Kernel], extras: &[&Table]) -> Vec<Block> {
+    let of_run: Vec<Item> = verdicts_found.iter().copied().filter(|item| item.kernel.is_none()).collect();
+    let mut blocks = verdicts(&of_run, page.prose_width());
+    let shown = top_kernels::shown(kernels);
+    let verdict_of = |kernel: &Kernel| {
+        verdicts_found.iter().find(|item| item.kernel.is_some_and(|it| it.rank == kernel.rank)).map(|item| item.title)
+    };
+    if !shown.is_empty() {
+        let mut lines = Vec::from_iter((!blocks.is_empty()).then(Line::default));
+        lines.extend(top_kernels::lines(page, shown, extras, verdict_of));
+        lines.push(Line::default());
+        blocks.push(Block { need: 0, findings: shown.iter().filter_map(verdict_of).count(), lines });
+    }
+    blocks
 }
 
 fn headline(item: &Item, more_kernels: usize) -> String {
@@ -169,7 +189,7 @@ fn choose(blocks: &[Block], mut room: usize) -> Vec<bool> {
 }
 
 /// `views` are those that [`takes`] accepts, the most important first within each kind.
-pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], advised_above: bool) {
+pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], extras: &[&Table], advised_above: bool) {
     let item = |view| Item::of(view, kernels);
     let least = LEAST_PERCENT * kernels.iter().filter_map(|kernel| kernel.percent).sum::<f64>() / 100.0;
     let matters = |item: &Item| {
@@ -184,7 +204,8 @@ pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], advised_ab
     let at_stake = |item: &Item| item.gain().map_or(-1.0, |(gain, _)| gain);
     tips.sort_by(|a, b| at_stake(b).total_cmp(&at_stake(a)));
     let width = page.prose_width();
-    let mut blocks = verdicts(&bounds, width);
+    let mut blocks =
+        if page.is_one_screen { overview(page, &bounds, kernels, extras) } else { verdicts(&bounds, width) };
     blocks.extend(warnings(&doubts, kernels, width));
     blocks.extend(advice(&tips, page.decimals(), width));
 
@@ -195,7 +216,8 @@ pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], advised_ab
     let command = urgent.chain(&tips).chain(&bounds).find_map(|item| item.finding.command.as_deref());
     let next = command.map_or(Vec::new(), |command| command_lines(Line::of(Style::Dim, "Next"), command, page.width));
 
-    let chosen = choose(&blocks, LINES.saturating_sub(next.len() + 1));
+    let room = if page.is_one_screen { LINES_OF_ONE_SCREEN } else { LINES };
+    let chosen = choose(&blocks, room.saturating_sub(next.len() + 1));
     let shown = || blocks.iter().zip(&chosen).filter(|(_, chosen)| **chosen).map(|(block, _)| block);
     shown().for_each(|block| page.lines(&block.lines));
     let left_out = views.len() - shown().map(|block| block.findings).sum::<usize>();
@@ -203,6 +225,9 @@ pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], advised_ab
     let more = if left_out > 0 { counted(left_out, "more finding") + " and " } else { String::new() };
     let mut plugins: Vec<_> = views.iter().filter_map(item).map(|item| format!("--plugin {}", item.analysis)).collect();
     plugins.dedup();
-    page.paragraph(Style::Dim, &format!("{none}{} shows {more}the reasoning.", plugins.join(" ")));
+    let reasoning =
+        if plugins.is_empty() { String::new() } else { format!("{} shows {more}the reasoning. ", plugins.join(" ")) };
+    let tables = if page.is_one_screen { "--all shows every table." } else { "" };
+    page.paragraph(Style::Dim, format!("{none}{reasoning}{tables}").trim_end());
     page.lines(&next);
 }

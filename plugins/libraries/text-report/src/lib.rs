@@ -16,15 +16,17 @@ mod listing;
 mod numbers;
 mod page;
 mod report;
+mod scale;
 mod scatter;
 mod strips;
 mod table;
 #[cfg(test)]
 mod tests;
+mod top_kernels;
 mod tree;
 
-use rpc_plugin_api::data::{Kernel, NoteLevel};
-use rpc_plugin_api::text::counted;
+use rpc_plugin_api::data::{Kernel, NoteLevel, WorkloadInfo};
+use rpc_plugin_api::text::{counted, escape_controls};
 use rpc_plugin_api::views::{Body, FindingKind, View};
 use rpc_plugin_api::{Output, Result, Session, TextSink, Workload};
 
@@ -38,10 +40,30 @@ pub enum WorkloadNotes {
     Included,
     /// The host prints them there.
     LeftToStandardError,
+    /// Each has a line, and the summary takes the rest of one screen.
+    OnOneScreen,
 }
 
-pub fn write_report(session: &Session, output: &Output, notes: WorkloadNotes) -> Result<()> {
-    let page = Page::new(TextSink::new(output.bytes(None)?), output.terminal(), session.settings());
+/// For whom the report is written.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    pub notes: WorkloadNotes,
+    /// Each value has the unit that suits its size.
+    pub is_scaled: bool,
+}
+
+impl From<WorkloadNotes> for Manner {
+    fn from(notes: WorkloadNotes) -> Self {
+        Self { notes, is_scaled: false }
+    }
+}
+
+const MOST_SHORT_NOTES: usize = 5;
+
+pub fn write_report(session: &Session, output: &Output, manner: impl Into<Manner>) -> Result<()> {
+    let Manner { notes, is_scaled } = manner.into();
+    let mut page = Page::new(TextSink::new(output.bytes(None)?), output.terminal(), session.settings());
+    (page.is_scaled, page.is_one_screen) = (is_scaled, notes == WorkloadNotes::OnOneScreen);
     let mut report = Report::new(page);
     let workloads = session.workloads();
     let spanning = session.views().rich().collect::<Result<Vec<_>>>()?;
@@ -87,9 +109,30 @@ fn write_heading(report: &mut Report, workload: &Workload, notes: WorkloadNotes)
     if info.simulated {
         page.paragraph(Style::Warning, "Simulated data: these numbers do not come from a real GPU.");
     }
+    if notes == WorkloadNotes::OnOneScreen {
+        write_short_notes(page, &workload.info());
+    }
     for note in info.notes.iter().filter(|_| notes == WorkloadNotes::Included) {
         let label = if note.level == NoteLevel::Warning { "Warning: " } else { "Note: " };
         page.item(line::Line::of(Style::Warning, label), Style::Plain, &note.text);
+    }
+}
+
+/// Warnings come first.
+fn write_short_notes(page: &mut Page, info: &WorkloadInfo) {
+    let mut notes: Vec<_> = info.notes.iter().collect();
+    notes.sort_by_key(|note| note.level != NoteLevel::Warning);
+    for note in notes.iter().take(MOST_SHORT_NOTES) {
+        let (style, sign) =
+            if note.level == NoteLevel::Warning { (Style::Warning, "! ") } else { (Style::Dim, "• ") };
+        // The heading has the workload's path already.
+        let text =
+            note.text.strip_prefix(&info.path).map_or(&*note.text, |rest| rest.trim_start_matches(['/', ':', ' ']));
+        let text = digest::shortened(&escape_controls(text), page.width - 2);
+        page.line(line::Line::of(style, sign).push(Style::Dim, &text));
+    }
+    if notes.len() > MOST_SHORT_NOTES {
+        page.paragraph(Style::Dim, &format!("  --all shows {}.", counted(notes.len() - MOST_SHORT_NOTES, "more note")));
     }
 }
 

@@ -19,12 +19,25 @@ pub struct Page {
     begun: bool,
     pub width: usize,
     pub settings: Settings,
+    /// Each value has the unit that suits its size.
+    pub is_scaled: bool,
+    /// The summary is all that is shown, and may fill a tall window.
+    pub is_one_screen: bool,
 }
 
 impl Page {
     pub fn new(sink: TextSink, terminal: Terminal, settings: Settings) -> Self {
         let width = terminal.width.map_or(UNBOUND_WIDTH, |width| width.clamp(20, 1000) as usize);
-        Self { sink, color: terminal.color, gap_due: false, begun: false, width, settings }
+        Self {
+            sink,
+            color: terminal.color,
+            gap_due: false,
+            begun: false,
+            width,
+            settings,
+            is_scaled: false,
+            is_one_screen: false,
+        }
     }
 
     pub fn prose_width(&self) -> usize {

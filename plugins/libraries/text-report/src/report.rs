@@ -9,7 +9,7 @@ use crate::footnotes::Footnotes;
 use crate::line::{Line, Style, width_of};
 use crate::page::Page;
 use crate::table::{OpenTable, is_uncollected};
-use crate::{bars, diagram, digest, finding, listing, scatter, strips, tree};
+use crate::{bars, diagram, digest, finding, listing, scale, scatter, strips, top_kernels, tree};
 
 pub struct Report {
     page: Page,
@@ -44,6 +44,16 @@ impl Report {
     }
 
     pub fn show(&mut self, view: &RichView) {
+        // Bars compare rows, so those keep one unit.
+        if self.page.is_scaled && view.picture.is_none() {
+            let mut scaled = view.clone();
+            scale::rescale_view(&mut scaled);
+            return self.draw(&scaled);
+        }
+        self.draw(view);
+    }
+
+    fn draw(&mut self, view: &RichView) {
         self.has_advice |= digest::is_advice(view);
         if let Body::Table(table) = &view.body {
             if let Some((open, _)) = self.open_table.as_mut().filter(|_| table.continued) {
@@ -81,14 +91,25 @@ impl Report {
     /// The digest comes last, where the eye lands. With descriptions, its findings are shown in full.
     pub fn show_summary(&mut self, views: Vec<RichView>, kernels: &[Kernel]) {
         let in_full = self.page.settings.show_descriptions;
-        let (digested, others): (Vec<_>, Vec<_>) = views.into_iter().partition(|view| !in_full && digest::takes(view));
-        others.iter().for_each(|view| self.show(view));
+        let (mut digested, others): (Vec<_>, Vec<_>) =
+            views.into_iter().partition(|view| !in_full && digest::takes(view));
+        let (extras, others): (Vec<_>, Vec<_>) =
+            others.iter().partition(|view| top_kernels::extra_columns(view).is_some());
+        let extras: Vec<_> = extras.into_iter().filter_map(|view| top_kernels::extra_columns(view)).collect();
+        if self.page.is_one_screen {
+            digested.extend(others.into_iter().filter(|view| matches!(view.body, Body::Finding(_))).cloned());
+        } else {
+            others.into_iter().for_each(|view| self.show(view));
+        }
+        if self.page.is_scaled {
+            digested.iter_mut().for_each(|view| scale::rescale_view(view));
+        }
         let advised_above = std::mem::take(&mut self.has_advice);
-        if !digested.is_empty() {
+        if !digested.is_empty() || self.page.is_one_screen {
             self.end_table();
             self.write_folded();
             self.write_section(digest::SECTION, "");
-            digest::write(&mut self.page, &digested, kernels, advised_above);
+            digest::write(&mut self.page, &digested, kernels, &extras, advised_above);
         }
     }
 
@@ -109,7 +130,7 @@ impl Report {
         let panel = view.id.split('.').next().filter(|_| is_numbered(view) && !view.summary);
         self.write_section(&view.section, &panel.map_or(String::new(), |panel| format!("{panel}. ")));
         self.page.gap();
-        if !matches!(view.body, Body::Finding(_)) {
+        if !matches!(view.body, Body::Finding(_)) && !view.title.is_empty() {
             let id =
                 if is_numbered(view) { Line::of(Style::Heading, &format!("{} ", view.id)) } else { Line::default() };
             self.page.item(id, Style::Heading, &view.title);

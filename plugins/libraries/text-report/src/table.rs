@@ -8,6 +8,7 @@ use crate::grid::{Entry, Extent, Grid, GridRow};
 use crate::line::Style;
 use crate::numbers::value_text;
 use crate::page::Page;
+use crate::scale;
 
 /// With fewer rows, a table with a row for each index is shown like any other.
 const MANY_INDICES: usize = 16;
@@ -124,7 +125,8 @@ pub fn grid_of(page: &Page, name_title: &str, columns: &[Column], rows: &[&Row],
         2 + columns.iter().rposition(is_in_unit).map_or(columns.len(), |last| last + 1)
     });
     let mut titles = vec!["ID".to_owned(), name_title.to_owned()];
-    titles.extend(columns.iter().map(column_title));
+    let has_own_units = |column: &Column| page.is_scaled && scale::is_scaled(column);
+    titles.extend(columns.iter().map(|it| if has_own_units(it) { it.title.clone() } else { column_title(it) }));
     if let Some(at) = unit_at {
         titles.insert(at, UNIT_TITLE.into());
     }
@@ -134,7 +136,12 @@ pub fn grid_of(page: &Page, name_title: &str, columns: &[Column], rows: &[&Row],
         let place = if row.id.is_empty() { name } else { &row.id };
         let mut entries = vec![Entry::words(Style::Dim, &row.id), Entry::words(Style::Plain, name)];
         for (cell, column) in row.cells.iter().zip(columns) {
-            entries.push(cell_entry(cell, column.role, page.decimals(), footnotes.mark(place, cell)));
+            let entry = cell_entry(cell, column.role, page.decimals(), footnotes.mark(place, cell));
+            let unit = column.unit.as_ref().filter(|_| has_own_units(column));
+            entries.push(match unit.and_then(|unit| scale::quantity(&cell.value, unit)) {
+                Some(text) => Entry { text, ..entry },
+                None => entry,
+            });
         }
         entries.resize(2 + columns.len(), Entry::default());
         if let Some(at) = unit_at {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use rpc_plugin_api::sinks::Field;
+use rpc_plugin_api::text::push_csv_text;
 use rpc_plugin_api::{Output, Result, TextSink};
 use rpc_tidy::records::Layout;
 
@@ -57,19 +58,8 @@ fn push_cells(line: &mut String, parts: &[&[Field]]) {
             Field::Null => {}
             Field::Integer(integer) => _ = write!(line, "{integer}"),
             Field::Real(real) => _ = write!(line, "{real}"),
-            Field::Text(text) => push_text(line, text),
+            Field::Text(text) => push_csv_text(line, text),
         }
         line.push(',');
-    }
-}
-
-fn push_text(line: &mut String, text: &str) {
-    // A spreadsheet runs such a cell as a formula, even in quotes.
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    // In some locales a semicolon or a tab ends a cell.
-    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b';' | b'\t' | b'\n' | b'\r')) {
-        line.extend(["\"", guard, &text.replace('"', "\"\""), "\""]);
-    } else {
-        line.extend([guard, text]);
     }
 }

@@ -2,37 +2,12 @@
 
 use rpc_plugin_api::data::Settings;
 use rpc_plugin_api::text::escape_controls;
+pub use rpc_plugin_api::text::escape_markdown as escape;
 use rpc_plugin_api::values::{Cell, Unit, UnitKind, Value};
 use rpc_plugin_api::{Result, TextSink};
 
 /// Further reasons under one view are left out.
 const MOST_REMARKS: usize = 8;
-/// It has no width. After `@`, `#` or `:` it stops a mention, a reference to an issue, an emoji or a link.
-const WORD_JOINER: &str = "&#8288;";
-
-/// Text for anywhere in a line but its start.
-pub fn escape(text: &str) -> String {
-    let text = escape_controls(text);
-    let mut escaped = String::with_capacity(text.len());
-    for (at, character) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        let in_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
-        if "\\`*[]<>|~&$".contains(character) || character == '_' && !in_word {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-        let is_live = match character {
-            '@' | '#' => true,
-            ':' => !before.ends_with(':') && after.starts_with(|next: char| next != ' ' && next != ':'),
-            '.' => before.ends_with("www"),
-            _ => false,
-        };
-        if is_live {
-            escaped.push_str(WORD_JOINER);
-        }
-    }
-    escaped
-}
 
 pub struct Page<'a> {
     sink: TextSink,

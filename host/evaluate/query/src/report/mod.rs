@@ -59,6 +59,7 @@ pub struct Report {
     pub(crate) workload: Arc<Workload>,
     pub(crate) definitions: Arc<Definitions>,
     pub(crate) facts: Facts,
+    pub(crate) corrections: Machine,
     pub(crate) presentation: Presentation,
     pub(crate) ranking: Ranking,
     /// The ranks of the selected kernels, ascending.
@@ -145,6 +146,7 @@ impl Report {
             workload,
             definitions,
             facts,
+            corrections: corrections.clone(),
             presentation,
             ranking,
             ranks,

@@ -5,6 +5,7 @@
 
 mod evaluation;
 mod grouping;
+mod split;
 
 use rpc_model::InputError;
 use rpc_model::values::{Cell, Statistic};

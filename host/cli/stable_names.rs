@@ -1,0 +1,102 @@
+//! The stable names of the values that analyses work out, beside those of the pack's metrics.
+
+use std::sync::Arc;
+
+use rpc_metrics::{Blocks, Definitions};
+use rpc_model::InputError;
+use rpc_model::pack::rooflines::RoofKind;
+use rpc_model::text::key;
+use rpc_model::values::{Cell, MissingKind, Unit, UnitKind};
+use rpc_query::views::{Body, View};
+use rpc_query::{Presentation, Report};
+use rpc_runtime::{Host, Kind, MetricSpec, Plugin};
+
+use crate::output::OutputFlags;
+
+/// In a manifest, it stands for each memory level of the pack's roofline.
+const LEVEL: &str = "{level}";
+
+pub struct OfAnalysis {
+    pub plugin: Arc<Plugin>,
+    pub spec: MetricSpec,
+}
+
+/// All that the analyses declare, for one architecture.
+pub fn all(host: &Host, definitions: &Definitions) -> Vec<OfAnalysis> {
+    let roofs = &definitions.pack().roofs;
+    let levels = roofs.iter().filter(|roof| roof.kind == RoofKind::Memory && roof.metrics.is_some());
+    let mut found = Vec::new();
+    for plugin in host.catalog.of_kind(Kind::Analysis) {
+        for spec in &plugin.manifest.metrics {
+            let at_level = |level: &str| MetricSpec {
+                name: spec.name.replace(LEVEL, &key(level)),
+                title: spec.title.replace(LEVEL, level),
+                about: spec.about.replace(LEVEL, level),
+                formula: spec.formula.replace(LEVEL, level),
+                ..spec.clone()
+            };
+            let specs = match spec.name.contains(LEVEL) {
+                true => levels.clone().map(|roof| at_level(&roof.name)).collect(),
+                false => vec![spec.clone()],
+            };
+            found.extend(specs.into_iter().map(|spec| OfAnalysis { plugin: plugin.clone(), spec }));
+        }
+    }
+    found.retain(|metric| definitions.metric(&metric.spec.name).is_none());
+    found
+}
+
+pub fn find(host: &Host, definitions: &Definitions, name: &str) -> Option<OfAnalysis> {
+    all(host, definitions).into_iter().find(|metric| metric.spec.name == name)
+}
+
+/// What `-b` selects. An analysis's value stands for the table that shows it.
+pub fn select(host: &Host, definitions: &Definitions, words: &[String]) -> Result<Blocks, InputError> {
+    let block = |word: &String| find(host, definitions, word).map_or_else(|| word.clone(), |metric| metric.spec.table);
+    definitions.select(&words.iter().map(block).collect::<Vec<_>>(), &host.catalog.extra_panels())
+}
+
+impl OfAnalysis {
+    pub fn unit(&self) -> Unit {
+        Unit::new(UnitKind::Other, &self.spec.unit)
+    }
+
+    /// Its value for each of `kernels`. None stands for all of the report's dispatches.
+    pub fn values(
+        &self,
+        host: &Arc<Host>,
+        report: &Arc<Report>,
+        kernels: impl IntoIterator<Item = Option<u32>>,
+    ) -> Result<Vec<Cell>, InputError> {
+        let settings = OutputFlags::default().settings(&Presentation::default());
+        let session = host.session_on(report.clone(), settings)?;
+        // Over one kernel, an analysis says what it says of that kernel.
+        let only_kernel = report.kernels().next().filter(|_| report.kernels().len() == 1).map(|kernel| kernel.rank);
+        let absent = || {
+            let reason =
+                format!("the {} analysis gives no single value for these dispatches", self.plugin.manifest.name);
+            Cell::missing(MissingKind::Other, reason)
+        };
+        let value = |kernel: Option<u32>| {
+            let kernel = kernel.or(only_kernel);
+            let views = session.results(&self.plugin, kernel)?;
+            Ok(views.iter().find_map(|view| self.value_in(view, kernel.is_some())).unwrap_or_else(absent))
+        };
+        kernels.into_iter().map(value).collect()
+    }
+
+    fn value_in(&self, view: &View, is_of_kernel: bool) -> Option<Cell> {
+        let name = &self.spec.name;
+        match &view.body {
+            Body::Table(table) => {
+                let row = table.rows.iter().find(|row| row.metric.as_ref().is_some_and(|link| link.name == *name));
+                row?.cells.first().cloned()
+            }
+            Body::Finding(finding) if finding.kernel.is_some() == is_of_kernel => {
+                let mut readings = finding.evidence.iter().map(|evidence| &evidence.reading);
+                readings.find(|reading| reading.metric.as_ref() == Some(name)).map(|reading| reading.cell.clone())
+            }
+            _ => None,
+        }
+    }
+}
