@@ -1,5 +1,6 @@
 //! `rpc analyze`.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -127,7 +128,7 @@ impl Analyze {
         let chooses = self.all || self.summary || self.per_kernel || self.list_stats || self.output.shapes_tables();
         let names = !(self.block.is_empty() && self.plugin.is_empty() && self.listed_operators().is_none());
         let is_alone = self.workloads.paths().len() <= 1 && self.output.is_only(DEFAULT_WRITER);
-        rpc_runtime::terminal().interactive && is_alone && !chooses && !names
+        io::stdout().is_terminal() && is_alone && !chooses && !names
     }
 
     /// The options that flags stand for.
