@@ -69,13 +69,15 @@ impl PackTable {
     fn fill(&mut self, FilledTable { notes, cells, others_before, .. }: FilledTable, remarks: &[Remark]) {
         (self.view.notes, self.others_before) = (notes, others_before as usize);
         let Body::Table(table) = &mut self.view.body else { return };
-        let is_same = |at: usize| {
-            self.packed.as_ref().is_some_and(|earlier| {
-                earlier.remarks[at] == cells.remarks[at] && earlier.numbers[at].to_bits() == cells.numbers[at].to_bits()
+        let differs = |span: &Range<usize>| {
+            self.packed.as_ref().is_none_or(|earlier| {
+                let numbers = earlier.numbers[span.clone()].iter().zip(&cells.numbers[span.clone()]);
+                let remarks = earlier.remarks[span.clone()].iter().zip(&cells.remarks[span.clone()]);
+                numbers.zip(remarks).any(|((old, new), (was, is))| old.to_bits() != new.to_bits() || was != is)
             })
         };
         for ((row, span), changed) in table.rows.iter_mut().zip(&self.spans).zip(&mut self.changed) {
-            *changed = self.packed.is_none() || !span.clone().all(is_same);
+            *changed = differs(span);
             if *changed {
                 row.cells.truncate(table.columns.len() - span.len());
                 row.cells.extend(span.clone().map(|at| cells.get(at, remarks)));

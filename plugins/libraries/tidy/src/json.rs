@@ -143,7 +143,7 @@ impl Formatter for Lines {
 
     /// JSON allows the controls from U+007F on, but a terminal would obey them.
     fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
-        if fragment.bytes().all(|byte| byte < 0x7f) {
+        if fragment.is_ascii() && !fragment.as_bytes().contains(&0x7f) {
             return writer.write_all(fragment.as_bytes());
         }
         fragment.chars().try_for_each(|character| match character.is_control() {

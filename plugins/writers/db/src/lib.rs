@@ -5,6 +5,7 @@ mod old_chart;
 mod samples;
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::take;
 use std::rc::Rc;
 
 use rpc_plugin_api::data::{DispatchBatch, Settings};
@@ -17,6 +18,7 @@ use rpc_tidy::{MetricRow, batches, each_scope, fields, workload_names};
 use old_chart::OldChart;
 
 const SCHEMA_VERSION: &str = "2.4.0";
+const VALUES_AT_ONCE: usize = 2048;
 /// The rows of the roofline that fill `compute_kernel_roofline_data`, in the order of its columns.
 const ROOFLINE_POINT: [&str; 6] = [
     "roofline.performance_gflops",
@@ -43,6 +45,9 @@ struct Tables<'a> {
     /// By workload and table id, the position of the first row that has no definition yet.
     next_rows: BTreeMap<(usize, String), u32>,
     kernels_written: usize,
+    /// The rows of several kernels, since each call to the host prepares its statement again.
+    kernel_values: Vec<Record>,
+    roofline_points: Vec<Record>,
     /// Only the compact form keeps them apart.
     remarks: Option<Texts>,
     remarks_written: usize,
@@ -69,6 +74,8 @@ impl Writer for DatabaseWriter {
             metrics_written: 0,
             next_rows: BTreeMap::new(),
             kernels_written: 0,
+            kernel_values: Vec::new(),
+            roofline_points: Vec::new(),
             remarks: compact.then(Texts::default),
             remarks_written: 0,
         };
@@ -174,7 +181,7 @@ impl Tables<'_> {
             self.insert("compute_dispatch", &records.collect::<Vec<_>>())?;
         }
         if is_shown(self.settings, ANALYSIS) {
-            let mut samples = std::mem::take(&mut self.samples);
+            let mut samples = take(&mut self.samples);
             samples.add_workload(id, workload, uuid_of, |table, records| self.insert(table, records))?;
             self.samples = samples;
         }
@@ -185,6 +192,7 @@ impl Tables<'_> {
             shown.others.iter().try_for_each(|view| self.annex.add_view(Some(id), view))?;
             self.add_metrics(id, rank.map(uuid_of), &shown.metrics)
         })?;
+        self.insert_kernel_rows()?;
         self.annex.add_workload(id, &workload.info(), self.settings)
     }
 
@@ -227,7 +235,13 @@ impl Tables<'_> {
         self.insert("compute_metric_definition", &definitions)?;
         self.insert("compute_remark", &new_remarks)?;
         let Some(kernel) = kernel else { return self.insert("compute_workload_metric_value", &values) };
-        self.insert("compute_kernel_metric_value", &values)?;
-        self.insert("compute_kernel_roofline_data", roofline_point(kernel, rows).as_slice())
+        self.kernel_values.append(&mut values);
+        self.roofline_points.extend(roofline_point(kernel, rows));
+        if self.kernel_values.len() < VALUES_AT_ONCE { Ok(()) } else { self.insert_kernel_rows() }
+    }
+
+    fn insert_kernel_rows(&mut self) -> Result<()> {
+        insert(self.database, "compute_kernel_metric_value", &take(&mut self.kernel_values))?;
+        insert(self.database, "compute_kernel_roofline_data", &take(&mut self.roofline_points))
     }
 }

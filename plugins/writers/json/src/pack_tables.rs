@@ -15,6 +15,9 @@ pub struct WrittenTable {
     columns: Option<(Vec<String>, Prewritten)>,
     /// None for a row that is left out.
     rows: Vec<Option<Prewritten>>,
+    notes: Vec<String>,
+    /// None if all of its rows are left out.
+    whole: Option<Prewritten>,
 }
 
 struct KeptRows<'a>(&'a [Option<Prewritten>]);
@@ -26,12 +29,21 @@ impl Serialize for KeptRows<'_> {
 }
 
 impl WrittenTable {
-    /// None if all of its rows are left out. It must see the table each time that it is filled.
-    pub fn update<'a>(&'a mut self, filled: &'a PackTable, form: Form<'a>) -> Option<impl Serialize> {
+    /// It must see the table each time that it is filled.
+    pub fn update(&mut self, filled: &PackTable, form: Form) -> Option<&Prewritten> {
+        if self.whole.is_none() || filled.changed.contains(&true) || self.notes != filled.view.notes {
+            self.rewrite(filled, form);
+        }
+        self.whole.as_ref()
+    }
+
+    fn rewrite(&mut self, filled: &PackTable, form: Form) {
         let table = filled.table();
+        self.notes.clone_from(&filled.view.notes);
         if form.leaves_out_table(table) {
             self.rows.clear();
-            return None;
+            self.whole = None;
+            return;
         }
         let (keys, columns) = &*self.columns.get_or_insert_with(|| {
             let keys = keys(&table.columns);
@@ -47,6 +59,7 @@ impl WrittenTable {
                 false => *written = None,
             }
         }
-        Some(head.with_body(Table { name_title: &table.name_title, columns, rows: KeptRows(&self.rows) }))
+        let body = Table { name_title: &table.name_title, columns, rows: KeptRows(&self.rows) };
+        self.whole.get_or_insert_default().replace(&head.with_body(body));
     }
 }

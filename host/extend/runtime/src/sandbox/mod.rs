@@ -233,6 +233,7 @@ fn link(component: &Component) -> Linked {
 fn linker_for(component: &Component) -> wasmtime::Result<Linker<Guest>> {
     let mut linker = Linker::new(component.engine());
     writer::Writer::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+    sink_calls::replace_write(&mut linker)?;
     if component.component_type().imports(component.engine()).any(|(name, _)| name.starts_with("wasi:")) {
         wasi::add_to_linker(&mut linker)?;
     }

@@ -1,7 +1,7 @@
 //! The host's side of `wit/sinks.wit`. A sink's handle is its position in the guest's one output.
 
 use wasmtime::Result;
-use wasmtime::component::Resource;
+use wasmtime::component::{Linker, Resource, WasmList};
 
 use super::Guest;
 use super::wit::sinks::{self, ByteSink, Database, Field, NamedColumn, ParquetTable};
@@ -10,6 +10,16 @@ use crate::sandbox::sinks::Output;
 type Answer<T> = Result<Result<T, String>>;
 
 impl sinks::Host for Guest {}
+
+/// The generated `write` copies a byte at a time in a lightly optimised build, which is a tenth of a large export's time.
+pub(super) fn replace_write(linker: &mut Linker<Guest>) -> Result<()> {
+    let mut interface =
+        linker.allow_shadowing(true).instance(&format!("rpc:plugin/sinks@{}", rpc_pack::API_VERSION))?;
+    interface.func_wrap("[method]byte-sink.write", |mut store, (sink, bytes): (Resource<ByteSink>, WasmList<u8>)| {
+        let bytes = bytes.as_le_slice(&store).to_vec();
+        Ok((sinks::HostByteSink::write(store.data_mut(), sink, bytes)?,))
+    })
+}
 
 impl Guest {
     /// Runs a request on the output, and stops the guest once there is no point in its going on.

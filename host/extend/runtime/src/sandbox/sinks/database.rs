@@ -42,7 +42,8 @@ fn authorize(context: AuthContext<'_>) -> Authorization {
 impl Database {
     pub fn create(path: &Path, deadline: Deadline, allowance: Allowance) -> Result<Self, String> {
         let open = || {
-            let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+            let mut connection = Connection::open_with_flags(path, flags)?;
             // Temporary tables and sorts would otherwise fill files outside the output.
             connection.pragma_update(None, "temp_store", "MEMORY")?;
             connection.pragma_update(None, "hard_heap_limit", (allowance.memory_bytes + MEMORY_FOR_THE_HOST) as i64)?;
