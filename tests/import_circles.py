@@ -70,7 +70,7 @@ def circle_in(modules: dict[Name, str]) -> list[Name]:
     importers: dict[Name, set[Name]] = defaultdict(set)
     for module, name in mentioned:
         other = home(name)
-        fork = next((at for at, (own, theirs) in enumerate(zip(module, other), 1) if own != theirs), None)
+        fork = next((at for at, (own, theirs) in enumerate(zip(module, other, strict=False), 1) if own != theirs), None)
         if fork and (module[:fork], other[:fork]) not in INTENDED:
             importers[other[:fork]].add(module[:fork])
     try:

@@ -1,4 +1,4 @@
-"""Reads a process's tables by docs/reference/workload-format.md alone, so that no code of rpc stands between them and a test."""
+"""Reads a process's tables as the manual describes them, so that no code of rpc stands between them and a test."""
 
 import io
 import struct
