@@ -5,6 +5,7 @@ pub const CHECK: &str = "check";
 /// What it guards beside a kernel's time and the metrics of packs. `--total` stands for the first.
 pub const TOTAL_DURATION: &str = "total.duration";
 pub const TOTAL_LAUNCHES: &str = "total.launches";
+pub const STEP_DURATION: &str = "step.duration";
 pub const KERNEL_LAUNCHES: &str = "kernel.launches";
 /// The pack that knows instructions and kernels for a recording whose own pack does not, or that has none.
 pub const COMMON_PACK: &str = "amdgpu";

@@ -32,5 +32,6 @@ mod released;
 mod sandbox;
 mod saved_results;
 mod terminal;
+mod timeline;
 mod timelines;
 mod two_kernels;

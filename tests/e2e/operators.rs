@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::harness::{Scratch, assert_close, each, row};
 
+const WITHOUT_RANGES: &str = "kernels: [{name: k, shape: {grid_size: 64, workgroup_size: 64}}]";
+
 /// One kernel, launched by the forward pass, by the backward pass's thread, by Triton, and outside any range.
 fn traced() -> Scratch {
     let markers = "Domain,Function,Process_Id,Thread_Id,Correlation_Id,GUID,Start_Timestamp,End_Timestamp
@@ -51,7 +53,10 @@ fn the_tree_is_shown_unasked_only_where_there_are_ranges() {
     scratch.write("w/profiling_config.yaml", "filter_blocks: ['17']\n");
     assert!(scratch.rpc("analyze -p w").text().contains("22.1 Call Tree"));
     assert!(!scratch.rpc("analyze -p w -b 17").text().contains("Call Tree"));
-    assert!(scratch.rpc("analyze --example --list-torch-operators").text().contains("has no marker ranges"));
+    scratch.write("plain.simulation.yaml", WITHOUT_RANGES);
+    assert!(
+        scratch.rpc("analyze -p plain.simulation.yaml --list-torch-operators").text().contains("has no marker ranges")
+    );
 }
 
 #[test]
@@ -90,7 +95,8 @@ fn a_selection_of_nothing_is_refused_with_what_there_is() {
     scratch.rpc("analyze -p w --operator torch:aten::mm *norm").assert_refused(&["no PyTorch operator", "`*norm`"]);
     scratch.rpc("analyze -p w --torch-operator --triton-operator").assert_refused(&["no dispatch passes"]);
     scratch.rpc("analyze -p w --select imbalance:x").assert_refused(&["imbalance has no selection `x`"]);
-    scratch.rpc("analyze --example --range x").assert_refused(&["no marker ranges", "--torch-trace"]);
+    scratch.write("plain.simulation.yaml", WITHOUT_RANGES);
+    scratch.rpc("analyze -p plain.simulation.yaml --range x").assert_refused(&["no marker ranges", "--torch-trace"]);
 }
 
 #[test]

@@ -34,6 +34,11 @@ pub struct Check {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     total: Option<f64>,
 
+    /// Also fail if the typical step of a trace takes more than this much longer. This catches idle time and
+    /// communication too
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    step_time: Option<f64>,
+
     /// A YAML file of limits for particular architectures, kernels and metrics. They are added to the default limits of
     /// the architecture's pack
     #[arg(long, value_name = "FILE")]
@@ -86,6 +91,7 @@ impl Check {
         let mut resolved = thresholds::resolve(host, &file, &reports[0], &reports[1])
             .map_err(|error| error.in_file(self.thresholds.unwrap_or_default()))?;
         resolved.extend(self.total.map(|percent| thresholds::on_total(percent, &reports[0])).transpose()?);
+        resolved.extend(self.step_time.map(|percent| thresholds::on_step(percent, &reports[0])).transpose()?);
         _ = reports[0].thresholds.set(resolved);
         _ = reports[1].thresholds.set(vec![thresholds::selection_for_totals(&workloads.filter(0)?, &reports[1])]);
 

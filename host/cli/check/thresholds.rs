@@ -13,16 +13,16 @@ use rpc_pack::{ThresholdEntry, ThresholdsFile};
 use rpc_query::answers::Kernel;
 use rpc_query::query::{Key, Query, Selection};
 use rpc_query::{Filter, Report};
-use rpc_runtime::Host;
+use rpc_runtime::{Host, Input};
 
 use crate::baseline::{is_named, known_kernels};
-use crate::built_ins::{KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES};
+use crate::built_ins::{KERNEL_LAUNCHES, STEP_DURATION, TOTAL_DURATION, TOTAL_LAUNCHES};
 
 const LARGEST_FILE: usize = 1 << 20;
 /// For a trace whose GPU is unknown, and so has no pack.
 const TIME_PERCENT_WITHOUT_PACK: f64 = 5.0;
 /// A plain trace has these too.
-const WITHOUT_PACK: [&str; 4] = [KERNEL_DURATION, KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES];
+const WITHOUT_PACK: [&str; 5] = [KERNEL_DURATION, KERNEL_LAUNCHES, TOTAL_DURATION, TOTAL_LAUNCHES, STEP_DURATION];
 
 pub fn read(path: &Path) -> Result<ThresholdsFile, InputError> {
     let refuse = |cause: String| InputError::new(cause, "Pass a YAML file of thresholds.").in_file(path);
@@ -74,6 +74,16 @@ pub fn on_total(percent: f64, baseline: &Report) -> Result<Threshold, InputError
     Ok(Threshold { metric: Some(TOTAL_DURATION.to_owned()), kernels: None, limit: Some(limit) })
 }
 
+/// What `--step-time` stands for.
+pub fn on_step(percent: f64, baseline: &Report) -> Result<Threshold, InputError> {
+    if let Some(reason) = lack_of(STEP_DURATION, None, baseline)? {
+        let cause = format!("it has no steps for --step-time to guard ({reason})");
+        return Err(InputError::new(cause, "Use a trace itself as the baseline.").in_file(&baseline.workload().path));
+    }
+    let limit = Limit { direction: None, relative: Some(percent), absolute: None, allow_noise: false };
+    Ok(Threshold { metric: Some(STEP_DURATION.to_owned()), kernels: None, limit: Some(limit) })
+}
+
 /// Which of the new run's kernels count in the totals even if the baseline lacks them: all, unless the baseline's
 /// `filter` chooses kernels. A name can match a new kernel, and a place in the baseline cannot.
 pub fn selection_for_totals(filter: &Filter, new: &Report) -> Threshold {
@@ -118,7 +128,9 @@ fn check_metric(definitions: &Definitions, threshold: &Threshold) -> Result<(), 
 
 fn on_baseline(entry: &ThresholdEntry, mut threshold: Threshold, baseline: &Report) -> Result<Threshold, InputError> {
     check_metric(baseline.definitions(), &threshold)?;
-    if entry.kernel.is_some() && matches!(threshold.metric.as_deref(), Some(TOTAL_DURATION | TOTAL_LAUNCHES)) {
+    if entry.kernel.is_some()
+        && matches!(threshold.metric.as_deref(), Some(TOTAL_DURATION | TOTAL_LAUNCHES | STEP_DURATION))
+    {
         let remedy = "Remove `kernel`. To narrow the whole check, pass --kernel-name.";
         return Err(InputError::new("a total is of all kernels, so it takes no `kernel`", remedy));
     }
@@ -151,6 +163,10 @@ fn matching(baseline: &Report, pattern: &str) -> Result<Vec<u32>, InputError> {
 fn lack_of(metric: &str, ranks: Option<&[u32]>, baseline: &Report) -> Result<Option<String>, InputError> {
     if [KERNEL_LAUNCHES, TOTAL_LAUNCHES].contains(&metric) {
         return Ok(None);
+    }
+    if metric == STEP_DURATION {
+        let is_trace = Input::RealTimes.is_in(baseline.workload());
+        return Ok((!is_trace).then(|| "only a trace without counters has steps".to_owned()));
     }
     if [KERNEL_DURATION, TOTAL_DURATION].contains(&metric) {
         let mut kernels = baseline.kernels().filter(|kernel| ranks.is_none_or(|ranks| ranks.contains(&kernel.rank)));

@@ -22,7 +22,7 @@ pub use folders::{cache_folder, plugin_folder};
 pub use host::packs::{LoadedPack, PackLine};
 pub use host::{Failure, Host};
 pub use install::{Installed, PluginFolder};
-pub use manifest::{Destination, Kind, Manifest, MetricSpec, OptionSpec, OptionType, ScopeKind};
+pub use manifest::{Destination, Input, Kind, Manifest, MetricSpec, OptionSpec, OptionType, ScopeKind};
 pub use options::OptionSetting;
 pub use outputs::{OutputName, OutputRegistry};
 pub use sandbox::{COMPILE_COMMAND, Limits, serve_compiler};

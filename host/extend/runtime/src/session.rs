@@ -179,7 +179,10 @@ impl Session {
 
     /// What spans workloads does not depend on the blocks.
     fn shows(&self, plugin: &Plugin, subject: Option<&Subject>) -> bool {
-        let spans = plugin.manifest.scopes.contains(&ScopeKind::Session) && self.subjects.len() > 1;
+        let is_in_all = |input: Input| self.reports().all(|report| input.is_in(report.workload()));
+        let spans = plugin.manifest.scopes.contains(&ScopeKind::Session)
+            && self.subjects.len() > 1
+            && plugin.manifest.input.is_none_or(is_in_all);
         let unasked = self.request.default_analyses && plugin.manifest.default && plugin.check_api().is_ok();
         // Like the pack's own tables, an analysis's panels have nothing to show of a plain trace.
         let has_input = |report: &Report| match plugin.manifest.input {
@@ -327,7 +330,14 @@ impl Session {
 
     /// The analyses' views that the user asked for.
     pub fn analysis_views(self: &Arc<Self>, scope: Scope) -> Vec<View> {
-        self.analysis_views_without(scope, &[])
+        let mut views = self.analysis_views_without(scope, &[]);
+        if scope == Scope::Session {
+            // Where several analyses share a section, the conclusions of all come before the details of any.
+            let mut sections: Vec<String> = views.iter().map(|view| view.section.clone()).collect();
+            sections.dedup();
+            views.sort_by_cached_key(|view| (sections.iter().position(|it| *it == view.section), !view.summary));
+        }
+        views
     }
 
     /// The analyses that a compact form does not run for each kernel, which would take most of its time: nobody asked
@@ -454,9 +464,11 @@ impl Session {
     }
 }
 
+/// A verdict on the whole run opens the summary.
 fn place_of(view: &View) -> (bool, bool, Option<BlockId>) {
     let id = BlockId::parse(&view.id).filter(|_| !view.summary);
-    (view.summary, id.is_none(), id)
+    let is_on_run = matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict && it.kernel.is_none());
+    (view.summary, if view.summary { !is_on_run } else { id.is_none() }, id)
 }
 
 pub(crate) fn scope_of(workload: u32, kernel: Option<u32>) -> Scope {

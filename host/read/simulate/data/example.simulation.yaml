@@ -1,4 +1,5 @@
 # The kernels of `rpc analyze --example`. Each is held back by something different.
+host: {steps: 5, prepare_ns: 30000, copy_ns: 40000, launch_ns: 5000}
 kernels:
   # 256 MiB in and out, contiguous: memory bandwidth.
   - name: stream_copy(float const*, float*, unsigned long)

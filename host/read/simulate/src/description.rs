@@ -7,6 +7,7 @@ use rpc_metrics::formula::parse;
 use rpc_model::{InputError, Machine, Shape, listed, printable};
 use serde::Deserialize;
 
+use crate::host::Host;
 use crate::scope::{Formula, Scope};
 
 const MODEL: &str = include_str!("../data/mi300x.yaml");
@@ -20,6 +21,7 @@ pub struct Description {
     pub counters: Vec<Formula>,
     pub instances: Instances,
     pub kernels: Vec<Kernel>,
+    pub host: Option<Host>,
 }
 
 /// The counters that have a value for each instance of a unit, such as each channel of a cache.
@@ -54,6 +56,7 @@ struct File {
     zero: Vec<String>,
     instances: Option<InstancesEntry>,
     kernels: Vec<KernelEntry>,
+    host: Option<Host>,
 }
 
 #[derive(Deserialize, Default)]
@@ -106,6 +109,7 @@ impl Description {
 
         Ok(Self {
             seed: own.seed,
+            host: own.host,
             lets: formulas(&model.lets.into_iter().chain(own.lets).collect())?,
             duration_ns: formula("duration_ns", &own.duration_ns.or(model.duration_ns).unwrap_or_default())?,
             counters: formulas(&counters)?,

@@ -5,6 +5,7 @@
 //! launch stay consistent with one another. `docs/reference/simulation.md` describes the format.
 
 mod description;
+mod host;
 mod launch;
 mod noise;
 mod scope;
@@ -21,13 +22,13 @@ use rpc_model::{
 };
 
 use crate::description::Description;
+use crate::host::Schedule;
 use crate::noise::Noise;
 
 const EXAMPLE: &str = include_str!("../data/example.simulation.yaml");
 const SUFFIX: &str = ".simulation.yaml";
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_VALUES: usize = 1 << 25;
-const GAP_BETWEEN_LAUNCHES_NS: u64 = 4000;
 
 /// The workload of `rpc analyze --example`.
 pub fn example() -> Result<Workload, InputError> {
@@ -69,36 +70,35 @@ fn run(path: &Path, description: &Description) -> Result<Workload, InputError> {
 
     let (mut kernels, mut dispatches) = (KernelNames::default(), Dispatches::default());
     let mut columns = vec![Vec::with_capacity(launches); names.len()];
-    let (mut noise, mut now_ns) = (Noise::new(description.seed), 0_u64);
+    let (mut noise, mut schedule) = (Noise::new(description.seed), Schedule::new(description.host));
     // The kernels take turns, as in the loop of an application.
     let rounds = description.kernels.iter().map(|kernel| kernel.launches).max().unwrap_or(0);
-    let turns = (0..rounds).flat_map(|round| description.kernels.iter().filter(move |kernel| round < kernel.launches));
-    for (id, kernel) in (1..).zip(turns) {
+    let turns = (0..rounds).flat_map(|round| {
+        description.kernels.iter().filter(move |kernel| round < kernel.launches).map(move |kernel| (round, kernel))
+    });
+    for (id, (round, kernel)) in (1..).zip(turns) {
         let launched = launch::simulate(description, kernel, &mut noise)?;
         columns.iter_mut().zip(launched.counters).for_each(|(column, value)| column.push(value));
         let (name, shape) = (kernels.intern(&kernel.name), kernel.shape);
         dispatches.push(Dispatch {
             id: DispatchId(id),
             launch: Launch { kernel: name, gpu: Some(0), shape, ..Launch::default() },
-            start_ns: Some(now_ns),
+            start_ns: Some(schedule.launch(round, launched.duration_ns)),
             duration: Some(Nanoseconds(launched.duration_ns)),
             counted: true,
         });
-        now_ns = now_ns.saturating_add(launched.duration_ns as u64).saturating_add(GAP_BETWEEN_LAUNCHES_NS);
     }
 
     let mut counters = CounterTable::new(launches);
     for (counter, values) in names.into_iter().zip(columns) {
         counters.push(CounterColumn { counter, pass: PassId(0) }, values);
     }
-    let mut timeline = rpc_model::Timeline::default();
-    timeline.times = rpc_model::timeline::Times::Serialised;
     Ok(Workload {
         simulated: true,
         machine: description.machine.clone(),
         passes: vec![Pass { name: "simulation".to_owned(), durations_ns: Vec::new() }],
         counters: Box::new(counters),
-        timelines: vec![timeline],
+        timelines: vec![schedule.finish()],
         ..Workload::new(path, "simulation", kernels, dispatches)
     })
 }

@@ -14,6 +14,7 @@ mod timing;
 
 use rpc_plugin_api::advice::{Rule, RuleKind, RuleTest};
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
+use rpc_plugin_api::timeline::{Category, TimelineInfo, Times};
 use rpc_plugin_api::views::{Body, FindingKind, View};
 use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
 
@@ -22,6 +23,7 @@ use readings::Readings;
 use review::Review;
 
 const NAME: &str = "advisor";
+const TIMELINE: &str = "timeline";
 const PC_SAMPLING: &str = "pc-sampling";
 const NAMED_WITHOUT_COUNTERS: usize = 3;
 
@@ -56,6 +58,9 @@ impl Analysis for Advisor {
                 false => Depth::Overview,
             };
             views = advise(workload, session.settings().top_count as usize, depth)?;
+            if has_verdict_on_the_step(session, workload) {
+                views.retain(|view| !matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict));
+            }
             views.extend(hottest_lines(session, workload));
         }
         // Asked for by name, the findings are the report, not its summary.
@@ -96,6 +101,16 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Vie
     views.extend(timing::tiny_launches(workload, &kernels, &author));
     views.sort_by_key(place);
     Ok(views)
+}
+
+/// Whether the timeline's verdict opens the summary of a plain trace. It says whether counters are worth collecting.
+fn has_verdict_on_the_step(session: &Session, workload: &Workload) -> bool {
+    let is_trace = |it: &TimelineInfo| it.times == Times::Real && it.categories.contains(&Category::Kernel);
+    let is_verdict = |view: &View| matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict);
+    !session.is_asked_for(NAME)
+        && workload.counter_columns().is_empty()
+        && workload.timelines().first().is_some_and(is_trace)
+        && workload.results(TIMELINE, None).is_ok_and(|views| views.iter().any(is_verdict))
 }
 
 /// The findings of the PC samples, where the advisor runs without their own analysis. The host reports its failure.

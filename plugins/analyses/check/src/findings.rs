@@ -10,6 +10,7 @@ use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
 use rpc_plugin_api::{KERNEL_DURATION, Result};
 
 use crate::judge::{Checked, Verdict};
+use crate::step::Step;
 use crate::totals::{KERNEL_LAUNCHES, Total};
 
 const NAMES_LISTED: usize = 5;
@@ -20,6 +21,7 @@ pub struct Results<'a> {
     pub checks: Vec<Checked<'a>>,
     /// All GPU time, then all launches.
     pub totals: [Total<'a>; 2],
+    pub step: Option<Step>,
     /// Guarded kernels that the new run lacks.
     pub vanished: Vec<&'a Kernel>,
     pub appeared: &'a [&'a Kernel],
@@ -55,6 +57,7 @@ impl Results<'_> {
 
         let mut views = vec![View { summary: true, ..self.overall() }];
         let display = Display(settings);
+        views.extend(self.step.iter().map(|step| the_step(step, &display)));
         views.extend(self.totals.iter().filter_map(|total| one_total(total, &display)));
         views.extend(self.vanished.iter().map(|kernel| {
             let detail = format!("The baseline launched it {}.", counted(kernel.count, "time"));
@@ -110,7 +113,8 @@ impl Results<'_> {
 
     fn overall(&self) -> View {
         let of_totals: Vec<_> = self.totals.iter().filter_map(Total::verdict).collect();
-        let verdicts = || self.checks.iter().map(|check| &check.verdict).chain(&of_totals);
+        let of_step = self.step.as_ref().map(|step| &step.verdict);
+        let verdicts = || self.checks.iter().map(|check| &check.verdict).chain(&of_totals).chain(of_step);
         let total = verdicts().count() + self.vanished.len();
         let failed = verdicts().filter(|verdict| verdict.fails()).count() + self.vanished.len();
         let noisy = self.checks.iter().filter(|check| matches!(check.verdict, Verdict::Noisy(_))).count();
@@ -148,6 +152,15 @@ impl Results<'_> {
         }
         overall
     }
+}
+
+fn the_step(step: &Step, display: &Display) -> View {
+    let (title, mut found) = one_check(&step.metric, step.limit, &step.verdict, None, display);
+    if step.verdict.fails() {
+        let added = |(part, time): &(String, f64)| display.evidence(&step.metric, format!("{part} added"), *time);
+        found.evidence.extend(step.increases.iter().map(added));
+    }
+    view(title, found)
 }
 
 /// None if it is not guarded.

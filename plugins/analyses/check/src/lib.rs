@@ -1,11 +1,12 @@
 //! The drift guard: a finding that passes or fails for each guarded metric of each kernel of the baseline.
 //!
 //! `guards` works out which limits apply to a kernel, `judge` holds a change against one, and `findings` words that.
-//! `totals` guards the run as a whole.
+//! `totals` guards the run as a whole, and `step` the time of its typical step.
 
 mod findings;
 mod guards;
 mod judge;
+mod step;
 #[cfg(test)]
 mod tests;
 mod totals;
@@ -20,6 +21,7 @@ use rpc_plugin_api::{Analysis, KERNEL_DURATION, Options, Result, Session, Worklo
 use findings::Results;
 use guards::Guards;
 use judge::{Checked, Verdict};
+use step::Step;
 use totals::{KERNEL_LAUNCHES, Total, exact, is_total, launches_info};
 
 pub struct Check;
@@ -47,6 +49,7 @@ impl Analysis for Check {
         let (pairing, thresholds) = (Pairing::new(&old, &new, Matching::Strict), old.workload.thresholds());
         // The new run's only threshold lists its kernels that the user's filters choose.
         let newcomers = new.workload.thresholds().into_iter().find_map(|it| it.kernels);
+        let step = Step::guarded(old.workload, new.workload, &thresholds, &session.settings())?;
         let (totals, guards) = (Total::both(&pairing, &thresholds, newcomers.as_deref()), Guards::new(thresholds));
         let names: Vec<String> = guards.metrics().filter(|name| is_of_pack(name)).map(str::to_owned).collect();
         let (metrics, duration, launches) = (old.workload.metrics_named(&names), duration_info(), launches_info());
@@ -81,7 +84,7 @@ impl Analysis for Check {
         }
         let vanished = pairing.vanished.iter().copied().filter(|kernel| !guards.of(kernel.rank).is_empty()).collect();
         let results =
-            Results { old: &old, new: &new, checks, totals, vanished, appeared: &pairing.appeared, unguarded };
+            Results { old: &old, new: &new, checks, totals, step, vanished, appeared: &pairing.appeared, unguarded };
         Ok(Outcome { views: results.views(&session.settings())?, selections: Vec::new() })
     }
 }

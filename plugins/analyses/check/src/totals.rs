@@ -8,6 +8,7 @@ use rpc_plugin_api::values::{Cell, MissingKind, Unit, UnitKind};
 use rpc_plugin_api::views::Evidence;
 
 use crate::judge::Verdict;
+use crate::step::STEP_DURATION;
 
 pub const TOTAL_DURATION: &str = "total.duration";
 pub const TOTAL_LAUNCHES: &str = "total.launches";
@@ -18,7 +19,7 @@ const LEAST_GROWTH_PERCENT: f64 = 1.0;
 const KERNELS_BLAMED: usize = 3;
 
 pub fn is_total(metric: &str) -> bool {
-    [TOTAL_DURATION, TOTAL_LAUNCHES].contains(&metric)
+    [TOTAL_DURATION, TOTAL_LAUNCHES, STEP_DURATION].contains(&metric)
 }
 
 pub fn launches_info() -> MetricInfo {

@@ -3,12 +3,14 @@
 //! `labels` reads the ranges' texts, and `nesting` finds each range's parent. `paths` gives the same number to all
 //! calls with the same ancestry, in any pass or process, which is what folds them. `tally` adds the dispatches up
 //! along those paths for `views`; `select` instead gives the dispatches under the paths that match a glob.
+//! `rates` holds the operators whose shapes are known against the hardware's limit.
 
 mod glob;
 mod labels;
 mod nesting;
 mod paths;
 mod placement;
+mod rates;
 mod select;
 mod tally;
 #[cfg(test)]
@@ -58,6 +60,9 @@ impl Analysis for Operators {
         let tally = Tally::new(workload, &placement, &mut paths, kind, options.flag("idle"));
         let shown = Views::new(workload, session.settings(), &paths, &tally, kind);
         let mut views = vec![shown.tree(rows), shown.by_name(session.is_summary_only())];
+        if !session.is_summary_only() && matches!(kind, Kind::Any | Kind::Torch) {
+            views.extend(rates::views(workload, &session.settings())?);
+        }
         views.extend(warnings::of_nesting(workload, &placement, &paths));
         views.extend(warnings::of_other_passes(workload, &placement, &mut paths));
         Ok(views.into())

@@ -203,6 +203,10 @@ pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], extras: &[
     // Advice of several analyses is ranked together. What has no known gain keeps its order, after the rest.
     let at_stake = |item: &Item| item.gain().map_or(-1.0, |(gain, _)| gain);
     tips.sort_by(|a, b| at_stake(b).total_cmp(&at_stake(a)));
+    // Where most of the wall time is lost outside the kernels, a kernel's advice needs a gain to earn its place.
+    if tips.iter().any(|item| item.percent_of_wall_time.is_some_and(|percent| percent > 50.0)) {
+        tips.retain(|item| item.kernel.is_none() || item.gain().is_some());
+    }
     let width = page.prose_width();
     let mut blocks =
         if page.is_one_screen { overview(page, &bounds, kernels, extras) } else { verdicts(&bounds, width) };
@@ -210,8 +214,9 @@ pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], extras: &[
     blocks.extend(advice(&tips, page.decimals(), width));
 
     // Where the top verdict has no evidence, what stands in its way comes before any advice.
+    // So does what a verdict on the whole run asks for.
     let unsupported = bounds.first().filter(|top| top.finding.evidence.is_empty());
-    let obstacles = unsupported.into_iter().filter(|top| top.kernel.is_none());
+    let obstacles = bounds.first().into_iter().filter(|top| top.kernel.is_none());
     let urgent = obstacles.chain(doubts.iter().filter(|item| unsupported.is_some() && item.is_of_top(kernels)));
     let command = urgent.chain(&tips).chain(&bounds).find_map(|item| item.finding.command.as_deref());
     let next = command.map_or(Vec::new(), |command| command_lines(Line::of(Style::Dim, "Next"), command, page.width));
@@ -224,6 +229,7 @@ pub fn write(page: &mut Page, views: &[RichView], kernels: &[Kernel], extras: &[
     let none = if tips.is_empty() && !advised_above { "No advice. " } else { "" };
     let more = if left_out > 0 { counted(left_out, "more finding") + " and " } else { String::new() };
     let mut plugins: Vec<_> = views.iter().filter_map(item).map(|item| format!("--plugin {}", item.analysis)).collect();
+    plugins.sort();
     plugins.dedup();
     let reasoning =
         if plugins.is_empty() { String::new() } else { format!("{} shows {more}the reasoning. ", plugins.join(" ")) };

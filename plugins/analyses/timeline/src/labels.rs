@@ -1,0 +1,152 @@
+//! What a piece of a GPU's work is: its name, its operator, its family and its arguments.
+//!
+//! The packs' `kernel_names` give the family of a kernel's name and of an operator's name alike.
+
+use rpc_ancestry::{Ancestry, texts_of};
+use rpc_plugin_api::classes::KernelTraits;
+use rpc_plugin_api::timeline::{Argument, ArgumentValue, Category};
+use rpc_plugin_api::{Slice, Workload};
+use rustc_hash::FxHashMap;
+
+use crate::TIMELINE;
+
+const COPY: &str = "copy";
+const OTHER: &str = "other";
+/// The property by which a pack says that one of the runtime's kernels is a copy.
+const ACTIVITY: &str = "activity";
+const NAMES_AT_ONCE: usize = 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    Computation,
+    Communication,
+    Copy,
+}
+
+pub struct Label {
+    /// The number of its full name, which tells kernels apart.
+    pub name: u32,
+    pub short_name: String,
+    pub is_kernel: bool,
+    pub activity: Activity,
+    pub family: String,
+    /// A position in [`Labels::operators`].
+    pub operator: Option<u32>,
+    arguments: Vec<Argument>,
+}
+
+impl Label {
+    fn argument(&self, name: &str) -> Option<&ArgumentValue> {
+        self.arguments.iter().find(|argument| argument.name == name).map(|argument| &argument.value)
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.argument(name).map(|value| match value {
+            ArgumentValue::Text(text) => text.clone(),
+            ArgumentValue::Integer(number) => number.to_string(),
+        })
+    }
+
+    pub fn count(&self, name: &str) -> Option<u64> {
+        if let ArgumentValue::Integer(number) = self.argument(name)? { u64::try_from(*number).ok() } else { None }
+    }
+}
+
+pub struct Labels {
+    pub all: Vec<Label>,
+    pub operators: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    category: u8,
+    name: u32,
+    short_name: u32,
+    operator: Option<u32>,
+    arguments: Option<u32>,
+}
+
+/// Numbers the distinct labels while the slices are read, and fetches their texts at the end.
+#[derive(Default)]
+pub struct Labeller {
+    keys: Vec<Key>,
+    numbers: FxHashMap<Key, u32>,
+    operators: Vec<String>,
+    operator_numbers: FxHashMap<String, u32>,
+}
+
+impl Labeller {
+    /// For the id of each slice that is an operator, the number of its name. A framework's marker ranges count too.
+    pub fn operators_among(&mut self, workload: &Workload, ancestry: &Ancestry) -> FxHashMap<u32, u32> {
+        let marked = || ancestry.slices().filter(|it| matches!(it.category, Category::Operator | Category::Range));
+        let texts = texts_of(workload, TIMELINE, marked().map(|slice| slice.name));
+        let numbered = |slice: &Slice| {
+            let marker = rpc_markers::parse(texts.get(&slice.name)?);
+            if slice.category == Category::Range && marker.backend.is_none() {
+                return None;
+            }
+            let number = self.operator_numbers.get(&*marker.name).copied().unwrap_or_else(|| {
+                self.operator_numbers.insert(marker.name.to_string(), self.operators.len() as u32);
+                self.operators.push(marker.name.to_string());
+                self.operators.len() as u32 - 1
+            });
+            Some((slice.id, number))
+        };
+        marked().filter_map(numbered).collect()
+    }
+
+    pub fn number(&mut self, slice: &Slice, operator: Option<u32>) -> u32 {
+        let Slice { name, short_name, arguments, .. } = *slice;
+        let key = Key { category: slice.category as u8, name, short_name, operator, arguments };
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.keys.push(key);
+            self.keys.len() as u32 - 1
+        })
+    }
+
+    pub fn finish(self, workload: &Workload) -> Labels {
+        let distinct = |numbers: &mut dyn Iterator<Item = u32>| {
+            let mut numbers: Vec<u32> = numbers.collect();
+            numbers.sort_unstable();
+            numbers.dedup();
+            numbers
+        };
+        let mut of_names = FxHashMap::default();
+        for numbers in distinct(&mut self.keys.iter().map(|key| key.name)).chunks(NAMES_AT_ONCE) {
+            let names: Vec<String> = workload.texts(TIMELINE, numbers).collect();
+            of_names.extend(numbers.iter().copied().zip(workload.kernel_traits(&names)));
+        }
+        let lists = distinct(&mut self.keys.iter().filter_map(|key| key.arguments));
+        let lists: FxHashMap<_, _> = lists.iter().copied().zip(workload.slice_arguments(TIMELINE, &lists)).collect();
+        let short_names = texts_of(workload, TIMELINE, self.keys.iter().map(|key| key.short_name));
+        let (of_operators, unknown) = (workload.kernel_traits(&self.operators), KernelTraits::default());
+        let label = |key: &Key| {
+            let of_operator = key.operator.and_then(|operator| of_operators.get(operator as usize));
+            let (activity, family) = classify(key.category, of_names.get(&key.name).unwrap_or(&unknown), of_operator);
+            Label {
+                name: key.name,
+                short_name: short_names.get(&key.short_name).cloned().unwrap_or_default(),
+                is_kernel: key.category == Category::Kernel as u8,
+                activity,
+                family: family.to_owned(),
+                operator: key.operator,
+                arguments: key.arguments.and_then(|list| lists.get(&list).cloned()).unwrap_or_default(),
+            }
+        };
+        Labels { all: self.keys.iter().map(label).collect(), operators: self.operators }
+    }
+}
+
+/// Communication and copies are told by the work itself. For computation, its operator knows better.
+fn classify<'a>(category: u8, own: &'a KernelTraits, operator: Option<&'a KernelTraits>) -> (Activity, &'a str) {
+    let is_copy_kernel = own.properties.iter().any(|it| it.name == ACTIVITY && it.value == COPY);
+    if category == Category::Copy as u8 || is_copy_kernel {
+        return (Activity::Copy, COPY);
+    }
+    if own.is_of(KernelTraits::COMMUNICATION) {
+        return (Activity::Communication, KernelTraits::COMMUNICATION);
+    }
+    let of_operator = operator.filter(|it| !it.is_of(KernelTraits::COMMUNICATION)).and_then(|it| it.family.as_deref());
+    let own = if category == Category::Memset as u8 { Some(KernelTraits::RUNTIME) } else { own.family.as_deref() };
+    (Activity::Computation, of_operator.or(own).unwrap_or(OTHER))
+}

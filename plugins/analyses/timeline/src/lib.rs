@@ -1,0 +1,134 @@
+//! The `timeline` analysis: where the time of a step goes.
+//!
+//! `recording` reads what the GPUs did, and `labels` says what each piece of that work is. `markers` or `repetition`
+//! finds where the steps begin, `breakdown` measures each, and `steps` tells start-up from the steady state. Together
+//! they make a `Run`. `gaps`, `launches`, `families` and `collectives` each study one side of it. `tables` and
+//! `findings` make views of that, `comparison` holds two runs against each other, and `selections` names dispatches.
+
+mod breakdown;
+mod collectives;
+mod comparison;
+mod families;
+mod findings;
+mod gaps;
+mod labels;
+mod launches;
+mod markers;
+mod recording;
+mod repetition;
+mod run;
+mod selections;
+mod steps;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use rpc_plugin_api::analyses::{Needs, Scope};
+use rpc_plugin_api::rich_views::{RichOutcome, RichView};
+use rpc_plugin_api::timeline::{Clock, Times};
+use rpc_plugin_api::{Options, Result, RichAnalysis, Session, Workload};
+
+use collectives::Collectives;
+use findings::Findings;
+use gaps::Gaps;
+use launches::Launches;
+use run::Run;
+use tables::Tables;
+
+const NAME: &str = "timeline";
+/// The only one that has kernels.
+const TIMELINE: u32 = 0;
+
+pub struct Timeline;
+
+rpc_plugin_api::export_analysis!(Timeline);
+
+impl RichAnalysis for Timeline {
+    fn needs_collected(_: &Session, _: &Options) -> Result<Needs> {
+        Ok(Needs::of_metrics(Vec::new()))
+    }
+
+    fn rich_outcome(session: &Session, scope: Scope, options: &Options) -> Result<RichOutcome> {
+        let (workloads, wanted) = (session.workloads(), session.wanted_selections());
+        let workload = match scope {
+            Scope::Workload(index) => workloads.get(index as usize).ok_or("there is no such workload")?,
+            Scope::Session => return Ok(comparisons(session, &workloads, options)?.into()),
+            Scope::Kernel(_) => return Ok(Vec::new().into()),
+        };
+        if wanted.is_empty() {
+            return Ok(report(session, workload, options)?.into());
+        }
+        let run =
+            Run::read(workload, options.text("step"))?.ok_or("no dispatch has times. Leave the selection out.")?;
+        Ok(RichOutcome { views: Vec::new(), selections: selections::named(&run, &wanted)? })
+    }
+}
+
+/// The run, or why its times say nothing of the application.
+fn real_run(workload: &Workload, options: &Options) -> Result<std::result::Result<Run, &'static str>> {
+    Ok(match workload.timelines().first().map(|timeline| (timeline.times, timeline.clock)) {
+        Some((Times::Serialised, _)) => Err("counting made its kernels run one at a time"),
+        Some((Times::Joined, _)) => Err("its times were joined from several runs"),
+        Some((Times::Real, Clock::Nanoseconds)) => {
+            Run::read(workload, options.text("step"))?.ok_or("it does not say when its kernels ran")
+        }
+        _ => Err("its times are not in nanoseconds"),
+    })
+}
+
+/// The user asked for particular blocks, and not for this analysis.
+fn is_unwanted(session: &Session, workload: &Workload) -> bool {
+    !session.is_asked_for(NAME) && workload.selected_metrics().is_some_and(|metrics| !metrics.is_empty())
+}
+
+fn report(session: &Session, workload: &Workload, options: &Options) -> Result<Vec<RichView>> {
+    let is_asked_for = session.is_asked_for(NAME);
+    if is_unwanted(session, workload) {
+        return Ok(Vec::new());
+    }
+    let run = match real_run(workload, options)? {
+        Ok(run) => run,
+        Err(reason) => return Ok(Vec::from_iter(is_asked_for.then(|| findings::no_timeline(reason)))),
+    };
+    let tables = Tables::new(&run, session.settings(), options.integer("rows"));
+    let mut views = vec![tables.typical_step()];
+    // Whoever filters kernels asks about those kernels, and not about the run.
+    if run.recording.is_filtered && !is_asked_for {
+        return Ok(views);
+    }
+    let gaps = Gaps::find(workload, &run, tables.top_count);
+    let (launches, collectives) = (Launches::study(workload, &run), Collectives::study(&run));
+    let families = families::by_family(&run);
+    views.push(tables.gpus());
+    views.extend(tables.steps());
+    views.extend(tables.families(&families));
+    views.extend(tables.gaps(&gaps));
+    views.extend(tables.launches(&launches));
+    views.extend(tables.collectives(&collectives));
+    let in_full = is_asked_for && !session.is_summary_only();
+    let findings =
+        Findings { workload, run: &run, gaps: &gaps, launches: &launches, collectives: &collectives, in_full };
+    views.extend(findings.all(&families));
+    Ok(views)
+}
+
+fn comparisons(session: &Session, workloads: &[Workload], options: &Options) -> Result<Vec<RichView>> {
+    let [baseline, later @ ..] = workloads else { return Ok(Vec::new()) };
+    if later.is_empty() || is_unwanted(session, baseline) {
+        return Ok(Vec::new());
+    }
+    let side = |workload: &Workload| -> Result<_> {
+        let run = real_run(workload, options)?.ok();
+        let run = run.filter(|run| session.is_asked_for(NAME) || !run.recording.is_filtered);
+        Ok(run.map(|run| comparison::Side::of(workload.info().path, &run)))
+    };
+    let Some(old) = side(baseline)? else { return Ok(Vec::new()) };
+    let mut views = Vec::new();
+    for (number, workload) in (1..).zip(later) {
+        if let Some(new) = side(workload)? {
+            views.extend(comparison::views(number, &old, &new, &session.settings()));
+        }
+    }
+    Ok(views)
+}

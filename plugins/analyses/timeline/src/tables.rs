@@ -1,0 +1,334 @@
+//! The tables, with times in the user's unit.
+
+use rpc_plugin_api::data::Settings;
+use rpc_plugin_api::rich_views::RichView;
+use rpc_plugin_api::text::counted;
+use rpc_plugin_api::values::{Cell, MissingKind, Unit, UnitKind};
+use rpc_plugin_api::views::{Body, Column, ColumnRole, Row, Table, View};
+
+use crate::NAME;
+use crate::breakdown::{Breakdown, Part};
+use crate::collectives::{Collectives, Kind, Waiting};
+use crate::families::Share;
+use crate::gaps::{Gaps, Idleness, LargeGap};
+use crate::launches::{Calls, Launches};
+use crate::run::{Gpu, Run, StepSource};
+use crate::selections::BEFORE;
+use crate::steps::{Period, Phase};
+
+pub const SECTION: &str = "Timeline";
+/// The first four after the total are the parts of a bar.
+const BREAKDOWN: [&str; 8] =
+    ["Total", "Computation", "Exposed Communication", "Exposed Copy", "Idle", "Busy", "Communication", "Copy"];
+const BARS: std::ops::Range<u32> = 1..5;
+
+pub struct Tables<'a> {
+    run: &'a Run,
+    settings: Settings,
+    pub top_count: usize,
+    most_rows: usize,
+}
+
+/// A row without an id gets its position.
+fn view(id: &str, title: &str, mut table: Table, notes: Vec<String>) -> View {
+    for (at, row) in table.rows.iter_mut().enumerate().filter(|(_, row)| row.id.is_empty()) {
+        row.id = at.to_string();
+    }
+    View { notes, ..View::new(format!("{NAME}.{id}"), title, SECTION, Body::Table(table)) }
+}
+
+fn label_column(title: &str) -> Column {
+    Column::new(title, ColumnRole::Label, None)
+}
+
+fn count_column(title: &str) -> Column {
+    Column::new(title, ColumnRole::Value, None)
+}
+
+fn share_column() -> Column {
+    Column::new("Share", ColumnRole::Share, Some(Unit::percent()))
+}
+
+fn text_or_blank(text: Option<impl Into<String>>) -> Cell {
+    text.map_or_else(Cell::blank, Cell::text)
+}
+
+fn cut_note(shown: usize, all: usize) -> Option<String> {
+    (shown < all).then(|| format!("These are {shown} of {all}. --max-stat-num N shows more."))
+}
+
+/// Says what the typical step is the mean of.
+pub fn basis(run: &Run) -> String {
+    let mut text = match run.source() {
+        None if run.in_phase(Phase::StartUp).0.total() > 0.0 => {
+            "No steps were found. This is the run after its start-up, in which under 1% of the computation was done."
+                .to_owned()
+        }
+        None => "No steps were found. This is the whole run, with any start-up in it.".to_owned(),
+        Some(source) => {
+            let found = match source {
+                StepSource::Markers => "The application's markers give the steps.".to_owned(),
+                StepSource::Repetition(kernel) => format!("A step begins with each launch of {kernel}."),
+            };
+            match run.steady_count() {
+                1 => format!("{found} This rests on one step only."),
+                count => format!("{found} This is the mean of {count} steady steps."),
+            }
+        }
+    };
+    match (run.counted().count(), run.gpus.len()) {
+        (1, 1) => {}
+        (counted, all) if counted == all => text += &format!(" It is averaged over {all} GPUs."),
+        (counted, all) => {
+            text += &format!(" It is of {counted} of {all} GPUs, since the others have no steps or almost no work.");
+        }
+    }
+    text
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(run: &'a Run, settings: Settings, rows: Option<i64>) -> Self {
+        let top_count = settings.top_count as usize;
+        let most_rows = rows.and_then(|rows| usize::try_from(rows).ok()).unwrap_or(usize::MAX).max(top_count);
+        Self { run, settings, top_count, most_rows }
+    }
+
+    fn time_column(&self, title: &str) -> Column {
+        Column::new(title, ColumnRole::Value, Some(self.settings.time_unit.clone()))
+    }
+
+    fn time(&self, nanoseconds: f64) -> Cell {
+        Cell::number(nanoseconds / self.settings.nanoseconds_per_time_unit)
+    }
+
+    fn breakdown_columns(&self) -> Vec<Column> {
+        BREAKDOWN.map(|title| self.time_column(title)).into()
+    }
+
+    fn breakdown(&self, time: &Breakdown) -> Vec<Cell> {
+        let parts = [time.total()].into_iter().chain(Part::ALL.map(|part| time.of(part)));
+        parts.chain([time.busy(), time.communication, time.copy]).map(|it| self.time(it)).collect()
+    }
+
+    fn of_one_step(&self) -> &'static str {
+        if self.run.has_steps() {
+            "Times and counts are of the typical step."
+        } else {
+            "Start-up is left out, if any was found."
+        }
+    }
+
+    /// `timeline.step`, or `timeline.run` where there are no steps. `rpc check` reads its first row.
+    pub fn typical_step(&self) -> RichView {
+        let Self { run, .. } = self;
+        let row = |title: &str, measure: &dyn Fn(&Breakdown) -> f64| {
+            let time = measure(&run.typical);
+            let mut cells = vec![self.time(time), Cell::number(run.typical.percent(time))];
+            if run.has_steps() {
+                let alone = || Cell::missing(MissingKind::Other, "there is only one steady step");
+                cells.push(run.deviation(measure).map_or_else(alone, |deviation| self.time(deviation)));
+                cells.push(Cell::count(run.steady_count()));
+            }
+            Row::new("", title, cells)
+        };
+        let mut rows = vec![row("Total", &Breakdown::total)];
+        rows.extend(Part::ALL.map(|part| row(part.title(), &|time| time.of(part))));
+        let mut columns = vec![self.time_column("Time"), share_column()];
+        if run.has_steps() {
+            columns.extend([self.time_column("Std Dev"), count_column("Steps")]);
+        }
+        let mut notes = vec![basis(run)];
+        if run.recording.is_filtered {
+            notes.push("It counts all kernels, also those that the filters leave out.".into());
+        }
+        let (id, title) = if run.has_steps() { ("step", "The Typical Step") } else { ("run", "The Run") };
+        view(id, title, Table::new("Part", columns, rows), notes).into()
+    }
+
+    pub fn gpus(&self) -> RichView {
+        let row =
+            |(at, gpu): (usize, &Gpu)| Row::new(at.to_string(), self.run.name_of(gpu), self.breakdown(&gpu.whole));
+        let rows: Vec<Row> = self.run.gpus.iter().enumerate().take(self.most_rows).map(row).collect();
+        let mut notes = vec![
+            "From each GPU's first work to its last. Communication is exposed while no computation runs, and a copy \
+             while neither does."
+                .to_owned(),
+        ];
+        notes.extend(cut_note(rows.len(), self.run.gpus.len()));
+        view("gpus", "GPUs", Table::new("GPU", self.breakdown_columns(), rows), notes).with_stacked_bars(BARS)
+    }
+
+    fn step_row(&self, gpu: &Gpu, periods: &[Period]) -> Row {
+        let (first, last) = (&periods[0], &periods[periods.len() - 1]);
+        let steps = match first.step.zip(last.step) {
+            None => BEFORE.to_owned(),
+            Some((first, last)) if first == last => first.to_string(),
+            Some((first, last)) => format!("{first}-{last}"),
+        };
+        let is_uniform = periods.iter().all(|period| period.phase == first.phase);
+        let mut cells = self.breakdown(&periods.iter().map(|period| period.time).sum());
+        cells.push(self.time((first.start - gpu.periods[0].start) as f64));
+        cells.push(Cell::text(if is_uniform { first.phase.name() } else { "mixed" }));
+        let name = if self.run.gpus.len() > 1 { format!("{}: {steps}", self.run.name_of(gpu)) } else { steps };
+        Row::new(name.clone(), name, cells)
+    }
+
+    pub fn steps(&self) -> Option<RichView> {
+        let all = || self.run.gpus.iter().filter(|gpu| gpu.source.is_some());
+        let shown = all().count().min(self.most_rows);
+        let rows_of_a_gpu = self.most_rows.checked_div(shown)?;
+        let (mut rows, mut most_in_a_row) = (Vec::new(), 1);
+        for gpu in all().take(shown) {
+            let (before, steps) = gpu.periods.split_at(usize::from(gpu.periods[0].step.is_none()));
+            let in_a_row = steps.len().div_ceil(rows_of_a_gpu);
+            most_in_a_row = most_in_a_row.max(in_a_row);
+            rows.extend(before.chunks(1).chain(steps.chunks(in_a_row)).map(|periods| self.step_row(gpu, periods)));
+        }
+        let mut columns = self.breakdown_columns();
+        columns.extend([self.time_column("Start"), label_column("Phase")]);
+        let mut notes =
+            vec!["A step lasts until the GPU starts the next one, so the rows add up to the run.".to_owned()];
+        if most_in_a_row > 1 {
+            notes.push(format!("A row is the sum of up to {most_in_a_row} steps. -O timeline.rows=N shows more rows."));
+        }
+        Some(view("steps", "Steps", Table::new("Step", columns, rows), notes).with_stacked_bars(BARS))
+    }
+
+    pub fn families(&self, families: &[Share]) -> Option<RichView> {
+        let all: f64 = families.iter().map(|family| family.nanoseconds).sum();
+        let row = |Share { name, nanoseconds, launches, largest }: &Share| {
+            let share = Cell::number(100.0 * nanoseconds / all);
+            Row::new("", name, vec![share, self.time(*nanoseconds), Cell::number(*launches), Cell::text(largest)])
+        };
+        let columns = vec![share_column(), self.time_column("Time"), count_column("Launches"), label_column("Largest")];
+        let table = Table::new("Family", columns, families.iter().map(row).collect());
+        let notes = vec![format!("{} Work that overlaps counts in full.", self.of_one_step())];
+        (!families.is_empty()).then(|| view("families", "Kernel Families", table, notes).into())
+    }
+
+    pub fn gaps(&self, gaps: &Gaps) -> Vec<RichView> {
+        let mut views = Vec::new();
+        let cause = |Idleness { cause, nanoseconds, gaps, place }: &Idleness| {
+            let share = Cell::number(100.0 * nanoseconds / self.run.typical.idle);
+            let place = text_or_blank(place.as_ref().map(|(place, _)| place));
+            Row::new("", cause.title(), vec![share, self.time(*nanoseconds), Cell::number(*gaps), place])
+        };
+        if !gaps.causes.is_empty() {
+            let columns = vec![share_column(), self.time_column("Time"), count_column("Gaps"), label_column("Most In")];
+            let table = Table::new("Cause", columns, gaps.causes.iter().map(cause).collect());
+            views.push(view("idle", "Idle Time by Cause", table, vec![self.of_one_step().into()]).into());
+        }
+        let large = |(at, gap): (usize, &LargeGap)| {
+            let gpu = &self.run.gpus[gap.gpu];
+            let cells = vec![
+                self.time(gap.nanoseconds),
+                self.time((gap.start - gpu.periods[0].start) as f64),
+                gpu.period_at(gap.start).step.map_or_else(Cell::blank, Cell::count),
+                Cell::text(gap.cause.title()),
+                text_or_blank(gap.place.as_ref()),
+                Cell::text(&gap.next),
+            ];
+            Row::new(at.to_string(), self.run.name_of(gpu), cells)
+        };
+        if !gaps.largest.is_empty() {
+            let mut columns = vec![self.time_column("Time"), self.time_column("Start"), count_column("Step")];
+            columns.extend(["Cause", "Host In", "Next"].map(label_column));
+            let table = Table::new("GPU", columns, gaps.largest.iter().enumerate().map(large).collect());
+            let notes = vec!["Start-up is left out. Start counts from the GPU's first work.".into()];
+            views.push(view("gaps", "Largest Gaps", table, notes).into());
+        }
+        views
+    }
+
+    pub fn launches(&self, launches: &Launches) -> Option<RichView> {
+        let row = |calls: &Calls| {
+            let mut cells = vec![Cell::count(calls.count as u64), Cell::number(calls.events)];
+            cells
+                .extend([calls.host_time, calls.span, calls.median_delay, calls.longest_delay].map(|it| self.time(it)));
+            Row::new("", &calls.name, cells)
+        };
+        let mut columns = vec![count_column("Calls"), count_column("Work Each")];
+        columns.extend(["Host Time", "GPU Span", "Median Delay", "Max Delay"].map(|title| self.time_column(title)));
+        let notes = vec![
+            "Of all steady steps, with times for one call. A graph's replay is one call with many kernels.".into(),
+            "The delay lasts from a call's end to the start of its work. A long one means that the host is ahead."
+                .into(),
+        ];
+        let table = Table::new("Call", columns, launches.calls.iter().map(row).collect());
+        (!launches.calls.is_empty()).then(|| view("launches", "Launches", table, notes).into())
+    }
+
+    fn collective_row(&self, at: usize, kind: &Kind, clocks_disagree: bool) -> Row {
+        let unknown = |what: &str| Cell::missing(MissingKind::FactUnknown, format!("the trace does not give {what}"));
+        let latency = kind.latency / kind.count as f64;
+        let bandwidth = |factor: Option<f64>| match (kind.bytes, factor) {
+            (None, _) => unknown("its size"),
+            (_, None) => unknown("its kind or its number of ranks"),
+            (Some(bytes), Some(factor)) => Cell::number(factor * bytes as f64 / latency),
+        };
+        let skew = |nanoseconds: f64| match kind.compared {
+            0 if clocks_disagree => Cell::missing(MissingKind::Other, "the ranks' clocks disagree"),
+            0 => Cell::missing(MissingKind::Other, "no other rank's part in it is known"),
+            _ => self.time(nanoseconds),
+        };
+        let cells = vec![
+            text_or_blank(kind.group.as_ref()),
+            kind.bytes.map_or_else(|| unknown("its size"), Cell::count),
+            Cell::count(kind.count),
+            self.time(latency),
+            bandwidth(Some(1.0)),
+            bandwidth(kind.bus_factor),
+            skew(kind.start_skew / kind.compared as f64),
+            skew(kind.longest_start_skew),
+            skew(kind.end_skew / kind.compared as f64),
+        ];
+        Row::new(at.to_string(), &kind.name, cells)
+    }
+
+    pub fn collectives(&self, all: &Collectives) -> Vec<RichView> {
+        if all.kinds.is_empty() {
+            return Vec::new();
+        }
+        let row = |(at, kind)| self.collective_row(at, kind, all.clocks_disagree);
+        let rows: Vec<Row> = all.kinds.iter().enumerate().take(self.top_count).map(row).collect();
+        let bandwidth = |title| Column::new(title, ColumnRole::Value, Some(Unit::new(UnitKind::Bandwidth, "GB/s")));
+        let size = Column::new("Size", ColumnRole::Value, Some(Unit::new(UnitKind::Bytes, "Bytes")));
+        let mut columns = vec![label_column("Group"), size, count_column("Count"), self.time_column("Latency")];
+        columns.extend(["Bandwidth", "Bus Bandwidth"].map(bandwidth));
+        columns.extend(["Start Skew", "Max Start Skew", "End Skew"].map(|title| self.time_column(title)));
+        let mut notes =
+            vec!["Means over the steady steps. Latency is the shortest duration among the ranks.".to_owned()];
+        if all.lacks_ranks || all.waiting.is_empty() {
+            notes.push("Not all ranks are known, so a latency may include waiting, and a bandwidth be too low.".into());
+        }
+        if !all.unpaired.is_empty() {
+            let groups = counted(all.unpaired.len(), "group");
+            notes.push(format!("In {groups} the ranks recorded different collectives, so each rank's count alone."));
+        }
+        notes.extend(cut_note(rows.len(), all.kinds.len()));
+        let mut views = vec![view("collectives", "Collectives", Table::new("Collective", columns, rows), notes).into()];
+        views.extend((!all.waiting.is_empty()).then(|| self.waits(all)));
+        views
+    }
+
+    fn waits(&self, all: &Collectives) -> RichView {
+        let name = |gpu: usize| self.run.name_of(&self.run.gpus[gpu]);
+        let row = |(&gpu, waiting): (&usize, &Waiting)| {
+            let most = waiting.waited_for.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|(&other, _)| name(other));
+            let counts = [waiting.collectives, waiting.last].map(Cell::count);
+            let cells = [self.time(waiting.nanoseconds())].into_iter().chain(counts).chain([text_or_blank(most)]);
+            Row::new(gpu.to_string(), name(gpu), cells.collect())
+        };
+        let mut gpus: Vec<_> = all.waiting.iter().collect();
+        gpus.sort_by(|a, b| a.1.nanoseconds().total_cmp(&b.1.nanoseconds()));
+        let rows: Vec<Row> = gpus.into_iter().take(self.most_rows).map(row).collect();
+        let mut columns = vec![self.time_column("Wait"), count_column("Collectives"), count_column("Arrived Last")];
+        columns.push(label_column("Waits Most For"));
+        let mut notes = vec!["Sums over the steady steps. The GPU that waits least holds the others up.".to_owned()];
+        if all.clocks_disagree {
+            notes.push("The ranks' clocks disagree, so a wait is a collective's duration beyond the shortest.".into());
+        }
+        notes.extend(cut_note(rows.len(), all.waiting.len()));
+        view("waits", "Who Waits for Whom", Table::new("GPU", columns, rows), notes).into()
+    }
+}
