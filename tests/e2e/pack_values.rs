@@ -272,3 +272,19 @@ fn an_average_of_registers_leaves_out_the_kernels_whose_count_may_have_wrapped()
     scratch.write("w/sysinfo.csv", "gpu_arch,cu_per_gpu\ngfx942,304\n").write("w/pmc_perf.csv", table);
     Analysis(scratch.analyze("-p w")).has("launch.vgprs", 40.0).has("launch.agprs", 0.0);
 }
+
+/// Sixteen channels with 10 requests each, on a GPU that has 128.
+fn sixteen_channels(all_requests: u32) -> Analysis {
+    let channels: String = (0..16).map(|channel| format!("TCC_REQ[{channel}]=10 ")).collect();
+    analyze(MI300X, &format!("{channels}TCC_REQ_sum={all_requests}"))
+}
+
+#[test]
+fn channels_that_add_up_to_the_whole_l2_are_called_sums_and_those_of_one_die_are_not() {
+    let says_so = |analysis: &Analysis| analysis.0["tables"].to_string().contains("each channel here stands for 8");
+    let summed = sixteen_channels(160);
+    assert!(says_so(&summed));
+    assert!(summed.row("18.3", "Channel 15").is_some() && summed.row("18.3", "Channel 16").is_none());
+    let of_one_die = sixteen_channels(1280);
+    assert!(!says_so(&of_one_die) && of_one_die.row("18.3", "Channel 127").is_some());
+}

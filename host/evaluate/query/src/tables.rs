@@ -1,5 +1,7 @@
 //! The pack's tables: which cells the selected blocks need, and how they are laid out.
 
+use std::collections::BTreeSet;
+
 use rpc_metrics::{BlockId, Blocks, Definitions, Facts, Metric, Table, TableRows};
 use rpc_model::pack::{ColumnLayout, Panel, RowLayout};
 use rpc_model::values::{Cell, Missing, Statistic, Unit, UnitKind};
@@ -16,6 +18,8 @@ pub struct Sheet {
     /// Positions in the table; or why a table with a row for each index has none.
     rows: Result<Vec<usize>, Missing>,
     statistics: Vec<Statistic>,
+    /// What its rows are, if they are not what their names say.
+    note: Option<String>,
 }
 
 pub fn sheets(definitions: &Definitions, facts: &Facts, blocks: &Blocks) -> Vec<Sheet> {
@@ -29,6 +33,7 @@ pub fn sheets(definitions: &Definitions, facts: &Facts, blocks: &Blocks) -> Vec<
             rows: count.map(|count| (0..count).filter(|&row| blocks.touches(&table.id.child(row))).collect()),
             statistics: table.columns.iter().map(|column| column.statistic).collect(),
             table: table.clone(),
+            note: None,
         }
     };
     let of_pack =
@@ -74,6 +79,29 @@ impl Sheet {
     /// It has a row for each index of a dimension, such as each channel.
     pub fn is_by_index(&self) -> bool {
         matches!(self.table.rows, TableRows::Each(_))
+    }
+
+    /// The size of its dimension, if it has a row for each index.
+    pub fn index_count(&self, definitions: &Definitions, facts: &Facts) -> Option<u32> {
+        let TableRows::Each(dimension) = &self.table.rows else { return None };
+        facts.dimension_size(definitions, &dimension.name).ok()
+    }
+
+    pub fn counters(&self, definitions: &Definitions) -> BTreeSet<String> {
+        self.metrics(definitions).into_iter().flat_map(|metric| definitions.counters_of(metric)).collect()
+    }
+
+    /// The profiler added the `size` indices up into `count`, so the other rows do not exist.
+    pub fn keep_sums(&mut self, count: u32, size: u32) {
+        let (TableRows::Each(dimension), Ok(rows)) = (&self.table.rows, &mut self.rows) else { return };
+        if rows.first().is_some_and(|&first| first < count as usize) {
+            rows.retain(|&row| row < count as usize);
+        }
+        let (label, each) = (dimension.label.to_lowercase(), size / count);
+        self.note = Some(format!(
+            "The profiler added the GPU's {size} {label}s up into {count}. So each {label} here stands for {each}, and \
+             its counts are their sum."
+        ));
     }
 
     /// A table whose rows are unknown counts too, since its view says why they are.
@@ -139,6 +167,7 @@ impl Sheet {
         let mut view = View::new(self.table.id.to_string(), title, &self.table.panel.title, Body::Table(table));
         view.notes
             .extend(self.rows.as_ref().err().map(|missing| format!("It has no rows, because {}.", missing.reason)));
+        view.notes.extend(self.note.clone());
         view
     }
 

@@ -16,6 +16,7 @@ pub mod query;
 pub mod ranges;
 pub(crate) mod reduced;
 mod samples;
+mod summed_instances;
 pub mod survey;
 pub mod timeline;
 
@@ -276,6 +277,7 @@ impl Report {
     pub fn show(&self, blocks: &Blocks) -> Result<(), InputError> {
         let state = &mut *self.state();
         state.sheets = tables::sheets(&self.definitions, &self.facts, blocks);
+        self.mark_summed_instances(state)?;
         if self.is_compact() {
             state.left_out = self.compact(&mut state.sheets, blocks, &mut state.evaluator)?;
         }
