@@ -9,6 +9,7 @@
 
 mod classified;
 mod constructors;
+mod explained;
 mod export;
 mod fallback;
 mod grouped;
@@ -35,8 +36,8 @@ mod well_formed;
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, classes, code, data, drift, memory, packs, queries, ranges, rich_views, rooflines, samples,
-    sinks, surveys, tables, timeline, values, views,
+    advice, analyses, classes, code, data, drift, explanations, memory, packs, queries, ranges, rich_views, rooflines,
+    samples, sinks, surveys, tables, timeline, values, views,
 };
 #[cfg(target_arch = "wasm32")]
 pub use bindings::rpc::plugin::{

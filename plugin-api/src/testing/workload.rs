@@ -69,6 +69,8 @@ pub struct Workload {
     pub views: BTreeMap<Option<u32>, Vec<View>>,
     /// These come after `views`.
     pub rich_views: BTreeMap<Option<u32>, Vec<RichView>>,
+    /// By metric and kernel.
+    pub explanations: BTreeMap<(String, Option<u32>), crate::explanations::Explanation>,
     /// By analysis and kernel.
     pub results: BTreeMap<(String, Option<u32>), Vec<View>>,
 }

@@ -86,15 +86,32 @@ impl Explanation {
 impl Report {
     /// The explanation with this workload's numbers.
     pub fn explain(&self, metric: &Metric, index: Option<u32>) -> Result<Explanation, InputError> {
-        let mut explanation = Explanation::of(&self.definitions, metric, &self.presentation)?;
-        let everything = std::slice::from_ref(&self.ranks);
+        self.explain_over(self.ranks.clone(), metric, index, &self.presentation)
+    }
+
+    /// For one kernel or for all, in the units that queries answer in. None if there is no such metric or kernel.
+    pub fn explain_average(&self, name: &str, kernel: Option<u32>) -> Result<Option<Explanation>, InputError> {
+        let ranks = kernel.map_or_else(|| Some(self.ranks.clone()), |rank| self.kernel(rank).map(|_| vec![rank]));
+        let (Some(metric), Some(ranks)) = (self.definitions.metric(name), ranks) else { return Ok(None) };
+        self.explain_over(ranks, metric, None, &Presentation::default()).map(Some)
+    }
+
+    fn explain_over(
+        &self,
+        ranks: Vec<u32>,
+        metric: &Metric,
+        index: Option<u32>,
+        presentation: &Presentation,
+    ) -> Result<Explanation, InputError> {
+        let mut explanation = Explanation::of(&self.definitions, metric, presentation)?;
+        let everything = &[ranks];
         let wanted = Wanted { metric, index, statistics: &[Statistic::Avg, Statistic::Peak, Statistic::PercentOfPeak] };
-        let prepared = cells::prepare(&mut self.state().evaluator, &self.definitions, &self.presentation, [wanted])?;
+        let prepared = cells::prepare(&mut self.state().evaluator, &self.definitions, presentation, [wanted])?;
         let cells = self.evaluate_kernels(everything, prepared.iter())?.into_iter().flatten().next();
         explanation.results = cells.and_then(|cells| cells.cells.try_into().ok());
 
         let Ok(value) = &metric.value else { return Ok(explanation) };
-        let value = cells::shown_formula(metric, value, self.definitions.normalizer(&self.presentation.normalization)?);
+        let value = cells::shown_formula(metric, value, self.definitions.normalizer(&presentation.normalization)?);
         let of_value = terms_of(&self.definitions, [&*value]).len();
         let terms = terms_of(&self.definitions, [&*value].into_iter().chain(&metric.peak));
         let (bounds, summaries) = self.with_population(|evaluator, population| {

@@ -8,6 +8,7 @@ mod compiler;
 mod convert;
 mod data_calls;
 mod engine;
+mod explanation_calls;
 mod handles;
 mod limits;
 mod log;
