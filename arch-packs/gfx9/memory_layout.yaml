@@ -26,13 +26,17 @@ memory_chart:
         Scratch KB/wave: launch.scratch_per_wave
         LDS bytes/group: launch.lds_bytes
         Groups per CU: launch.workgroups_per_cu
-    vl1d: {title: Vector L1, column: 1, row: 0, values: {Hits: vl1d.hit_rate, Coalescing: vl1d.coalescing}}
-    lds: {title: LDS, column: 1, row: 1, values: {Busy: lds.utilization}}
+    vl1d:
+      title: Vector L1
+      column: 1
+      row: 0
+      values: {Load: load.l1, Hits: vl1d.hit_rate, Coalescing: vl1d.coalescing}
+    lds: {title: LDS, column: 1, row: 1, values: {Load: load.lds}}
     sl1d: {title: Scalar L1, column: 1, row: 2, values: {Hits: sl1d.hit_rate}}
     l1i: {title: Instr. L1, column: 1, row: 3, values: {Hits: l1i.hit_rate}}
-    l2: {title: L2, column: 2, row_span: 4, values: {Hits: l2.hit_rate}}
+    l2: {title: L2, column: 2, row_span: 4, values: {Load: load.l2, Hits: l2.hit_rate}}
     fabric: {title: Fabric, column: 3, row_span: 4}
-    hbm: {title: HBM, column: 4, row_span: 2}
+    hbm: {title: HBM, column: 4, row_span: 2, values: {Load: load.hbm}}
     xgmi: {title: "xGMI, PCIe", column: 4, row: 2, row_span: 2}
   links:
     to_vl1d:

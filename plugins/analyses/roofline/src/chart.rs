@@ -27,6 +27,12 @@ fn places<'a>(ceilings: &'a Ceilings, judged: &Judged) -> Vec<(&'a str, Position
     ceilings.levels().filter_map(place).collect()
 }
 
+/// The data type that most of the kernel's arithmetic time goes to.
+fn own_type(judged: &Judged) -> Option<String> {
+    let roofs = judged.loads.iter().flat_map(|load| &load.parts).map(|part| part.ceiling.roof);
+    roofs.filter(|roof| Numbers::of(roof) == judged.numbers).find_map(arithmetic).map(|it| it.data_type.clone())
+}
+
 fn points(ceilings: &Ceilings, judged: &Judged) -> Vec<Point> {
     let (places, Some(numbers)) = (places(ceilings, judged), judged.numbers) else { return Vec::new() };
     // A compute-bound kernel is shown at the level that would limit it next.
@@ -42,6 +48,7 @@ fn points(ceilings: &Ceilings, judged: &Judged) -> Vec<Point> {
             reading("Bound by", None, bound_by.clone(), None),
         ];
         readings.extend(standing(judged));
+        readings.extend(own_type(judged).map(|own| reading("Data type", None, Cell::text(own), None)));
         let percent = judged.kernel.percent;
         readings.extend(percent.map(|it| reading("Share of GPU time", None, Cell::number(it), Some(Unit::percent()))));
         Point {
@@ -158,9 +165,7 @@ impl Chart {
         self.points.extend(points);
         self.has_integers |= judged.numbers == Some(Numbers::Integer);
         if self.type_of_hottest.is_none() && judged.numbers.is_some() {
-            let roofs = judged.loads.iter().flat_map(|load| &load.parts).map(|part| part.ceiling.roof);
-            let own = roofs.filter(|roof| Numbers::of(roof) == judged.numbers).find_map(arithmetic);
-            self.type_of_hottest = Some(own.map(|it| it.data_type.clone()));
+            self.type_of_hottest = Some(own_type(judged));
         }
     }
 
