@@ -7,5 +7,4 @@ output: {to: file, extension: html}
 options:
   - name: kernels
     type: integer
-    default: 100
-    about: How many of the top kernels get their own tables and diagrams. The charts show all kernels.
+    about: How many of the top kernels get their own tables and diagrams. Without it, as many do as fit in a file of 15 MB.

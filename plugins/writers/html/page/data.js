@@ -82,3 +82,12 @@ export function linkedKernel(link, shown) {
   }
   return undefined;
 }
+
+/** The kernels of another workload that have the same names. Lone kernels stand for each other. @param {Place} place @param {number | null} other */
+export function sameKernelsIn({ workload, kernels }, other) {
+  if (workload === null || other === null) return [];
+  const [own, theirs] = [workload, other].map((index) => profile.workloads[index].kernels);
+  const ranks = new Map(theirs.map(({ name, rank }) => [name, rank]));
+  if (own.length === 1 && theirs.length === 1) ranks.set(own[0].name, theirs[0].rank);
+  return kernels.flatMap((rank) => ranks.get(kernelAt(workload, rank)?.name ?? "") ?? []);
+}

@@ -1,7 +1,16 @@
 // The data that the writer embeds, once references to the pool are resolved. It follows wit/views.wit.
 
 /** A number's digits, nothing, or a value with something to say. */
-type Cell = string | null | { digits?: string; text?: string; missing?: string; uncollected?: boolean; flag?: string };
+type Cell = string | null | CellParts;
+/** The page adds `exact` to a number that it has scaled. */
+type CellParts = {
+  digits?: string;
+  text?: string;
+  missing?: string;
+  uncollected?: boolean;
+  flag?: string;
+  exact?: string;
+};
 type Unit = string | null;
 type State = "neutral" | "active" | "inactive" | "unknown";
 type XY = [number, number];
@@ -62,7 +71,15 @@ type ListingLine = { location: string; text: string; heat: number | null; cells:
 type Pane = { title: string; columns: Column[]; lines: ListingLine[] };
 type ListingView = Heading & { kind: "listing"; panes: Pane[] };
 
-type Evidence = Reading & { row: string | null };
+type Term = { name: string; formula: string | null };
+/** It has the terms' `values` only where they give the number that is cited. */
+type Explained = Metric & { formula: string | null; terms: Term[]; values?: Cell[] };
+/** With `change`, it is the new value of the evidence before it. */
+type Evidence = Reading & {
+  row: string | null;
+  explained?: Explained;
+  change?: { percent: number | null; isTime: boolean };
+};
 type FindingView = Heading & {
   kind: "finding";
   rule: string;
@@ -76,7 +93,43 @@ type FindingView = Heading & {
   sources: string[];
 };
 
-type View = TableView | TreeView | DiagramView | ScatterView | SeriesView | HeatMapView | ListingView | FindingView;
+/** `rank` is that of a kernel which the filters select. */
+type SliceKind = { category: string; name: string; rank: number | null };
+/** `omitted` counts the slices that were left out, by their start, in equal parts of the run. */
+type Track = { name: string; process: string | null; onGpu: boolean; count: number; omitted: number[] | null };
+type TimelineView = Heading & {
+  kind: "timeline";
+  unit: string;
+  length: number;
+  /** If slices were left out: the stretch in which none was. */
+  complete: XY | null;
+  tracks: Track[];
+  /** Track after track, each by start. */
+  slices: {
+    /** From the start of the slice before. */
+    startStep: number[];
+    /** Null if it never ended. */
+    duration: (number | null)[];
+    kind: number[];
+    /** From its own position to that of what launched or holds it. 0 for none. */
+    parentStep: number[];
+    /** Counted from 1. 0 for none. */
+    arguments: number[];
+  };
+  kinds: SliceKind[];
+  arguments: Reading[][];
+};
+
+type View =
+  | TimelineView
+  | TableView
+  | TreeView
+  | DiagramView
+  | ScatterView
+  | SeriesView
+  | HeatMapView
+  | ListingView
+  | FindingView;
 
 type Kernel = KernelLink & { name: string; count: number; percent: number | null; times: Reading[] };
 type Workload = {

@@ -30,7 +30,7 @@ export function short(number) {
   return Math.abs(number) < 1000 ? brief(number, 4) : brief(Math.round(number), 10);
 }
 
-/** @param {Cell} cell */
+/** @param {Cell} cell @returns {CellParts} */
 export function partsOf(cell) {
   return typeof cell === "string" ? { digits: cell } : (cell ?? {});
 }
@@ -70,4 +70,14 @@ export function withUnit(title, unit) {
 export function matcher(search) {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   return (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+}
+
+/** A key such as `input_dims` as a label. @param {string} key */
+export function inWords(key) {
+  return key.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** A number that is the same for the same text. @param {string} text */
+export function fingerprint(text) {
+  return [...text.slice(0, 400)].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) % 65_521, 0);
 }

@@ -1,6 +1,6 @@
 //! Cells and readings. Numbers are rounded here, once, to the digits that the page shows.
 
-use rpc_plugin_api::values::{Cell, MissingKind, Unit, UnitKind, Value};
+use rpc_plugin_api::values::{Cell, Direction, MissingKind, Unit, UnitKind, Value};
 use rpc_plugin_api::views::Reading;
 use serde_json::{Value as Json, json};
 
@@ -27,6 +27,10 @@ fn fixed_digits(number: f64, decimals: usize) -> String {
 pub fn unit(unit: &Option<Unit>) -> Json {
     let label = |unit: &Unit| crate::pool::text(if unit.kind == UnitKind::Percent { "%" } else { &unit.label });
     unit.as_ref().map(label).into()
+}
+
+pub fn direction(better: Option<Direction>) -> Json {
+    better.map(|better| if better == Direction::Higher { "higher" } else { "lower" }).into()
 }
 
 impl Encoder {

@@ -10,12 +10,20 @@ macro_rules! page_files {
 }
 
 const TEMPLATE: &str = page_files!("index.html");
-const STYLE: &str =
-    page_files!("theme.css", "frame/frame.css", "views/views.css", "views/listing.css", "charts/charts.css");
+const STYLE: &str = page_files!(
+    "theme.css",
+    "frame/frame.css",
+    "views/views.css",
+    "views/listing.css",
+    "charts/charts.css",
+    "timeline/timeline.css"
+);
 /// They become one module, so their top-level names must differ. `main.js` runs the others, and comes last.
 const MODULES: &str = page_files!(
     "data.js",
     "elements.js",
+    "names.js",
+    "units.js",
     "wording.js",
     "charts/bars.js",
     "charts/diagram.js",
@@ -27,18 +35,26 @@ const MODULES: &str = page_files!(
     "charts/lines.js",
     "charts/plot.js",
     "charts/points.js",
+    "charts/roofs.js",
     "charts/scale.js",
     "charts/scatter.js",
     "charts/series.js",
     "charts/tooltip.js",
+    "frame/dispatches.js",
     "frame/evidence.js",
     "frame/header.js",
+    "frame/memory.js",
     "frame/picker.js",
     "frame/place.js",
     "frame/scope.js",
     "frame/tabs.js",
+    "timeline/details.js",
+    "timeline/lanes.js",
+    "timeline/painting.js",
+    "timeline/timeline.js",
     "views/branches.js",
     "views/cells.js",
+    "views/cited.js",
     "views/finding.js",
     "views/listing.js",
     "views/table.js",
@@ -69,6 +85,8 @@ pub struct Document {
     sink: TextSink,
     /// What follows the data.
     end: String,
+    /// Those of the blocks so far.
+    pub bytes: usize,
 }
 
 impl Document {
@@ -78,7 +96,11 @@ impl Document {
         let (start, end) = TEMPLATE.split_once("<!-- data -->").unwrap_or((TEMPLATE, ""));
         let start = start.replace("{policy}", &policy(&style, &script));
         sink.push(&start.replace("<!-- style -->", &format!("<style>{style}</style>")));
-        Self { sink, end: end.replace("<!-- script -->", &format!("<script type=\"module\">{script}</script>")) }
+        Self {
+            sink,
+            bytes: 0,
+            end: end.replace("<!-- script -->", &format!("<script type=\"module\">{script}</script>")),
+        }
     }
 
     /// An array of JSON texts, which the browser does not run.
@@ -87,7 +109,9 @@ impl Document {
         for (position, item) in items.into_iter().enumerate() {
             self.sink.push(if position == 0 { "" } else { ",\n" });
             // Only these two can end a script element, or change where it ends.
-            self.sink.push(&item?.replace("</", "<\\/").replace("<!", "<\\u0021"));
+            let item = item?.replace("</", "<\\/").replace("<!", "<\\u0021");
+            self.bytes += item.len() + 2;
+            self.sink.push(&item);
         }
         self.sink.line("]</script>");
         Ok(())

@@ -7,20 +7,30 @@
 mod cells;
 mod document;
 mod durations;
+mod evidence;
 mod pool;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod views;
 
 use rpc_plugin_api::data::{Kernel, NoteLevel, Settings};
 use rpc_plugin_api::values::Cell;
-use rpc_plugin_api::views::Reading;
+use rpc_plugin_api::views::{Body, Reading};
 use rpc_plugin_api::{Options, Output, Result, Session, TextSink, Views, Workload, Writer};
 use serde_json::{Value as Json, json};
 
 use document::Document;
+use evidence::Subject;
 use pool::{Pool, text};
 use views::Encoder;
+
+/// The data's share of a file of 15 MB, which mail still carries. The workloads divide it evenly.
+const DATA_BYTES: usize = 13_500_000;
+/// Of a workload's share, a timeline may take this many tenths.
+const TIMELINE_TENTHS: usize = 6;
+/// So many kernels get views of their own, however large the file is.
+const FEWEST_DETAILED: usize = 10;
 
 pub struct HtmlWriter;
 
@@ -28,20 +38,26 @@ rpc_plugin_api::export_writer!(HtmlWriter);
 
 impl Writer for HtmlWriter {
     fn write(session: &Session, output: &Output, options: &Options) -> Result<()> {
-        let detailed = options.integer("kernels").unwrap_or(i64::MAX);
-        let detailed = u64::try_from(detailed)
-            .map_err(|_| format!("html.kernels is {detailed}, but it counts kernels. Pass 0 or more."))?;
-        let settings = session.settings();
+        let count = |kernels: i64| {
+            let count = u64::try_from(kernels).map(|count| usize::try_from(count).unwrap_or(usize::MAX));
+            count.map_err(|_| format!("html.kernels is {kernels}, but it counts kernels. Pass 0 or more."))
+        };
+        let detailed = options.integer("kernels").map(count).transpose()?;
+        let (settings, all) = (session.settings(), session.workloads());
         let mut page = Page {
             document: Document::begin(TextSink::new(output.bytes(None)?)),
             encoder: Encoder { pool: Pool::default(), decimals: settings.decimals.into() },
-            detailed: usize::try_from(detailed).unwrap_or(usize::MAX),
+            detailed,
             settings: &settings,
         };
-        let workloads = session.workloads();
-        let workloads = workloads.iter().enumerate().map(|(index, workload)| page.workload(index, workload));
-        let workloads = workloads.collect::<Result<Vec<_>>>()?;
-        page.views("views-session", session.views())?;
+        if let Some(newest) = all.last() {
+            page.views("views-session", session.views(), newest, None)?;
+        }
+        let mut workloads = Vec::new();
+        for (index, workload) in all.iter().enumerate() {
+            let room = DATA_BYTES.saturating_sub(page.bytes()) / (all.len() - index);
+            workloads.push(page.workload(index, workload, room)?);
+        }
 
         let plugins = settings.plugins.iter().map(|plugin| text(&plugin.to_string()));
         let report = json!({
@@ -60,25 +76,45 @@ impl Writer for HtmlWriter {
 struct Page<'a> {
     document: Document,
     encoder: Encoder,
-    /// How many kernels of each workload get views of their own.
-    detailed: usize,
+    /// How many kernels of each workload get views of their own. Without it, the file's size decides.
+    detailed: Option<usize>,
     settings: &'a Settings,
 }
 
 impl Page<'_> {
-    fn views(&mut self, id: &str, views: Views) -> Result<()> {
-        self.document.block(id, views.rich().map(|view| Ok(self.encoder.view(&view?).to_string())))
+    fn bytes(&self) -> usize {
+        self.document.bytes + self.encoder.pool.bytes
     }
 
-    /// Writes its views, and returns what the page needs to know of it from the start.
-    fn workload(&mut self, index: usize, workload: &Workload) -> Result<Json> {
-        let kernels = workload.kernels();
-        self.views(&format!("views-{index}"), workload.views(None))?;
-        for kernel in kernels.iter().take(self.detailed) {
-            self.views(&format!("views-{index}-{}", kernel.rank), workload.views(Some(kernel.rank)))?;
-        }
+    fn views(&mut self, id: &str, views: Views, workload: &Workload, kernel: Option<u32>) -> Result<()> {
+        let subject = Subject { workload, kernel, settings: self.settings };
+        let encoded = views.rich().map(|view| {
+            let view = view?;
+            let mut encoded = self.encoder.view(&view);
+            if let Body::Finding(finding) = &view.body {
+                self.encoder.explain(finding, subject, &mut encoded["evidence"])?;
+            }
+            Ok(encoded.to_string())
+        });
+        self.document.block(id, encoded)
+    }
+
+    /// Writes its views in about `room` bytes, and returns what the page needs to know of it from the start.
+    fn workload(&mut self, index: usize, workload: &Workload, room: usize) -> Result<Json> {
+        let (kernels, end) = (workload.kernels(), self.bytes() + room);
+        let list: Json = kernels.iter().map(|kernel| self.kernel(kernel)).collect();
+        let list = self.encoder.pool.share(list);
+        self.views(&format!("views-{index}"), workload.views(None), workload, None)?;
         let durations = durations::view(workload, &kernels, self.settings, &mut self.encoder);
         self.document.block(&format!("durations-{index}"), durations.map(|view| Ok(view.to_string())))?;
+        let for_timeline = end.saturating_sub(self.bytes()).clamp(room / 10, room / 10 * TIMELINE_TENTHS);
+        self.document.block(&format!("timeline-{index}"), timeline::view(workload, for_timeline).map(Ok))?;
+        for (place, Kernel { rank, .. }) in kernels.iter().enumerate() {
+            if self.detailed.map_or(place >= FEWEST_DETAILED && self.bytes() >= end, |count| place >= count) {
+                break;
+            }
+            self.views(&format!("views-{index}-{rank}"), workload.views(Some(*rank)), workload, Some(*rank))?;
+        }
 
         // Read last, since evaluating adds to the notes.
         let info = workload.info();
@@ -94,7 +130,7 @@ impl Page<'_> {
             "simulated": info.simulated,
             "dispatchCount": info.dispatch_count,
             "notes": notes.collect::<Json>(),
-            "kernels": kernels.iter().map(|kernel| self.kernel(kernel)).collect::<Json>(),
+            "kernels": list,
         }))
     }
 

@@ -15,13 +15,21 @@ pub fn text(text: &str) -> Json {
 
 /// Each entry as JSON, with its position.
 #[derive(Default)]
-pub struct Pool(HashMap<String, usize>);
+pub struct Pool {
+    positions: HashMap<String, usize>,
+    /// What the entries will take in the page.
+    pub bytes: usize,
+}
 
 impl Pool {
     /// A reference, `{"$": position}`. Fields that are added to it extend the object that it stands for.
     pub fn share(&mut self, value: Json) -> Json {
-        let next = self.0.len();
-        json!({"$": *self.0.entry(value.to_string()).or_insert(next)})
+        let next = self.positions.len();
+        let position = self.positions.entry(value.to_string()).or_insert_with_key(|entry| {
+            self.bytes += entry.len() + 2;
+            next
+        });
+        json!({"$": *position})
     }
 
     pub fn text(&mut self, words: &str) -> Json {
@@ -33,8 +41,8 @@ impl Pool {
     }
 
     pub fn into_entries(self) -> impl Iterator<Item = String> {
-        let mut entries = vec![String::new(); self.0.len()];
-        for (entry, position) in self.0 {
+        let mut entries = vec![String::new(); self.positions.len()];
+        for (entry, position) in self.positions {
             entries[position] = entry;
         }
         entries.into_iter()

@@ -59,7 +59,7 @@ fn table(name: &str, cells: Vec<Cell>) -> Vec<View> {
 #[test]
 fn a_name_cannot_end_its_block_or_reorder_the_text_around_it() {
     let page = write(timed("</script><!--<script>\"\u{202e}", &[1.0]), 1).unwrap();
-    let name = &block(&page, "report").unwrap()[0]["workloads"][0]["kernels"][0]["name"];
+    let name = &pooled(&page, &block(&page, "report").unwrap()[0]["workloads"][0]["kernels"])[0]["name"];
     assert_eq!(pooled(&page, name), "</script><!--<script>\"\\u{202e}");
     assert!(!page.contains("<!--"));
 }

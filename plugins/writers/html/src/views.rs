@@ -1,11 +1,10 @@
 //! Each kind of view as the page reads it.
 
 use rpc_plugin_api::rich_views::{Picture, RichView, WallGain};
-use rpc_plugin_api::values::Direction;
 use rpc_plugin_api::views::*;
 use serde_json::{Value as Json, json};
 
-use crate::cells::{coordinate, digits, unit};
+use crate::cells::{coordinate, digits, direction, unit};
 use crate::pool::{Pool, text};
 
 pub struct Encoder {
@@ -36,8 +35,7 @@ fn state(state: State) -> &'static str {
 
 fn metric(link: &Option<MetricLink>) -> Json {
     let Some(link) = link else { return Json::Null };
-    let better = link.better.map(|better| if better == Direction::Higher { "higher" } else { "lower" });
-    json!({"name": text(&link.name), "about": text(&link.about), "better": better})
+    json!({"name": text(&link.name), "about": text(&link.about), "better": direction(link.better)})
 }
 
 impl Encoder {

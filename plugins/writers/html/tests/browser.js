@@ -54,6 +54,25 @@ export function writeJson(name, content) {
   writeFileSync(join(folder, name), JSON.stringify(content));
 }
 
+/**
+ * A trace in which the range `op N` starts every 10 µs and takes 4. Its kernel starts 5 µs after it, and takes 3.
+ * @param {string} name @param {number} launches @returns {string[]} The flags that analyze it.
+ */
+export function regularTrace(name, launches) {
+  const all = [...Array(launches).keys()].map((at) => ({ at, id: at + 1, start: 1e6 + 10_000 * at }));
+  writeLines(`${name}_marker_api_trace.csv`, [
+    "Domain,Function,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp",
+    ...all.map(({ at, id, start }) => `MARKER_CORE_RANGE_API,op ${at % 50},7,${id},${start},${start + 4000}`),
+  ]);
+  writeLines(`${name}_kernel_trace.csv`, [
+    "Kind,Dispatch_Id,Kernel_Name,Queue_Id,Correlation_Id,Start_Timestamp,End_Timestamp",
+    ...all.map(
+      ({ at, id, start }) => `KERNEL_DISPATCH,${id},kernel_${at % 50},1,${id},${start + 5000},${start + 8000}`,
+    ),
+  ]);
+  return ["-p", `${name}_kernel_trace.csv`];
+}
+
 /** A test on a laptop's screen. @param {string} title @param {string} file @param {(page: Page) => Promise<void>} check */
 export function pageTest(title, file, check) {
   test(title, async () => {
@@ -64,7 +83,10 @@ export function pageTest(title, file, check) {
     page.on("console", (message) => faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(`${error.stack}`));
     page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-    page.on("request", (request) => request.url() === address || faults.push(`request: ${request.url()}`));
+    page.on(
+      "request",
+      (request) => request.url().split("#")[0] === address || faults.push(`request: ${request.url()}`),
+    );
     page.setDefaultTimeout(20_000);
     try {
       await page.goto(address);
@@ -116,4 +138,12 @@ export async function save(page, format) {
 export async function centerOf(page, selector) {
   const box = (await page.locator(selector).boundingBox()) ?? assert.fail(`${selector} is not shown`);
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** Opens the page anew at its address, as someone does who was sent the link. @param {Page} page @param {string} field Part of the address. */
+export async function followLink(page, field) {
+  await page.waitForURL((address) => address.hash.includes(field));
+  const address = page.url();
+  await page.goto("about:blank");
+  await page.goto(address);
 }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { analyze, centerOf, eachTab, expectCount, openTab, pageTest, save } from "./browser.js";
 
-const example = analyze("example", "--example");
+export const example = analyze("example", "--example");
 const POINTS = ".chart [data-rank] .point";
 const SELECTED = '#kernels [aria-selected="true"]';
 

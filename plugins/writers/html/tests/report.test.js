@@ -2,6 +2,10 @@
 
 import "./views.js";
 import "./example.js";
+import "./charts.js";
+import "./numbers.js";
+import "./navigation.js";
+import "./timeline.js";
 import "./operators.js";
 import "./samples.js";
 import "./scale.js";

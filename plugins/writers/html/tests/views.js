@@ -10,8 +10,10 @@ const everyView = setting("EVERY_VIEW");
 
 pageTest("markup stays text in every kind of view, and in an exported chart", everyView, async (page) => {
   await eachTab(page, async (name) => {
-    // A legend cuts names short.
-    assert.ok((await page.locator("main").textContent())?.includes(MARKUP.slice(0, 25)), name);
+    // A legend cuts names short, and a timeline has text only for the slice that is chosen.
+    if (name === "Timeline")
+      for (const key of ["Right", "Up", "Up"]) await page.locator(".tracks").press(`Arrow${key}`);
+    assert.ok((await page.locator("main").textContent())?.includes(MARKUP.slice(0, 9)), name);
     await expectCount(page, 'img, main script, a[href^="javascript"]', 0);
   });
   await openTab(page, "Scatter");
@@ -28,7 +30,7 @@ pageTest("the policy admits only the page's own script and style", everyView, as
 
 pageTest("N/A and flagged values say why, and N/A sorts last both ways", everyView, async (page) => {
   await openTab(page, "All Tables");
-  const table = page.locator(".card.table");
+  const table = page.locator('[data-view="Table"]');
   assert.deepEqual(await table.locator(".footnotes li").allTextContents(), ["N/A: the clock is unknown", "above 100%"]);
   const ids = () => table.locator("td.id").allTextContents();
   await table.getByRole("button", { name: "Share" }).click();
@@ -39,7 +41,7 @@ pageTest("N/A and flagged values say why, and N/A sorts last both ways", everyVi
 
 pageTest("stacked bars share one scale, and a gain says that it is of wall time", everyView, async (page) => {
   await openTab(page, "Bars");
-  const widths = await page.locator(".chart g > .bar").evaluateAll((bars) => bars.map((it) => it.getAttribute("width")));
+  const widths = await page.locator("g > .segment").evaluateAll((bars) => bars.map((it) => it.getAttribute("width")));
   const quarters = widths.map((width) => Math.round((3 * Number(width)) / Number(widths[0])));
   assert.deepEqual(quarters, [3, 1, 1, 1]);
   assert.deepEqual(await page.locator(".gain").allTextContents(), ["up to 40.0% of wall time"]);
@@ -77,7 +79,7 @@ pageTest("a measured zero is not N/A in a diagram or a heat map", everyView, asy
 
 pageTest("a listing's line lights the lines that refer to it", everyView, async (page) => {
   await openTab(page, "Listing");
-  await page.locator(".pane button").first().click();
+  await page.locator(".pane .code").first().click();
   await expectCount(page, ".pane:last-child .linked", 1);
 });
 

@@ -1,6 +1,6 @@
 // Blocks in a grid with arrows between them, as in the memory chart.
 
-import { groupBy, svg } from "../elements.js";
+import { groupBy, html, svg } from "../elements.js";
 import { Footnotes, caveatClass } from "../views/cells.js";
 import { caveatOf, numberIn, quantity } from "../wording.js";
 import { Figure } from "./figure.js";
@@ -97,6 +97,12 @@ function valueSpan(reading, footnotes) {
   return svg("tspan", { class: `value ${caveatClass(reading.cell)}` }, quantity(reading), mark);
 }
 
+/** From 0 to 1. The packs name a unit's share of its limit `load.UNIT`. @param {DiagramNode} node */
+function loadOf({ readings }) {
+  const percent = numberIn(readings.find(({ metric }) => metric?.startsWith("load."))?.cell ?? null);
+  return percent === null ? null : Math.max(0, Math.min(percent / 100, 1));
+}
+
 /** @param {DiagramNode} node @param {Box} box @param {Footnotes} footnotes */
 function block(node, box, footnotes) {
   const [left, inner] = [box.x + BLOCK.padding, box.width - 2 * BLOCK.padding];
@@ -105,6 +111,10 @@ function block(node, box, footnotes) {
     svg("rect", { class: "box", rx: 6, ...box }),
     svg("text", { class: "block-title middle", x: left + inner / 2, y }, node.title),
   ];
+  const load = loadOf(node);
+  if (load !== null) {
+    parts.splice(1, 0, svg("rect", { class: "load", rx: 6, ...box, "fill-opacity": (0.6 * load ** 1.5).toFixed(3) }));
+  }
   y += 3;
   for (const reading of node.readings) {
     y += BLOCK.line;
@@ -209,5 +219,9 @@ export function diagramBody(view, place, room) {
     }),
   );
   figure.chart.append(svg("g", {}, arrows, blocks));
-  return [figure.actions, figure.chart, footnotes.element];
+  const isShaded = view.nodes.some((node) => loadOf(node) !== null);
+  const key = isShaded
+    ? [html("p", { class: "note" }, "The deeper a unit's orange, the nearer it is to its limit.")]
+    : [];
+  return [figure.actions, figure.chart, footnotes.element, ...key];
 }

@@ -1,14 +1,13 @@
 // What all charts share: export, tooltips, and a keyboard that steps from mark to mark.
 
-import { kernelAt } from "../data.js";
-import { button, html, svg } from "../elements.js";
-import { workloadsAt } from "../frame/header.js";
-import { spansKernels } from "../frame/scope.js";
-import { cut } from "../wording.js";
-import { savePng, saveSvg } from "./export.js";
+import { html, svg } from "../elements.js";
+import { exportButtons } from "./export.js";
 import { hideTip, showTip, showTipAt } from "./tooltip.js";
 
-/** @typedef {{element: Element, tip: () => Tip, choose?: (adding: boolean) => void}} Mark */
+/** In pixels, from the pointer to a spot that it still picks. */
+const SPOT_REACH = 8;
+
+/** @typedef {{element: Element, at?: XY, tip: () => Tip, choose?: (adding: boolean) => void}} Mark */
 
 export class Figure {
   /** @type {Mark[]} */
@@ -16,6 +15,8 @@ export class Figure {
   /** @type {WeakMap<EventTarget, Mark>} */
   #byElement = new WeakMap();
   #cursor = -1;
+  /** It stands in for the spot that is picked. */
+  #ring = svg("circle", { class: "ring", r: 5 });
   /** How many marks the up and down arrows step over. */
   rowLength = 1;
 
@@ -33,21 +34,11 @@ export class Figure {
       "aria-label": label,
     });
 
-    const workloads = workloadsAt(place);
-    const kernel = spansKernels(view) ? undefined : kernelAt(place.workload, place.focus);
-    const simulated = workloads.some((workload) => workload.simulated) ? "Simulated data" : "";
-    const archs = [...new Set(workloads.map(({ arch }) => arch))];
-    const caption = [simulated, view.title, ...archs, kernel && cut(kernel.shortName, 60)].filter(Boolean).join(" · ");
-    const name = view.title.toLowerCase().replace(/[^a-z0-9]+/g, "-");
-    this.actions = html(
-      "div",
-      { class: "actions" },
-      button("PNG", () => savePng(this.chart, caption, name), { title: "Save as PNG" }),
-      button("SVG", () => saveSvg(this.chart, caption, name), { title: "Save as SVG" }),
-    );
+    this.actions = html("div", { class: "actions" }, exportButtons(view, place, this.chart));
 
     this.chart.addEventListener("pointermove", (event) => {
-      const mark = event.buttons ? undefined : this.#markAt(event);
+      const mark = event.buttons || this.chart.querySelector(".sliding") ? undefined : this.#markAt(event);
+      this.#circle(mark);
       if (mark) showTip(mark.tip(), event.clientX, event.clientY);
       else hideTip();
     });
@@ -67,6 +58,24 @@ export class Figure {
     return element;
   }
 
+  /** A mark that has no element of its own, because thousands of those are slow. @param {XY} at @param {Mark["tip"]} tip @param {Mark["choose"]} [choose] */
+  spot(at, tip, choose) {
+    this.#marks.push({ element: this.#ring, at, tip, choose });
+  }
+
+  /** @param {Mark | undefined} mark */
+  #circle(mark) {
+    if (!mark?.at) return this.#ring.remove();
+    this.#ring.setAttribute("transform", `translate(${mark.at})`);
+    this.chart.append(this.#ring);
+  }
+
+  /** @param {MouseEvent} event @returns {XY} */
+  pointer({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.chart.getScreenCTM()?.inverse());
+    return [x, y];
+  }
+
   /** Forgets the marks, before they are drawn again. */
   clear() {
     this.#marks = [];
@@ -74,12 +83,13 @@ export class Figure {
     hideTip();
   }
 
-  /** @param {Event} event */
+  /** @param {MouseEvent} event */
   #markAt(event) {
-    return event
-      .composedPath()
-      .map((target) => this.#byElement.get(target))
-      .find(Boolean);
+    const under = event.composedPath().flatMap((target) => this.#byElement.get(target) ?? []);
+    const [x, y] = this.pointer(event);
+    const distance = (/** @type {Mark} */ { at }) => (at ? Math.hypot(at[0] - x, at[1] - y) : Infinity);
+    const near = this.#marks.filter((mark) => distance(mark) <= SPOT_REACH);
+    return [...under, ...near.sort((a, b) => distance(a) - distance(b))].at(0);
   }
 
   /** @param {KeyboardEvent} event */
@@ -90,6 +100,7 @@ export class Figure {
       current?.element.classList.remove("cursor");
       this.#cursor = current ? (this.#cursor + step + marks.length) % marks.length : 0;
       const { element, tip } = marks[this.#cursor];
+      this.#circle(marks[this.#cursor]);
       element.classList.add("cursor");
       showTipAt(tip(), element);
     } else if (current?.choose && (event.key === "Enter" || event.key === " ")) {

@@ -3,7 +3,7 @@
 import { html, svg } from "../elements.js";
 import { ancestors, childrenOf } from "../views/branches.js";
 import { rowsOnShow } from "../views/table.js";
-import { cut } from "../wording.js";
+import { cut, fingerprint } from "../wording.js";
 import { Figure } from "./figure.js";
 import { textWidth } from "./labels.js";
 
@@ -15,8 +15,7 @@ const FLAME_KEY =
 
 /** A name has the same colour wherever it stands. @param {Row} row */
 function flameColor({ name, kernel }) {
-  const hash = [...name.slice(0, 200)].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) % 65_521, 0);
-  return `color-${kernel ? 0 : FLAME_COLORS[hash % FLAME_COLORS.length]}`;
+  return `color-${kernel ? 0 : FLAME_COLORS[fingerprint(name) % FLAME_COLORS.length]}`;
 }
 
 /** Names in one tree often start alike, so the middle is left out. @param {string} name @param {number} width */

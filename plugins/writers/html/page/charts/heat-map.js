@@ -45,7 +45,10 @@ export function heatMapsOf(views) {
       title: `Heat Map by ${nameTitle}`,
       section,
       summary: false,
-      notes: length < indices.length ? [`Only the first ${length} of ${indices.length} have values.`] : [],
+      notes: [
+        ...(length < indices.length ? [`Only the first ${length} of ${indices.length} have values.`] : []),
+        ...new Set(group.flatMap(({ notes }) => notes)),
+      ],
       columnTitle: nameTitle,
       columns: indices.slice(0, length).map(({ name }) => name.replace(`${nameTitle} `, "")),
       rows: rows.map((row) => ({ ...row, cells: row.cells.slice(0, length) })),

@@ -3,16 +3,14 @@
 import { svg } from "../elements.js";
 import { numberIn, short } from "../wording.js";
 import { contains, labelBoxes, textWidth } from "./labels.js";
+import { isLevel } from "./roofs.js";
 
 /** @import { Room } from "./labels.js" */
 /** @import { Plot } from "./plot.js" */
 
 const LABEL_PITCH = 13;
-
-/** @param {Line} line */
-function isLevel({ through }) {
-  return through.every(([, y]) => y === through[0][1]);
-}
+/** How far above its line a name's baseline may stand, in order of preference. */
+const SLOPE_LABEL_SIDES = [false, true].flatMap((overLines) => [6, -14].map((lift) => ({ lift, overLines })));
 
 /** The axis gives a level line's unit. @param {Line} line */
 function lineText(line) {
@@ -26,18 +24,21 @@ export function marginFor(lines) {
   return Math.max(0, ...lines.filter(isLevel).map((line) => 20 + textWidth(lineText(line), 11)));
 }
 
-/** At the first free place along the line. @param {string} text @param {XY[]} pixels @param {Room} room */
+/** At the first free place along the line, above it if possible. @param {string} text @param {XY[]} pixels @param {Room} room */
 function slopeLabel(text, pixels, room) {
   const [[fromX, fromY], [toX, toY]] = pixels.slice(0, 2).sort((a, b) => a[0] - b[0]);
   const [width, angle] = [textWidth(text, 11), Math.atan2(toY - fromY, toX - fromX)];
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   // Only the stretch over the chart is searched: after a zoom, the line is far longer.
   const [first, last] = [Math.max(fromX, room.area.x) + 24, Math.min(toX, room.area.x + room.area.width)];
-  for (let x = first; x + width * cos < last; x += 8) {
-    /** @type {XY} */
-    const start = [x + 5 * sin, fromY + (x - fromX) * Math.tan(angle) - 5 * cos];
-    const transform = `translate(${start}) rotate(${(180 * angle) / Math.PI})`;
-    if (room.claim(labelBoxes(start, width + 6, angle))) return svg("text", { class: "line-label", transform }, text);
+  for (const { lift, overLines } of SLOPE_LABEL_SIDES) {
+    for (let x = first; x + width * cos < last; x += 12) {
+      /** @type {XY} */
+      const start = [x + lift * sin, fromY + (x - fromX) * Math.tan(angle) - lift * cos];
+      if (!room.claim(labelBoxes(start, width + 6, angle), overLines)) continue;
+      const transform = `translate(${start}) rotate(${(180 * angle) / Math.PI})`;
+      return svg("text", { class: "line-label", transform }, text);
+    }
   }
   return null;
 }
@@ -66,6 +67,7 @@ export function drawLines(lines, plot, room, colorOf) {
       pixels: line.through.map((at) => plot.pixel(at)).filter(([x, y]) => !Number.isNaN(x + y)),
     }))
     .filter(({ pixels }) => pixels.length > 1);
+  for (const { pixels } of placed) pixels.slice(1).forEach((to, at) => room.takeLine(pixels[at], to));
   const edge = plot.area.x + plot.area.width;
   const levels = placed.filter(({ line, pixels }) => {
     const reachesEdge = pixels.some(([x]) => x >= edge - 30) && pixels.some(([x]) => x < edge);
@@ -90,5 +92,5 @@ export function drawLines(lines, plot, room, colorOf) {
     svg("path", { class: "leader", d: `M${edge} ${pixels[0][1]}h3L${edge + 13} ${heights[at]}` }),
     svg("text", { class: `line-label ${colorOf(line.tags[0])}`, x: edge + 16, y: heights[at] + 4 }, lineText(line)),
   ]);
-  return { inside: [...strokes, ...names], beside };
+  return { strokes, names, beside };
 }

@@ -20,6 +20,12 @@ function bounds(values) {
   return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
 }
 
+/** Not so fine that the ticks run out of digits, nor so wide that numbers overflow. @param {XY} span @param {boolean} logarithmic */
+export function isDrawable([low, high], logarithmic) {
+  const reach = Math.max(Math.abs(low), Math.abs(high));
+  return high - low >= 1e-9 * Math.max(reach, 1e-3) && reach <= (logarithmic ? 60 : 1e100);
+}
+
 export class Scale {
   /** @param {boolean} logarithmic @param {XY} span @param {XY} pixels */
   constructor(logarithmic, span, pixels) {
@@ -35,13 +41,20 @@ export class Scale {
     return Math.round(10 * (start + ((place - low) / (high - low)) * (end - start))) / 10;
   }
 
+  /** The factor and the shift that turn the pixels of another scale on the same axis into its own. @param {Scale} other */
+  stretchFrom(other) {
+    const [[low, high], [start, end]] = [this.span, this.pixels];
+    const factor = (other.span[1] - other.span[0]) / (high - low);
+    return [factor, start * (1 - factor) + ((other.span[0] - low) / (high - low)) * (end - start)];
+  }
+
   /** The span between two pixels. @param {number} from @param {number} to @returns {XY} */
   between(from, to) {
     const [[low, high], [start, end]] = [this.span, this.pixels];
     const [a, b] = [from, to].map((pixel) => low + ((pixel - start) / (end - start)) * (high - low));
-    const isTooFine = Math.abs(a - b) < 1e-9 * Math.max(Math.abs(a), 1e-3);
-    const isTooWide = this.logarithmic && Math.abs(a - b) > 60;
-    return isTooFine || isTooWide ? this.span : [Math.min(a, b), Math.max(a, b)];
+    /** @type {XY} */
+    const span = [Math.min(a, b), Math.max(a, b)];
+    return isDrawable(span, this.logarithmic) ? span : this.span;
   }
 
   /** Round values. Those of the fine grid have no label. @param {number} room Pixels for each label. */

@@ -1,9 +1,10 @@
 // Curves over one axis, such as each kernel's durations over time.
 
 import { html, svg } from "../elements.js";
-import { counted, cut } from "../wording.js";
+import { Names } from "../names.js";
+import { counted, cut, fingerprint } from "../wording.js";
 import { contains } from "./labels.js";
-import { COLOR_COUNT, Plot, symbol, unplacedNote } from "./plot.js";
+import { COLOR_COUNT, Plot, symbol, symbols, unplacedNote } from "./plot.js";
 
 /** @param {SeriesView} view @param {Place} place @param {number} width */
 export function seriesBody(view, place, width) {
@@ -11,9 +12,12 @@ export function seriesBody(view, place, width) {
   const wanted = view.curves.filter(({ kernel }) => !kernel || !selected.size || selected.has(kernel.rank));
   // Kernels can be picked, so no more are drawn than can be told apart.
   const curves = wanted.filter(({ kernel }, position) => !kernel || position < COLOR_COUNT);
-  const nameOf = (/** @type {Curve} */ { kernel, label }) =>
-    cut(kernel ? `${kernel.rank} ${kernel.shortName}` : label, 30);
-  const positions = (/** @type {Curve} */ { x, y }) => x.map((at, index) => /** @type {XY} */ ([at, y[index]]));
+  const known = new Names(curves.map(({ kernel }) => kernel?.shortName ?? ""));
+  const names = curves.map(({ kernel, label }) =>
+    kernel ? `${kernel.rank} ${known.brief(kernel.shortName, 28)}` : cut(label, 30),
+  );
+  const positions = curves.map(({ x, y }) => x.map((at, index) => /** @type {XY} */ ([at, y[index]])));
+  const allPositions = positions.flat();
 
   /** @param {Curve} curve @param {number} index @returns {Tip} */
   const tipOf = ({ label, dispatches, x, y }, index) => ({
@@ -25,24 +29,26 @@ export function seriesBody(view, place, width) {
     ],
   });
   const drawCurve = (/** @type {Curve} */ curve, /** @type {number} */ style) => {
-    const pixels = positions(curve).map((position) => plot.pixel(position));
+    const pixels = positions[style].map((position) => plot.pixel(position));
     const radius = pixels.length > 100 ? 2.4 : 4;
-    const dots = pixels.map(
-      (at, index) => contains(plot.area, at) && plot.mark(symbol(style, at, radius, "dot"), () => tipOf(curve, index)),
-    );
-    const placed = pixels.filter(([x, y]) => !Number.isNaN(x + y));
-    const line = !curve.dispatches && placed.length > 1 && svg("path", { class: "line", d: `M${placed.join("L")}` });
+    const isInSight = (/** @type {XY} */ at) => contains(plot.area, at);
+    pixels.forEach((at, index) => isInSight(at) && plot.spot(at, () => tipOf(curve, index)));
+    const dots = symbols(style, pixels.filter(isInSight), radius);
+    const placed = curve.dispatches ? [] : pixels.filter(([x, y]) => !Number.isNaN(x + y));
+    const line = placed.length > 1 && svg("path", { class: "line", d: `M${placed.join("L")}` });
     return svg("g", { class: `curve color-${style % COLOR_COUNT}` }, line, dots);
   };
   const painter = {
     margin: 0,
-    points: () => curves.flatMap(positions),
+    points: () => allPositions,
+    selected: () => [],
+    whyEmpty: () => (selected.size ? "There is no curve for the selected kernels." : "There are no values."),
     lineEnds: () => [],
     draw: () => ({ inside: curves.map(drawCurve).reverse(), beside: [] }),
-    legend: () => curves.map((curve, style) => ({ label: nameOf(curve), symbol: symbol(style, [0, 0], 4.5) })),
+    legend: () => names.map((label, style) => ({ label, symbol: symbol(style, [0, 0], 4.5) })),
   };
   /** @type {Plot} */
-  const plot = new Plot(view, place, width, painter, place.kernels.join());
+  const plot = new Plot(view, place, width, painter, selected.size ? `-${fingerprint(place.kernels.join())}` : "");
   plot.draw();
 
   const thinned = curves
@@ -51,9 +57,8 @@ export function seriesBody(view, place, width) {
   const notes = [
     curves.length < wanted.length &&
       `The top ${curves.length} of ${counted(wanted.length, "kernel")}. Select others in the list.`,
-    !curves.length && "It has no curve for the selected kernels.",
     thinned.length > 0 && `Thinned to the shortest and the longest dispatch of every ${thinned.join(", ")}.`,
   ];
   const paragraphs = notes.filter(Boolean).map((note) => html("p", { class: "note" }, note));
-  return [plot.actions, plot.chart, ...paragraphs, ...unplacedNote(view, curves.flatMap(positions))];
+  return [plot.actions, plot.chart, ...paragraphs, ...unplacedNote(view, allPositions)];
 }

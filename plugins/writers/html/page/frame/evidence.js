@@ -20,11 +20,18 @@ export function evidenceAddresses(finding, place) {
   const isOwn = (/** @type {Grid} */ { id, section }) =>
     place.workload !== null ||
     (section === finding.section && (!finding.kernel || id.endsWith(`.${finding.kernel.rank}`)));
-  const rows = grids.filter(isOwn).flatMap((grid) => grid.rows.map((row) => ({ table: grid.id, row })));
+  const rows = grids.filter(isOwn).flatMap((grid) => grid.rows.map((row) => ({ table: grid.id, row, grid })));
+  /** In a table of kernels the metrics are the columns. @param {string} metric */
+  const inColumn = (metric) =>
+    rows.find(
+      ({ row, grid }) =>
+        row.kernel && row.kernel.rank === finding.kernel?.rank && grid.columns.some((it) => it.metric?.name === metric),
+    );
   return finding.evidence.map(({ row: id, metric }) => {
     const found =
       rows.find(({ row }) => (id === null ? metric && row.metric?.name === metric : row.id === id)) ??
-      rows.find(({ table }) => table === id);
+      rows.find(({ table }) => table === id) ??
+      (metric ? inColumn(metric) : undefined);
     if (!target || !found?.row.id) return null;
     return addressOf(target, { tab: TABLES_TAB, table: found.table, row: found.row.id, search: "" });
   });

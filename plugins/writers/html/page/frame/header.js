@@ -1,18 +1,21 @@
 // The bar at the top: the workload, the search for metrics, and the theme.
 
-import { profile } from "../data.js";
+import { profile, sameKernelsIn } from "../data.js";
 import { html, part } from "../elements.js";
 import { counted } from "../wording.js";
-import { TABLES_TAB, go, hasComparison } from "./place.js";
+import { TABLES_TAB, currentPlace, go, hasComparison } from "./place.js";
 
 const workloadMenu = part("workloads", HTMLSelectElement);
 const metricSearch = part("search", HTMLInputElement);
 const themeButton = part("theme", HTMLButtonElement);
+/** The field holds letters that the address does not have yet. */
+let isTyping = false;
 
 /** @param {boolean} dark */
 function setTheme(dark) {
   document.documentElement.dataset.theme = dark ? "dark" : "light";
   themeButton.textContent = dark ? "Light theme" : "Dark theme";
+  dispatchEvent(new Event("themechange"));
 }
 
 export function startHeader() {
@@ -27,13 +30,32 @@ export function startHeader() {
   workloadMenu.append(...profile.workloads.map(option));
   workloadMenu.hidden = workloadMenu.length < 2;
   workloadMenu.addEventListener("change", () => {
-    go({ workload: workloadMenu.value ? Number(workloadMenu.value) : null, kernels: [], focus: null });
+    const [place, workload] = [currentPlace(), workloadMenu.value ? Number(workloadMenu.value) : null];
+    const [focus = null] = sameKernelsIn({ ...place, kernels: place.focus === null ? [] : [place.focus] }, workload);
+    go({ workload, kernels: sameKernelsIn(place, workload), focus });
   });
+  startMetricSearch();
+}
 
+function startMetricSearch() {
   let typing = 0;
+  const search = () => {
+    clearTimeout(typing);
+    isTyping = false;
+    const { search: last } = currentPlace();
+    // A search is one step of the history, however many letters it has.
+    if (metricSearch.value !== last) go({ tab: TABLES_TAB, search: metricSearch.value }, { replace: last !== "" });
+  };
   metricSearch.addEventListener("input", () => {
     clearTimeout(typing);
-    typing = window.setTimeout(() => go({ tab: TABLES_TAB, search: metricSearch.value }, { replace: true }), 120);
+    isTyping = true;
+    typing = window.setTimeout(search, 120);
+  });
+  metricSearch.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter" && key !== "Escape") return;
+    if (key === "Escape") metricSearch.value = "";
+    search();
+    part("content", HTMLElement).focus();
   });
 }
 
@@ -56,5 +78,5 @@ export function showHeader(place) {
   });
   part("extent", HTMLElement).textContent = extents.map((words) => words.filter(Boolean).join(" · ")).join(" → ");
   workloadMenu.value = `${place.workload ?? ""}`;
-  if (document.activeElement !== metricSearch) metricSearch.value = place.search;
+  if (!isTyping) metricSearch.value = place.search;
 }

@@ -1,12 +1,16 @@
 // The list of kernels: search, and select one or several.
 
 import { profile } from "../data.js";
+import { textWidth } from "../charts/labels.js";
 import { html, part } from "../elements.js";
-import { counted, cut, matcher } from "../wording.js";
+import { Names } from "../names.js";
+import { counted, matcher } from "../wording.js";
 import { currentPlace, go, pickKernel } from "./place.js";
 
 /** More kernels are added to the list as it is scrolled. */
 const KERNELS_AT_ONCE = 100;
+/** In pixels. */
+const [ROOM_BESIDE_NAME, NAME_SIZE] = [100, 12.5];
 
 const kernelList = part("kernels", HTMLUListElement);
 const kernelSearch = part("kernel-search", HTMLInputElement);
@@ -20,7 +24,18 @@ const picker = {
   selected: new Set(),
   /** The position of the keyboard among the matches. */
   cursor: 0,
+  names: new Names([]),
+  /** The width that a kernel's number and name have. */
+  room: 0,
 };
+
+/** @param {number} rank @param {string} name */
+function fittedName(rank, name) {
+  for (let length = Math.floor((2.3 * picker.room) / NAME_SIZE); ; length--) {
+    const brief = picker.names.brief(name, Math.max(length, 8));
+    if (length <= 8 || textWidth(`${rank} ${brief}`, NAME_SIZE) <= picker.room) return brief;
+  }
+}
 
 /** @param {Kernel} kernel */
 function kernelOption({ rank, name, shortName, count, percent }) {
@@ -32,7 +47,7 @@ function kernelOption({ rank, name, shortName, count, percent }) {
     "li",
     { id: `kernel-${rank}`, role: "option", title, "aria-selected": `${picker.selected.has(rank)}` },
     html("span", { class: "check" }),
-    html("span", { class: "name" }, html("span", { class: "muted" }, `${rank} `), cut(shortName)),
+    html("span", { class: "name" }, html("span", { class: "muted" }, `${rank} `), fittedName(rank, shortName)),
     html("span", { class: "muted" }, share),
     bar,
   );
@@ -65,10 +80,22 @@ function showCount() {
   part("select-matches", HTMLElement).hidden = !found || !matches.length;
 }
 
+/** Its number or its whole name is nearest, then a name that holds the search as it was typed. @param {string} search @param {Kernel} kernel */
+function distanceFrom(search, { rank, name, shortName }) {
+  if ([`${rank}`, name, shortName].includes(search)) return 0;
+  const holds = (/** @type {string} */ text) => text.toLowerCase().includes(search.toLowerCase());
+  return holds(shortName) || holds(name) ? 1 : 2;
+}
+
 function searchKernels() {
   const matches = matcher(kernelSearch.value);
   const kernels = picker.workload === null ? [] : profile.workloads[picker.workload].kernels;
-  picker.matches = kernels.filter(({ name, shortName }) => matches(`${shortName} ${name}`));
+  const search = kernelSearch.value.trim();
+  const fitting = kernels.filter(
+    ({ rank, name, shortName }) => `${rank}` === search || matches(`${shortName} ${name}`),
+  );
+  const ranked = fitting.map((kernel) => ({ kernel, distance: search ? distanceFrom(search, kernel) : 0 }));
+  picker.matches = ranked.sort((a, b) => a.distance - b.distance).map(({ kernel }) => kernel);
   kernelList.replaceChildren();
   moveCursor(0);
   showCount();
@@ -117,9 +144,15 @@ export function startPicker() {
 export function showPicker({ workload, kernels }) {
   part("picker", HTMLElement).hidden = workload === null;
   picker.selected = new Set(kernels);
+  const room = kernelList.offsetWidth - ROOM_BESIDE_NAME;
   if (picker.workload !== workload) {
-    picker.workload = workload;
+    const all = workload === null ? [] : profile.workloads[workload].kernels;
+    Object.assign(picker, { workload, room, names: new Names(all.map(({ shortName }) => shortName)) });
     searchKernels();
+  } else if (picker.room !== room) {
+    picker.room = room;
+    kernelList.replaceChildren();
+    moveCursor(picker.cursor);
   }
   [...kernelList.children].forEach(
     (option, at) => (option.ariaSelected = `${picker.selected.has(picker.matches[at].rank)}`),

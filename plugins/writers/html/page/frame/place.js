@@ -1,6 +1,7 @@
 // The place on show, kept in the address's fragment.
 
 import { comparisonViews, kernelAt, profile } from "../data.js";
+import { writeMemory } from "./memory.js";
 
 export const SUMMARY_TAB = "Summary";
 export const TABLES_TAB = "All Tables";
@@ -40,6 +41,7 @@ export function addressOf(place, change) {
 /** @param {Partial<Place>} change @param {{replace?: boolean}} how Typing replaces the last step of the history. */
 export function go(change, { replace = false } = {}) {
   const address = addressOf(currentPlace(), change);
+  writeMemory();
   if (replace) location.replace(address);
   else location.assign(address);
 }
@@ -47,6 +49,7 @@ export function go(change, { replace = false } = {}) {
 /** @param {() => void} show */
 export function watchPlace(show) {
   addEventListener("hashchange", show);
+  addEventListener("click", ({ target }) => target instanceof Element && target.closest("a") && writeMemory(), true);
 }
 
 /** Selects a kernel alone, or with `adding` beside the others. A second time undoes it. @param {number} rank @param {boolean} adding */

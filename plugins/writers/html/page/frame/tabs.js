@@ -6,12 +6,13 @@ import { readingList } from "../views/cells.js";
 import { findingGroups } from "../views/finding.js";
 import { rowsOnShow } from "../views/table.js";
 import { viewCard } from "../views/view.js";
-import { counted, cut } from "../wording.js";
+import { counted, cut, inWords } from "../wording.js";
 import { workloadsAt } from "./header.js";
 import { SUMMARY_TAB, TABLES_TAB, addressOf } from "./place.js";
 import { tabsAt } from "./scope.js";
 
 const MOST_CHIPS = 12;
+const SYSTEM_INFO = "1.1";
 
 /** @param {string} text @param {boolean} warning */
 function notice(text, warning = false) {
@@ -73,19 +74,28 @@ function kernelCard({ workload, focus }) {
   return html("article", { class: "card facts" }, readingList(readings));
 }
 
+/** With the titles and units of their table, unless `-b` left that out. @param {Workload} workload @returns {Reading[]} */
+function machineFacts(workload) {
+  const table = viewsOf(`views-${profile.workloads.indexOf(workload)}`).find(({ id }) => id === SYSTEM_INFO);
+  if (table?.kind !== "table") return workload.facts.map((fact) => ({ ...fact, label: inWords(fact.label) }));
+  const titled = (/** @type {string} */ name) => (name.includes("_") ? inWords(name) : name);
+  return table.rows.map(({ name, unit }, at) => ({ label: titled(name), unit, cell: table.cells[at][0] }));
+}
+
 /** @param {View[]} views @param {Place} place @param {number} width */
 function summaryPage(views, place, width) {
   const workloads = workloadsAt(place);
   const notes = workloads.flatMap(({ path, notes }) =>
     notes.map(({ text, warning }) => notice(workloads.length > 1 ? `${path}: ${text}` : text, warning)),
   );
-  const machines = workloads.map(({ path, format, facts }) => {
+  const machines = workloads.map((workload) => {
+    const { path, format } = workload;
     const heading = html("summary", {}, `The machine and the recording: ${path}`);
     return html(
       "details",
       { class: "card facts" },
       heading,
-      readingList([{ label: "format", cell: { text: format } }, ...facts]),
+      readingList([{ label: "Format", cell: { text: format } }, ...machineFacts(workload)]),
     );
   });
   const origin = html("p", { class: "muted" }, `Written by rpc ${profile.version} with ${profile.plugins.join(", ")}.`);

@@ -3,6 +3,7 @@
 import { linkedKernel } from "../data.js";
 import { html } from "../elements.js";
 import { addressOf } from "../frame/place.js";
+import { scaledReading } from "../units.js";
 import { caveatOf, cellText, cut, numberIn, partsOf, quantity } from "../wording.js";
 
 /** Numbers the caveats of one view, so that each is said once, under it. */
@@ -33,7 +34,7 @@ export function tableCell(cell, column, footnotes) {
   const isText = column.role === "label" || partsOf(cell).text !== undefined;
   const attributes = {
     class: `${isText ? "" : "number"} ${caveatClass(cell)}`,
-    title: caveat || (cut(text) !== text && text),
+    title: caveat || partsOf(cell).exact || (cut(text) !== text && text),
   };
   const element = html("td", attributes, cut(text), caveat && html("sup", {}, footnotes.numberOf(caveat)));
   if (text === "better" || text === "worse") element.classList.add(text);
@@ -45,15 +46,18 @@ export function tableCell(cell, column, footnotes) {
   return element;
 }
 
-/** @param {Reading[]} readings @param {(string | null)[]} addresses Where each reading comes from. */
-export function readingList(readings, addresses = []) {
-  const entry = (/** @type {Reading} */ reading, /** @type {number} */ position) => {
-    const [href, caveat] = [addresses[position], caveatOf(reading.cell)];
-    const label = href ? html("a", { href, title: "Show it in its table" }, reading.label) : reading.label;
-    const value = html("dd", { class: caveatClass(reading.cell) }, quantity(reading));
-    return html("div", {}, html("dt", {}, label), value, caveat && html("dd", { class: "caveat" }, caveat));
-  };
-  return html("dl", {}, readings.map(entry));
+/** @param {Reading} reading @param {string | null} [href] Where it comes from. */
+export function readingEntry(reading, href) {
+  const [scaled, caveat] = [scaledReading(reading), caveatOf(reading.cell)];
+  const label = href ? html("a", { href, title: "Show it in its table" }, reading.label) : reading.label;
+  const value = html("dd", { class: caveatClass(reading.cell), title: partsOf(scaled.cell).exact }, quantity(scaled));
+  return html("div", {}, html("dt", {}, label), value, caveat && html("dd", { class: "caveat" }, caveat));
+}
+
+/** @param {Reading[]} readings */
+export function readingList(readings) {
+  const entries = readings.map((reading) => readingEntry(reading));
+  return html("dl", {}, entries);
 }
 
 /** A kernel's short name, which selects it. @param {KernelLink} link @param {Place} place @param {string} [name] */

@@ -3,8 +3,10 @@
 import { linkedKernel } from "../data.js";
 import { button, groupBy, html, prose } from "../elements.js";
 import { evidenceAddresses } from "../frame/evidence.js";
-import { counted, cut } from "../wording.js";
-import { kernelName, readingList } from "./cells.js";
+import { recallSwitch, remember } from "../frame/memory.js";
+import { counted, cut, fingerprint, inWords } from "../wording.js";
+import { kernelName } from "./cells.js";
+import { citedNumbers, leadingVerdict } from "./cited.js";
 
 /** Of so many kernels, the leading finding is unfolded at first. */
 const OPEN_GROUPS = 3;
@@ -38,8 +40,8 @@ function sourceLine(source) {
   return html("p", { class: "note" }, "Source: ", pieces);
 }
 
-/** @param {FindingView} finding @param {Place} place */
-function findingDetail(finding, place) {
+/** @param {FindingView} finding @param {Place} place @param {string} key */
+function findingDetail(finding, place, key) {
   const { detail, advice, gain, command, evidence, sources, notes } = finding;
   const words = html(
     "div",
@@ -55,17 +57,19 @@ function findingDetail(finding, place) {
     "div",
     { class: "detail" },
     words,
-    evidence.length > 0 && readingList(evidence, evidenceAddresses(finding, place)),
+    evidence.length > 0 && citedNumbers(evidence, evidenceAddresses(finding, place), key),
   );
 }
 
 /** Its detail is built when it is first unfolded, since its links need the kernel's tables. @param {FindingView} finding @param {Place} place @param {{open: boolean, named?: boolean}} how */
 function findingEntry(finding, place, { open, named = false }) {
   const { category, title, gain, rule, kernel } = finding;
+  const key = `${place.workload}-${named ? "first" : "finding"}-${fingerprint(`${kernel?.rank} ${title}`)}`;
+  const [isOpen, verdict] = [recallSwitch(key, open), leadingVerdict(finding)];
   const summary = html(
     "summary",
     { title: rule },
-    html("span", { class: `badge ${category}` }, CATEGORY_WORDS[category]),
+    html("span", { class: `badge ${category} ${verdict}` }, verdict ? inWords(verdict) : CATEGORY_WORDS[category]),
     html(
       "span",
       { class: "headline" },
@@ -74,9 +78,10 @@ function findingEntry(finding, place, { open, named = false }) {
     ),
     gain && html("span", { class: "gain" }, `up to ${gain.percent}% of ${gain.whole}`),
   );
-  const entry = html("details", { class: "finding", open, "data-rule": rule }, summary);
-  const unfold = () => entry.append(findingDetail(finding, place));
-  if (open) unfold();
+  const entry = html("details", { class: "finding", open: isOpen, "data-rule": rule }, summary);
+  const unfold = () => entry.append(findingDetail(finding, place, key));
+  summary.addEventListener("click", () => remember(key, !entry.open));
+  if (isOpen) unfold();
   else entry.addEventListener("toggle", unfold, { once: true });
   return entry;
 }
@@ -94,8 +99,10 @@ function largestGains(findings, place) {
 
 /** @param {FindingView[]} findings @param {Place} place */
 export function findingGroups(findings, place) {
-  const gains = largestGains(findings, place);
   const spansWorkloads = place.workload === null;
+  // A verdict on the whole run says whether kernels matter at all, so it comes before the advice on them.
+  const runVerdict = findings.find(({ kernel, category }) => !kernel && category === "verdict" && !spansWorkloads);
+  const gains = largestGains(runVerdict ? findings.filter(({ kernel }) => kernel) : findings, place);
   const groups = groupBy(findings, ({ kernel, section }) => `${kernel?.rank} ${spansWorkloads && section}`);
   const isGeneral = (/** @type {FindingView[]} */ [{ kernel }]) => Number(!kernel && !spansWorkloads);
   const ordered = [...groups.values()].sort((a, b) => isGeneral(b) - isGeneral(a));
@@ -108,14 +115,15 @@ export function findingGroups(findings, place) {
     const heading = html(
       "h3",
       {},
-      link ? kernelName(link, place) : spansWorkloads ? group[0].section : "All kernels",
+      link ? kernelName(link, place) : spansWorkloads ? group[0].section : runVerdict ? "The whole run" : "All kernels",
       extent,
     );
     const lead = group.find(({ category }) => category !== "verdict" && category !== "passed-check") ?? group[0];
     const isOpen = (/** @type {FindingView} */ finding) =>
-      !gains.length &&
-      position < OPEN_GROUPS + Number(spansWorkloads) &&
-      (finding === lead || place.kernels.length === 1);
+      finding === runVerdict ||
+      (!gains.length &&
+        position < OPEN_GROUPS + Number(spansWorkloads) &&
+        (finding === lead || place.kernels.length === 1));
     return html(
       "article",
       { class: "card findings" },
@@ -123,5 +131,5 @@ export function findingGroups(findings, place) {
       group.map((finding) => findingEntry(finding, place, { open: isOpen(finding) })),
     );
   });
-  return [...gains, ...groupCards];
+  return groupCards.toSpliced(runVerdict ? 1 : 0, 0, ...gains);
 }

@@ -39,7 +39,7 @@ function paneElement({ title, columns }, rows) {
   );
 }
 
-/** All values of a line, since most of its columns lie beyond the pane's edge. @param {Pane} pane @param {number} line */
+/** All values of a line, with their names. @param {Pane} pane @param {number} line */
 function valuesOf({ columns, lines }, line) {
   const { location, cells } = lines[line];
   const values = cells.map((cell, at) => cellText(cell) && `${columns[at].title}: ${cellText(cell)}`);
@@ -78,14 +78,14 @@ export function listingBody({ panes }) {
   };
   const rows = panes.map(({ lines, columns }, pane) =>
     lines.map(({ location, text, heat, cells }, line) => {
-      const where = related[pane][line].length
-        ? button(location, () => follow(pane, line), { class: "link" })
-        : location;
+      const where = location && button(location, () => follow(pane, line), { class: "link" });
       const code = html("td", { class: location ? "code" : "code heading" }, text, arrows(pane, line));
       // The root keeps lines with a few samples visible beside one that has most.
       code.style.setProperty("--heat", `${Math.sqrt(heat ?? 0)}`);
       const [first, ...others] = cells.map((cell, at) => tableCell(cell, columns[at], footnotes));
-      return html("tr", {}, html("td", { class: "id" }, where), first, code, others);
+      const row = html("tr", {}, html("td", { class: "id" }, where), first, code, others);
+      row.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement || follow(pane, line));
+      return row;
     }),
   );
   const element = html(

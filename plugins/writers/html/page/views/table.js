@@ -1,7 +1,9 @@
 // Tables and trees: search, sort, fold, and each metric's explanation.
 
 import { button, html } from "../elements.js";
-import { cellText, counted, cut, matcher, numberIn, partsOf, withUnit } from "../wording.js";
+import { recallSwitch, remember } from "../frame/memory.js";
+import { scaledGrid } from "../units.js";
+import { cellText, counted, cut, inWords, matcher, numberIn, partsOf, withUnit } from "../wording.js";
 import { ancestors, childrenOf, depthFirst, smallBranches } from "./branches.js";
 import { Footnotes, kernelName, tableCell } from "./cells.js";
 
@@ -50,13 +52,22 @@ function explanation({ name, about, better }) {
   return html("div", { class: "about" }, `${about}${direction} `, html("code", {}, name));
 }
 
-/** @param {Row} row @param {Place} place @param {boolean} open */
-function rowName({ name, metric, kernel }, place, open) {
+/** @param {Row} row @param {Place} place @param {string} key @param {boolean} isTarget */
+function rowName({ name, metric, kernel }, place, key, isTarget) {
   if (kernel) return [kernelName(kernel, place, name)];
   if (!metric) return [html("span", { title: cut(name) !== name && name }, cut(name))];
-  const flip = () => (control.ariaExpanded = `${(open = !open)}`);
+  let open = recallSwitch(key, isTarget);
+  const flip = () => {
+    control.ariaExpanded = `${(open = !open)}`;
+    remember(key, open === isTarget ? null : open);
+  };
   const control = button(name, flip, { class: "metric", title: metric.about, "aria-expanded": `${open}` });
   return [control, explanation(metric)];
+}
+
+/** An id that only spells the name as a key tells the reader nothing. @param {Row} row */
+function hasOwnId({ id, name }) {
+  return id !== "" && inWords(id).toLowerCase() !== name.toLowerCase();
 }
 
 /** Rows without a value come last, whichever way the others run. @param {Cell} a @param {Cell} b @param {number} sign */
@@ -66,11 +77,12 @@ function compareCells(a, b, sign) {
   return x === y ? sign * cellText(a).localeCompare(cellText(b)) : Number(x === null) - Number(y === null);
 }
 
-/** @param {TableView | TreeView} grid @param {Place} place */
-export function gridBody(grid, place) {
+/** @param {TableView | TreeView} view @param {Place} place */
+export function gridBody(view, place) {
+  const grid = scaledGrid(view);
   const tree = grid.kind === "tree" ? grid : null;
   const positions = rowsOnShow(grid, place);
-  const [hasUnits, hasIds] = [grid.rows.some((row) => row.unit), grid.rows.some((row) => row.id)];
+  const [hasUnits, hasIds] = [grid.rows.some((row) => row.unit), grid.rows.some(hasOwnId)];
   const [footnotes, body] = [new Footnotes(), html("tbody")];
   const hasStates = tree?.nodes.some(({ state }) => state !== "neutral");
   /** @type {Set<number>} */
@@ -102,7 +114,12 @@ export function gridBody(grid, place) {
   const tableRow = (/** @type {number} */ position) => {
     const [row, state] = [grid.rows[position], hasStates ? tree?.nodes[position].state : undefined];
     const isTarget = grid.id === place.table && row.id === place.row;
-    const name = html("th", { scope: "row" }, tree && branch(tree, position), rowName(row, place, isTarget));
+    const name = html(
+      "th",
+      { scope: "row" },
+      tree && branch(tree, position),
+      rowName(row, place, `row-${row.id}`, isTarget),
+    );
     if (tree) name.style.setProperty("--depth", `${ancestors(tree, position).length}`);
     return html(
       "tr",

@@ -8,6 +8,7 @@ import { scatterBody } from "../charts/scatter.js";
 import { seriesBody } from "../charts/series.js";
 import { html, prose } from "../elements.js";
 import { TABLES_TAB } from "../frame/place.js";
+import { timelineBody } from "../timeline/timeline.js";
 import { listingBody } from "./listing.js";
 import { gridBody, isUncollected } from "./table.js";
 
@@ -30,6 +31,8 @@ function bodyOf(view, place, width) {
       return seriesBody(view, place, width);
     case "heat-map":
       return heatMapBody(view, place, width);
+    case "timeline":
+      return timelineBody(view, place, width);
     case "listing":
       return listingBody(view);
   }

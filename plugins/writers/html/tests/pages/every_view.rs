@@ -1,6 +1,8 @@
 //! Prints a page with every kind of view, in which every text is markup that must stay text.
 
 use rpc_plugin_api::data::{DispatchBatch, Note};
+use rpc_plugin_api::testing::timeline::Slice;
+use rpc_plugin_api::timeline::Category;
 use rpc_plugin_api::values::{Cell, MissingKind, Unit};
 use rpc_plugin_api::views::*;
 use rpc_plugin_api::{Options, Output, Session, Workload, Writer};
@@ -103,7 +105,7 @@ fn main() -> Result<(), String> {
         rank: vec![None],
         gpu: vec![None],
         queue: vec![None],
-        start_ns: vec![Some(0)],
+        start_ns: vec![Some(1000)],
         duration_ns: vec![Some(1000.0)],
         grid_size: vec![None],
         workgroup_size: vec![None],
@@ -121,6 +123,10 @@ fn main() -> Result<(), String> {
     let bars = View::new("bars", MARKUP, "Bars", Body::Table(Table::new(MARKUP, columns, rows)));
     let advice = View::new("wall", MARKUP, "Bars", Body::Finding(Finding::new("wall", FindingKind::Advice, MARKUP)));
     workload.rich_views.insert(None, vec![bars.with_stacked_bars([0, 1]), advice.with_wall_gain(40.0, MARKUP)]);
+    let launch = Slice::on_thread(Category::RuntimeCall, "hipLaunchKernel", 7, 200..300).launching(&[0]);
+    let operator = Slice::on_thread(Category::Operator, MARKUP, 7, 100..400).with_text("input_dims", MARKUP);
+    let frame = Slice::on_thread(Category::PythonFrame, "train.py(3): step", 7, 0..500);
+    let workload = workload.with_slice(frame).with_slice(operator).with_slice(launch);
     let output = Output::default();
     HtmlWriter::write(&Session::of(vec![workload]), &output, &Options::default())?;
     print!("{}", output.text(None));
