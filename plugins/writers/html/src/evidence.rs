@@ -59,7 +59,10 @@ impl Encoder {
         let Some(info) = subject.workload.metrics_named(&[name.to_owned()]).pop().flatten() else { return Ok(None) };
         let found = subject.workload.explain(name, subject.kernel)?;
         let terms = found.as_ref().map_or(&[][..], |found| &found.terms);
-        let outline = |term: &Term| json!({"name": self.pool.text(&term.name), "formula": term.formula.as_ref().map(|it| self.pool.text(it))});
+        let outline = |term: &Term| {
+            let formula = term.formula.as_ref().map(|formula| self.pool.text(formula));
+            json!({"name": self.pool.text(&term.name), "formula": formula})
+        };
         let outlines: Json = terms.iter().map(outline).collect();
         let general = json!({
             "name": self.pool.text(name),

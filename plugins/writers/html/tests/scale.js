@@ -18,7 +18,8 @@ pageTest("2,000 kernels fit in 15 MB, with a point for each and tables for as ma
   assert.ok(size > 13e6 && size < 15e6);
   await openTab(page, "Roofline");
   await page.locator(".chart").press("ArrowRight");
-  await page.locator(".chart").press("ArrowLeft");
+  // Backwards from the first point come the roofs, and then the last point.
+  for (let step = await page.locator(".roof").count(); step >= 0; step--) await page.keyboard.press("ArrowLeft");
   await page.locator(".chart").press("Enter");
   await page.locator(".subject", { hasText: "Kernel 1999 " }).waitFor();
 

@@ -12,7 +12,7 @@ import { AXIS_HEIGHT, LANE_HEIGHT, OMITTED_HEIGHT } from "./lanes.js";
 /** @import { Band, Bands, Slices } from "./lanes.js" */
 
 export const GUTTER = 168;
-/** In pixels. A narrower slice only shades the pixel that it starts in. */
+/** In pixels. A narrower slice shades its pixels by how much of each it covers. */
 const NARROWEST_SLICE = 2;
 const NARROWEST_NAMED = 28;
 /** Of 255. A pixel that is partly covered lies between the last two. */
@@ -33,7 +33,10 @@ export class TimelineCanvas {
   #pen;
   #rows;
   #pixels;
+  /** For each pixel of a lane: how much of it is covered, and the weight and kind of the slice that colours it. */
   #coverage;
+  #weights;
+  #owners;
   #style = getComputedStyle(document.body);
   /** Red, green and blue for each kind of slice. */
   #colors;
@@ -54,6 +57,8 @@ export class TimelineCanvas {
     this.#rows = contextOf(html("canvas", rows));
     this.#pixels = new ImageData(rows.width, rows.height);
     this.#coverage = new Float32Array(rows.width);
+    this.#weights = new Float64Array(rows.width);
+    this.#owners = new Int32Array(rows.width);
     const palette = [...Array(COLOR_COUNT).keys()].map((at) => this.#channels(`color-${at}`));
     const [grey, { kinds }] = [this.#channels("soft"), slices.view];
     this.grey = grey;
@@ -193,30 +198,31 @@ export class TimelineCanvas {
 
   /** @param {Sight} sight @param {number[]} lane @param {number} row @param {(kind: number, x: number, room: number) => void} name */
   #shadeLane({ from, to }, lane, row, name) {
-    const [{ start, end, kind: kinds }, { width }, coverage] = [this.#slices, this.#pixels, this.#coverage.fill(0)];
+    const [{ start, end, kind: kinds }, { width }, faded] = [this.#slices, this.#pixels, this.#faded];
+    const [coverage, weights, owners] = [this.#coverage.fill(0), this.#weights.fill(-1), this.#owners];
     const scale = width / (to - from);
-    // Where slices share a pixel, the longest gives it its colour, but a faded one never covers another.
-    let [lastPixel, weightThere, kindThere] = [-1, 0, 0];
+    // This loop runs for every slice in sight, so it allocates nothing.
     for (let at = this.#slices.firstUntil(lane, from); at < lane.length && start[lane[at]] < to; at++) {
-      const slice = lane[at];
-      const left = Math.max(0, (start[slice] - from) * scale);
-      const length = Math.min(width, (end[slice] - from) * scale) - left;
-      const [kind, first] = [kinds[slice], Math.floor(left)];
-      if (length >= NARROWEST_SLICE) {
-        // Its last pixel stays empty, to part it from the next.
-        const [after, opacity] = [Math.round(left + length) - 1, this.#faded[kind] ? OPACITY.faded : OPACITY.full];
-        for (let x = Math.round(left); x < after; x++) this.#shade(row, x, this.#colors[kind], opacity);
-        if (length >= NARROWEST_NAMED) name(kind, GUTTER + left + 3, length - 7);
-        continue;
+      const kind = kinds[lane[at]];
+      const left = Math.max(0, (start[lane[at]] - from) * scale);
+      const right = Math.min(width, (end[lane[at]] - from) * scale);
+      const isWide = right - left >= NARROWEST_SLICE;
+      if (right - left >= NARROWEST_NAMED) name(kind, GUTTER + left + 3, right - left - 7);
+      // Where slices share a pixel, the longest gives it its colour, but a faded one never covers another.
+      const weight = right - left + (faded[kind] ? 0 : width);
+      // A wide slice leaves its last pixel empty, to part it from the next.
+      const after = isWide ? Math.round(right) - 1 : Math.floor(right) + 1;
+      for (let x = isWide ? Math.round(left) : Math.floor(left); x < after && x < width; x++) {
+        coverage[x] += isWide ? 1 : Math.min(x + 1, right) - Math.max(x, left);
+        if (weight <= weights[x]) continue;
+        weights[x] = weight;
+        owners[x] = kind;
       }
-      const weight = length + (this.#faded[kind] ? 0 : NARROWEST_SLICE);
-      if (first !== lastPixel || weight > weightThere) [lastPixel, weightThere, kindThere] = [first, weight, kind];
-      for (let x = first; x === first || x < left + length; x++) {
-        coverage[x] += Math.min(x + 1, left + length) - Math.max(x, left);
-        const opacity = OPACITY.least + (OPACITY.full - OPACITY.least) * Math.min(1, coverage[x]);
-        const shown = x === first ? kindThere : kind;
-        this.#shade(row, x, this.#colors[shown], this.#faded[shown] ? OPACITY.faded : opacity);
-      }
+    }
+    for (let x = 0; x < width; x++) {
+      if (weights[x] < 0) continue;
+      const opacity = OPACITY.least + (OPACITY.full - OPACITY.least) * Math.min(1, coverage[x]);
+      this.#shade(row, x, this.#colors[owners[x]], faded[owners[x]] ? OPACITY.faded : opacity);
     }
   }
 
