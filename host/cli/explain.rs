@@ -218,6 +218,7 @@ fn render(definitions: &Definitions, metric: &Metric, explanation: &Explanation)
         Err(reason) => rows.push(("Formula", format!("none: {reason}"))),
     }
     rows.extend(explanation.with_numbers.iter().map(|numbers| ("", format!("= {numbers}"))));
+    rows.extend(explanation.fallbacks.iter().map(|fallback| ("Used", fallback.clone())));
     let results = explanation.results.as_ref();
     rows.extend(results.map(|[average, ..]| ("Value", result(average, &explanation.unit.label))));
     if let Some(peak) = &explanation.peak {

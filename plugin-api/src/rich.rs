@@ -9,7 +9,7 @@ use crate::{Result, Views};
 
 impl From<View> for RichView {
     fn from(view: View) -> Self {
-        Self { view, analysis: None, picture: None, wall_gain: None }
+        Self { view, analysis: None, picture: None, wall_gain: None, likely_gain: None }
     }
 }
 
@@ -37,6 +37,11 @@ impl View {
     /// Of a finding: it can save at most this percentage of the run's wall time, for the reason in `model`.
     pub fn with_wall_gain(self, percent_of_wall_time: f64, model: impl Into<String>) -> RichView {
         RichView { wall_gain: Some(WallGain { percent_of_wall_time, model: model.into() }), ..self.into() }
+    }
+
+    /// Of a finding with a gain: it is likely to save this percentage of all GPU time, which is at most that gain.
+    pub fn with_likely_gain(self, percent_of_gpu_time: f64) -> RichView {
+        RichView { likely_gain: Some(percent_of_gpu_time), ..self.into() }
     }
 }
 

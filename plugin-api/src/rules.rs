@@ -1,6 +1,7 @@
-//! Reading a pack's rules.
+//! Reading a pack's rules and causes.
 
-use crate::advice::{Rule, RuleTest};
+use crate::advice::{Rule, RuleKind, RuleTest};
+use crate::drift::Cause;
 
 impl Rule {
     /// The name without its variant.
@@ -14,6 +15,11 @@ impl Rule {
         test.into_iter().chain(self.weight.as_deref())
     }
 
+    /// The metric of what advice is likely to save. A pack need not define it.
+    pub fn likely_metric(&self) -> Option<String> {
+        self.weight.as_ref().filter(|_| self.kind == RuleKind::Advice).map(|bound| format!("{bound}_likely"))
+    }
+
     /// The metrics of its evidence, and those that its texts name in braces.
     pub fn shown_metrics(&self) -> impl Iterator<Item = &str> {
         let texts = [&self.title, &self.detail, &self.model].into_iter().chain(&self.remedy);
@@ -23,5 +29,12 @@ impl Rule {
 
     pub fn metrics(&self) -> impl Iterator<Item = &str> {
         self.deciding_metrics().chain(self.shown_metrics())
+    }
+}
+
+impl Cause {
+    /// The metric of the nanoseconds that it can account for. A pack need not define it.
+    pub fn time_metric(&self) -> String {
+        format!("cause.{}", self.metric.replace('.', "_"))
     }
 }

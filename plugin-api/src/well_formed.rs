@@ -44,6 +44,11 @@ pub fn check_view(view: &View) -> Result<(), String> {
 /// [`check_view`], and that a picture has a table with its columns, and a gain of wall time a finding.
 pub fn check_rich_view(rich: &RichView) -> Result<(), String> {
     check_view(&rich.view)?;
+    let bound = if let Body::Finding(finding) = &rich.view.body { finding.gain.as_ref() } else { None };
+    let is_bounded = |likely| bound.is_some_and(|bound| (0.0..=bound.percent_of_gpu_time).contains(&likely));
+    if !rich.likely_gain.is_none_or(is_bounded) {
+        return Err(format!("its view `{}` has a likely gain that is not between 0 and its gain", rich.view.id));
+    }
     let fault = match (&rich.view.body, &rich.picture, &rich.wall_gain) {
         (_, None, None) => return Ok(()),
         (Body::Table(table), Some(Picture::StackedBars(bars)), None) => {

@@ -21,6 +21,8 @@ pub struct View {
     pub picture: Option<Picture>,
     /// Only of a finding.
     pub wall_gain: Option<WallGain>,
+    /// Only of a finding with a gain: what it is likely to save, in percent of all GPU time.
+    pub likely_gain: Option<f64>,
 }
 
 /// A picture of a table.
@@ -349,8 +351,8 @@ impl Row {
 impl View {
     pub fn new(id: impl Into<String>, title: impl Into<String>, section: impl Into<String>, body: Body) -> Self {
         let (id, title, section) = (id.into(), title.into(), section.into());
-        let (notes, analysis, picture, wall_gain) = Default::default();
-        Self { id, title, section, summary: false, notes, body, analysis, picture, wall_gain }
+        let (notes, analysis, picture, wall_gain, likely_gain) = Default::default();
+        Self { id, title, section, summary: false, notes, body, analysis, picture, wall_gain, likely_gain }
     }
 }
 

@@ -24,7 +24,10 @@ pub fn reference(packs: &[Definitions]) -> String {
         let of_rules: HashSet<&str> = definitions.pack().rules.iter().flat_map(Rule::deciding_metrics).collect();
         for (metric, home) in definitions.metrics().iter().zip(definitions.homes()) {
             let name = metric.name.as_str();
-            if !of_rules.contains(name) && rpc_model::CheckFormula::carried_by(name).is_none() {
+            if !of_rules.contains(name)
+                && !rpc_model::pack::carries_an_estimate(name)
+                && rpc_model::CheckFormula::carried_by(name).is_none()
+            {
                 let row = home.map_or("none".to_owned(), |id| id.to_string());
                 let said = Said { pack: position, heading: heading(metric), formula: formula_of(metric), row };
                 families.entry(name.split('.').next().unwrap_or(name)).or_default().entry(name).or_default().push(said);

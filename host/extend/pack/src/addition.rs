@@ -22,7 +22,10 @@ pub fn as_child(mut addition: Pack, base: &Pack) -> Pack {
     for metric in addition.metrics.iter_mut().filter(|new| base.metrics.iter().all(|known| known.name != new.name)) {
         metric.title.get_or_insert_with(|| metric.name.clone());
         metric.about.get_or_insert_with(|| format!("Added by {own_name}."));
-        if !placed.contains(&metric.name.as_str()) && CheckFormula::carried_by(&metric.name).is_none() {
+        if !placed.contains(&metric.name.as_str())
+            && !rpc_model::pack::carries_an_estimate(&metric.name)
+            && CheckFormula::carried_by(&metric.name).is_none()
+        {
             rows.push(RowLayout { metric: metric.name.clone(), name: None, labels: Vec::new() });
             has_peak |= metric.peak.is_some();
         }

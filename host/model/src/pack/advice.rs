@@ -65,6 +65,14 @@ pub struct Rule {
     pub sources: Vec<String>,
 }
 
+/// After the name of a gain's metric, this names the metric of the likely gain. The frozen rule has no field for it.
+pub const LIKELY_SUFFIX: &str = "_likely";
+
+/// The metric of the bound, if this is the metric of a likely gain.
+pub fn bound_of_likely(metric: &str) -> Option<&str> {
+    metric.strip_suffix(LIKELY_SUFFIX).filter(|bound| bound.starts_with("rule."))
+}
+
 impl Rule {
     /// The name without its variant.
     pub fn stable_name(&self) -> &str {

@@ -42,6 +42,19 @@ pub struct Cause {
     pub at_least: f64,
 }
 
+impl Cause {
+    const TIME_PREFIX: &str = "cause.";
+
+    /// The metric of the time that a cause accounts for. The frozen record has no field for it.
+    pub fn time_metric(metric: &str) -> String {
+        format!("{}{}", Self::TIME_PREFIX, metric.replace('.', "_"))
+    }
+
+    pub fn is_time_metric(name: &str) -> bool {
+        name.starts_with(Self::TIME_PREFIX)
+    }
+}
+
 /// Two kernels, by rank, that the user says are one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Rename {

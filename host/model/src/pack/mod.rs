@@ -237,3 +237,8 @@ pub struct MetricSet {
     pub about: String,
     pub metrics: Vec<String>,
 }
+
+/// Whether the metric only carries a rule's `likely` or a cause's `time`, and so belongs in no list of metrics.
+pub fn carries_an_estimate(metric: &str) -> bool {
+    advice::bound_of_likely(metric).is_some() || drift::Cause::is_time_metric(metric)
+}

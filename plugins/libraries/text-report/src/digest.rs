@@ -29,6 +29,7 @@ struct Item<'a> {
     finding: &'a Finding,
     kernel: Option<&'a Kernel>,
     percent_of_wall_time: Option<f64>,
+    likely_gain: Option<f64>,
     /// Where the reasoning is.
     analysis: &'a str,
 }
@@ -39,7 +40,14 @@ impl<'a> Item<'a> {
         let kernel = finding.kernel.as_ref().and_then(|link| kernels.iter().find(|kernel| kernel.rank == link.rank));
         let percent_of_wall_time = view.wall_gain.as_ref().map(|gain| gain.percent_of_wall_time);
         let analysis = view.analysis.as_ref().unwrap_or(&view.id);
-        Some(Self { title: &view.title, finding, kernel, percent_of_wall_time, analysis })
+        Some(Self {
+            title: &view.title,
+            finding,
+            kernel,
+            percent_of_wall_time,
+            likely_gain: view.likely_gain,
+            analysis,
+        })
     }
 
     /// The percentage that it can save, and of what.
@@ -157,7 +165,9 @@ fn advice(items: &[Item], decimals: usize, width: usize) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (index, item) in items.iter().enumerate().take(LINES) {
         let gain = item.gain().map_or(String::new(), |(gain, whole)| {
-            format!("Up to {} of {whole}: ", percent(gain).trim_start_matches('<'))
+            let likely = item.likely_gain.filter(|_| item.percent_of_wall_time.is_none());
+            let likely = likely.map_or(String::new(), |likely| format!(", likely {}", percent(likely)));
+            format!("Up to {} of {whole}{likely}: ", percent(gain).trim_start_matches('<'))
         });
         let lines = hanging(Line::of(Style::Warning, "▲ "), Style::Strong, &(gain + &headline(item, 0)), width);
         blocks.push(Block { need: if index < 3 { index } else { 4 + index }, findings: 1, lines });

@@ -36,8 +36,10 @@ pub fn write(page: &mut Page, view: &RichView, finding: &Finding, footnotes: &mu
         |item: &Evidence| evidence(item, page.decimals(), &footnotes.mark(&item.reading.label, &item.reading.cell));
     let evidence: Vec<String> = finding.evidence.iter().map(marked).collect();
     labelled(page, "Seen ", Style::Plain, &evidence.join("; "));
-    let of_wall = view.wall_gain.iter().map(|gain| (gain.percent_of_wall_time, "the wall time", &gain.model));
-    let of_gpu = finding.gain.iter().map(|gain| (gain.percent_of_gpu_time, "all GPU time", &gain.model));
+    let likely = view.likely_gain.map_or(String::new(), |percent| format!(", and likely {}%", decimal(percent, 1)));
+    let of_wall = view.wall_gain.iter().map(|gain| (gain.percent_of_wall_time, "the wall time".into(), &gain.model));
+    let of_gpu =
+        finding.gain.iter().map(|gain| (gain.percent_of_gpu_time, format!("all GPU time{likely}"), &gain.model));
     for (percent, whole, model) in of_wall.chain(of_gpu) {
         let model = if in_full { model } else { "" };
         labelled(page, "Gain ", Style::Plain, &format!("At most {}% of {whole}. {model}", decimal(percent, 1)));

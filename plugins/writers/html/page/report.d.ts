@@ -87,7 +87,7 @@ type FindingView = Heading & {
   kernel: KernelLink | null;
   detail: string;
   evidence: Evidence[];
-  gain: { percent: string; whole: string; model: string } | null;
+  gain: { percent: string; likely: string | null; whole: string; model: string } | null;
   advice: string | null;
   command: string | null;
   sources: string[];

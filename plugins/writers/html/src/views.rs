@@ -48,7 +48,7 @@ impl Encoder {
             Body::Series(series) => ("series", self.series(series)),
             Body::HeatMap(map) => ("heat-map", self.heat_map(map)),
             Body::Listing(listing) => ("listing", self.listing(listing)),
-            Body::Finding(finding) => ("finding", self.finding(finding, &view.wall_gain)),
+            Body::Finding(finding) => ("finding", self.finding(finding, &view.wall_gain, view.likely_gain)),
         };
         if let Some(Picture::StackedBars(bars)) = &view.picture {
             encoded["bars"] = json!(bars.columns);
@@ -209,7 +209,7 @@ impl Encoder {
         json!({"panes": panes})
     }
 
-    fn finding(&mut self, finding: &Finding, wall_gain: &Option<WallGain>) -> Json {
+    fn finding(&mut self, finding: &Finding, wall_gain: &Option<WallGain>, likely_gain: Option<f64>) -> Json {
         let category = finding.kind.name();
         let evidence = list(&finding.evidence, |evidence| {
             let mut encoded = self.reading(&evidence.reading);
@@ -219,7 +219,8 @@ impl Encoder {
         let of_wall = wall_gain.as_ref().map(|gain| (gain.percent_of_wall_time, "wall time", &gain.model));
         let of_gpu = finding.gain.as_ref().map(|gain| (gain.percent_of_gpu_time, "GPU time", &gain.model));
         let gain = of_wall.or(of_gpu).map(|(percent, whole, model)| {
-            json!({"percent": digits(percent, 1), "whole": whole, "model": self.pool.text(model)})
+            let likely = likely_gain.filter(|_| wall_gain.is_none()).map(|likely| digits(likely, 1));
+            json!({"percent": digits(percent, 1), "likely": likely, "whole": whole, "model": self.pool.text(model)})
         });
         json!({
             "rule": text(&finding.rule),

@@ -1,5 +1,6 @@
 //! The fields of each kind of view other than a table.
 
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::views::{self, Body, Flow};
 use rpc_tidy::json::Number;
 use serde::Serialize;
@@ -30,8 +31,8 @@ pub fn key_lists(body: &Body) -> Vec<Vec<String>> {
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(body: &'a Body, keys: &'a [Vec<String>], form: Form<'a>) -> Self {
-        match body {
+    pub fn new(view: &'a RichView, keys: &'a [Vec<String>], form: Form<'a>) -> Self {
+        match &view.body {
             Body::Table(_) => unreachable!("tables are streamed"),
             Body::Tree(tree) => Self::Tree {
                 name_title: &tree.name_title,
@@ -62,7 +63,7 @@ impl<'a> Figure<'a> {
             Body::Listing(listing) => Self::Listing {
                 panes: listing.panes.iter().zip(keys).map(|(pane, keys)| Pane::new(pane, keys, form)).collect(),
             },
-            Body::Finding(finding) => Self::Finding(Finding::new(finding, form)),
+            Body::Finding(finding) => Self::Finding(Finding::new(finding, view, form)),
         }
     }
 }
@@ -283,6 +284,8 @@ pub struct Finding<'a> {
     kernel: NamedLink<'a>,
     detail: &'a str,
     gain: Option<Gain<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wall_gain: Option<WallGain<'a>>,
     advice: Option<Text<'a>>,
     command: Option<&'a str>,
     sources: &'a [String],
@@ -292,6 +295,14 @@ pub struct Finding<'a> {
 #[derive(Serialize)]
 struct Gain<'a> {
     percent_of_gpu_time: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    likely_percent_of_gpu_time: Option<Number>,
+    model: &'a str,
+}
+
+#[derive(Serialize)]
+struct WallGain<'a> {
+    percent_of_wall_time: Number,
     model: &'a str,
 }
 
@@ -303,9 +314,12 @@ struct Evidence<'a> {
 }
 
 impl<'a> Finding<'a> {
-    fn new(finding: &'a views::Finding, form: Form<'a>) -> Self {
-        let gain =
-            |gain: &'a views::Gain| Gain { percent_of_gpu_time: Number(gain.percent_of_gpu_time), model: &gain.model };
+    fn new(finding: &'a views::Finding, view: &'a RichView, form: Form<'a>) -> Self {
+        let gain = |gain: &'a views::Gain| Gain {
+            percent_of_gpu_time: Number(gain.percent_of_gpu_time),
+            likely_percent_of_gpu_time: view.likely_gain.map(Number),
+            model: &gain.model,
+        };
         let evidence = |it: &'a views::Evidence| {
             Some(Evidence { row: it.row.as_deref(), reading: Reading::of(&it.reading, form)? })
         };
@@ -315,6 +329,8 @@ impl<'a> Finding<'a> {
             kernel: NamedLink::of(&finding.kernel, form),
             detail: &finding.detail,
             gain: finding.gain.as_ref().map(gain),
+            wall_gain: (view.wall_gain.as_ref())
+                .map(|it| WallGain { percent_of_wall_time: Number(it.percent_of_wall_time), model: &it.model }),
             advice: finding.advice.as_deref().map(|advice| form.shared_by_kernels(advice)),
             command: finding.command.as_deref(),
             sources: &finding.sources,

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::views::{self, Body, View};
 use rpc_plugin_api::{KernelTables, PackTable, Session, Views, Workload};
 use serde::ser::{Error, SerializeMap, SerializeSeq};
@@ -113,7 +114,7 @@ impl<'a, T> Headed<'a, T> {
 }
 
 struct Figures<'a> {
-    views: Vec<&'a View>,
+    views: Vec<&'a RichView>,
     form: Form<'a>,
 }
 
@@ -122,7 +123,7 @@ impl Serialize for Figures<'_> {
         let mut list = serializer.serialize_seq(None)?;
         for view in &self.views {
             let keys = key_lists(&view.body);
-            list.serialize_element(&Headed::new(view, self.form, Figure::new(&view.body, &keys, self.form)))?;
+            list.serialize_element(&Headed::new(view, self.form, Figure::new(view, &keys, self.form)))?;
         }
         list.end()
     }
@@ -134,14 +135,14 @@ struct Stream {
     read: usize,
     /// A table that was read to see whether it goes on from the one before.
     next: Option<View>,
-    others: Vec<View>,
+    others: Vec<RichView>,
 }
 
 impl Stream {
     fn next_table_if<E: Error>(&mut self, is_wanted: fn(&views::Table) -> bool) -> Result<Option<View>, E> {
         while self.next.is_none() {
-            match Iterator::next(&mut self.views).transpose().map_err(E::custom)? {
-                Some(view @ View { body: Body::Table(_), .. }) => self.next = Some(view),
+            match self.views.next_rich().map_err(E::custom)? {
+                Some(RichView { view: view @ View { body: Body::Table(_), .. }, .. }) => self.next = Some(view),
                 Some(view) => self.others.push(view),
                 None => break,
             }

@@ -190,7 +190,10 @@ fn write_finding(page: &mut Page, view: &RichView, finding: &Finding) {
     let of_wall = view.wall_gain.as_ref().map(|gain| (gain.percent_of_wall_time, "wall time"));
     let gain = of_wall.or(finding.gain.as_ref().map(|gain| (gain.percent_of_gpu_time, "GPU time")));
     let gain = gain.map(|(percent, whole)| {
-        format!("at most {} of {whole}", page.quantity(&Cell::number(percent), Some(&Unit::percent())))
+        let mut shown = |percent| page.quantity(&Cell::number(percent), Some(&Unit::percent()));
+        let likely = view.likely_gain.filter(|_| of_wall.is_none());
+        let likely = likely.map_or(String::new(), |likely| format!(", and likely {}", shown(likely)));
+        format!("at most {} of {whole}{likely}", shown(percent))
     });
     let seen = readings(page, finding.evidence.iter().map(|evidence| &evidence.reading));
     let items = [

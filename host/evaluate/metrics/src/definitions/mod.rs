@@ -7,7 +7,8 @@ mod tables;
 
 use std::collections::BTreeSet;
 
-use rpc_model::pack::advice::{Rule, RuleKind};
+use rpc_model::pack::advice::{Rule, RuleKind, bound_of_likely};
+use rpc_model::pack::drift::Cause;
 use rpc_model::pack::{self, Formula, MetricSource, Pack};
 use rpc_model::values::{Direction, Unit, UnitKind};
 use rpc_model::{
@@ -79,6 +80,14 @@ fn parse(formula: &Formula, keys: &[&str], faults: &mut PackFaults) -> Expr {
 pub fn keys_of_formula<'a>(pack: &'a Pack, name: &'a str) -> Vec<&'a str> {
     if let Some((formula, check)) = CheckFormula::carried_by(name) {
         return vec!["dispatch_checks", check, formula.key];
+    }
+    if let Some(rule) =
+        bound_of_likely(name).and_then(|bound| pack.rules.iter().find(|it| it.weight.as_deref() == Some(bound)))
+    {
+        return vec![rules_section(rule.kind), &rule.name, "likely"];
+    }
+    if let Some(cause) = pack.causes.iter().find(|cause| Cause::time_metric(&cause.metric) == name) {
+        return vec!["causes", &cause.metric, "time"];
     }
     match pack.rules.iter().find(|rule| rule.deciding_metrics().any(|metric| metric == name)) {
         Some(rule) if rule.weight.as_deref() != Some(name) => vec![rules_section(rule.kind), &rule.name, "when"],
@@ -166,7 +175,9 @@ impl Definitions {
     pub fn in_no_table(&self) -> impl Iterator<Item = &Metric> {
         let of_rules: BTreeSet<&str> = self.pack.rules.iter().flat_map(Rule::deciding_metrics).collect();
         let homeless = self.metrics.iter().zip(self.homes()).filter(|(_, home)| home.is_none());
-        let is_own = move |name: &str| !of_rules.contains(name) && CheckFormula::carried_by(name).is_none();
+        let is_own = move |name: &str| {
+            !of_rules.contains(name) && !pack::carries_an_estimate(name) && CheckFormula::carried_by(name).is_none()
+        };
         homeless.map(|(metric, _)| metric).filter(move |metric| is_own(&metric.name))
     }
 

@@ -1,7 +1,7 @@
 //! Takes a metric apart: its formula, the names in it and, with a workload, their values.
 
 use rpc_metrics::formula::{self, Expr};
-use rpc_metrics::{Definitions, Detail, Input, Metric, Quantity};
+use rpc_metrics::{Definitions, Detail, Evaluator, Input, Metric, Quantity};
 use rpc_model::InputError;
 use rpc_model::values::{Cell, Missing, Statistic, Unit};
 
@@ -30,6 +30,8 @@ pub struct Explanation {
     pub terms: Vec<Term>,
     /// With a workload: the formula with its terms' values put in.
     pub with_numbers: Option<String>,
+    /// With a workload: each alternative of an `either` that was used in place of its first, and why.
+    pub fallbacks: Vec<String>,
     /// With a workload: the average, the peak and the percent of peak.
     pub results: Option<[Cell; 3]>,
 }
@@ -60,6 +62,36 @@ fn terms_of<'a>(definitions: &'a Definitions, formulas: impl IntoIterator<Item =
     terms
 }
 
+/// Follows only the alternatives that `whole` reads.
+fn collect_fallbacks(
+    definitions: &Definitions,
+    evaluator: &mut Evaluator,
+    whole: Quantity,
+    expr: &Expr,
+    found: &mut Vec<String>,
+) {
+    let mut parts = expr.children();
+    if let Expr::Either(alternatives) = expr {
+        let mut reasons = alternatives.iter().map(|alternative| {
+            let bound = evaluator.bind_part(whole, alternative);
+            (alternative, evaluator.always_missing(&bound).map(|missing| missing.reason.clone()))
+        });
+        parts = match reasons.next() {
+            Some((_, Some(reason))) => {
+                let used = reasons.find(|(_, reason)| reason.is_none()).map(|(alternative, _)| alternative);
+                let said = used.map(|used| format!("{}, because {reason}", text(used)));
+                found.extend(said.filter(|said| !found.contains(said)));
+                Vec::from_iter(used)
+            }
+            first => Vec::from_iter(first.map(|(alternative, _)| alternative)),
+        };
+    }
+    if let Expr::Name(name) = expr {
+        parts.extend(definitions.resolve(name).and_then(Result::ok));
+    }
+    parts.into_iter().for_each(|part| collect_fallbacks(definitions, evaluator, whole, part, found));
+}
+
 impl Explanation {
     /// What can be said without a workload.
     pub fn of(definitions: &Definitions, metric: &Metric, presentation: &Presentation) -> Result<Self, InputError> {
@@ -78,6 +110,7 @@ impl Explanation {
             formula: value.as_deref().map(text).map_err(|reason| (*reason).clone()),
             peak: metric.peak.as_ref().map(text),
             with_numbers: None,
+            fallbacks: Vec::new(),
             results: None,
         })
     }
@@ -112,6 +145,8 @@ impl Report {
 
         let Ok(value) = &metric.value else { return Ok(explanation) };
         let value = cells::shown_formula(metric, value, self.definitions.normalizer(&presentation.normalization)?);
+        let whole = Quantity { formula: &value, index };
+        collect_fallbacks(&self.definitions, &mut self.state().evaluator, whole, &value, &mut explanation.fallbacks);
         let of_value = terms_of(&self.definitions, [&*value]).len();
         let terms = terms_of(&self.definitions, [&*value].into_iter().chain(&metric.peak));
         let (bounds, summaries) = self.with_population(|evaluator, population| {

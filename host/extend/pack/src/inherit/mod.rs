@@ -5,6 +5,8 @@ pub mod required;
 mod roofs;
 pub mod rules;
 
+use rpc_model::pack::advice::bound_of_likely;
+use rpc_model::pack::drift::Cause;
 use rpc_model::pack::{CounterBlock, CounterCatalog, Metric, Pack, RowLayout, RowPosition, TableLayout};
 use rpc_model::{PackFault, PackFaults};
 
@@ -155,6 +157,8 @@ fn drop_definition(pack: &mut Pack, name: &str) -> Result<(), PackFault> {
     }
     pack.thresholds.retain(|threshold| threshold.metric.as_deref() != Some(name));
     pack.causes.retain(|cause| cause.metric != name);
+    let time_metric = Cause::time_metric(name);
+    pack.metrics.retain(|metric| metric.name != time_metric && bound_of_likely(&metric.name) != Some(name));
     pack.sets.iter_mut().for_each(|set| set.metrics.retain(|metric| metric != name));
     Ok(())
 }

@@ -107,6 +107,7 @@ advice:
             ("a: {title: T}", "needs either `when`"),
             ("a: {when: 1}", "and a `title`"),
             ("a: {when: 1, gain: 5, title: T}", "go together"),
+            ("a: {when: 1, likely: 5, title: T}", "needs a `gain`"),
             ("a: {when: 1, title: T, rests_on: [luck]}", "unknown variant `luck`"),
             ("A b: {when: 1, title: T}", "lower-case"),
         ] {

@@ -1,7 +1,7 @@
 //! The YAML form of the advisor's rules. Their formulas become metrics, so that `rpc explain` can show them.
 
-use rpc_model::pack::advice::{PassComparison, Premise, Rule, RuleKind, RuleTest};
-use rpc_model::pack::{Metric, MetricSource, NamedUnit, Pack};
+use rpc_model::pack::advice::{LIKELY_SUFFIX, PassComparison, Premise, Rule, RuleKind, RuleTest};
+use rpc_model::pack::{Formula, Metric, MetricSource, NamedUnit, Pack};
 use rpc_model::values::{Unit, UnitKind};
 use rpc_model::{PackFault, PackFaults, rules_section};
 use serde::Deserialize;
@@ -18,6 +18,7 @@ pub struct RuleEntry {
     when: Option<String>,
     across_passes: Option<ComparisonEntry>,
     gain: Option<String>,
+    likely: Option<String>,
     weight: Option<String>,
     least_gain: Option<f64>,
     #[serde(default)]
@@ -76,6 +77,21 @@ pub fn declare_unit(pack: &mut Pack) {
     }
 }
 
+/// A metric that only carries a formula of a rule or a cause.
+pub fn carrier(name: String, title: String, about: &str, formula: Formula) -> Metric {
+    Metric {
+        name,
+        title: Some(title),
+        about: Some(about.to_owned()),
+        source: Some(MetricSource::Formula(formula)),
+        unit: Some(UNIT.to_owned()),
+        normalized: None,
+        peak: None,
+        better: None,
+        excess: None,
+    }
+}
+
 pub fn add(pack: &mut Pack, kind: RuleKind, entries: Entries<RuleEntry>, origin: &Origin, faults: &mut PackFaults) {
     for (rule, metrics) in entries.checked(rules_section(kind), faults, |name, entry| rule(name, kind, entry, origin)) {
         declare_unit(pack);
@@ -95,6 +111,9 @@ fn rule(name: String, kind: RuleKind, entry: RuleEntry, origin: &Origin) -> Resu
         (RuleKind::DataCheck, None, None) => None,
         _ => return refuse("only advice has a `gain`, and only a verdict a `weight`"),
     };
+    if entry.likely.is_some() && (kind != RuleKind::Advice || weight.is_none()) {
+        return refuse("`likely` needs a `gain` beside it");
+    }
     if entry.least_gain.is_some_and(|least| !(0.0..=100.0).contains(&least)) {
         return refuse("`least_gain` is no percentage");
     }
@@ -102,17 +121,7 @@ fn rule(name: String, kind: RuleKind, entry: RuleEntry, origin: &Origin) -> Resu
     let mut metrics = Vec::new();
     let mut define = |suffix: &str, about: &str, formula: String| {
         let metric = format!("{test_metric}{suffix}");
-        metrics.push(Metric {
-            name: metric.clone(),
-            title: Some(format!("Rule {name}")),
-            about: Some(about.to_owned()),
-            source: Some(MetricSource::Formula(origin.formula(formula))),
-            unit: Some(UNIT.to_owned()),
-            normalized: None,
-            peak: None,
-            better: None,
-            excess: None,
-        });
+        metrics.push(carrier(metric.clone(), format!("Rule {name}"), about, origin.formula(formula)));
         metric
     };
     let test = match (entry.when, entry.across_passes) {
@@ -127,6 +136,13 @@ fn rule(name: String, kind: RuleKind, entry: RuleEntry, origin: &Origin) -> Resu
         RuleKind::Advice => define("_gain", "The most that it can save, in percent of the kernel's time.", formula),
         _ => define("_weight", "Of the verdicts that apply, the one with the greatest weight stands.", formula),
     });
+    if let Some(formula) = entry.likely {
+        define(
+            &format!("_gain{LIKELY_SUFFIX}"),
+            "What it is likely to save, in percent of the kernel's time.",
+            formula,
+        );
+    }
     let rule = Rule {
         name,
         kind,

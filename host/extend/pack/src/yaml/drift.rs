@@ -1,8 +1,12 @@
 //! Thresholds, as a pack and a user's file give them, and the causes of a change in time.
 
+use rpc_model::pack::Pack;
 use rpc_model::pack::drift::{Cause, Limit, Movement, Threshold};
 use rpc_model::{InputError, PackFault};
 use serde::Deserialize;
+
+use super::advice::{carrier, declare_unit};
+use super::{Entries, Origin};
 
 const FORMAT_HELP: &str = "See docs/guide/compare.md for the format.";
 
@@ -107,8 +111,18 @@ pub struct CauseEntry {
     slower_on: Way,
     #[serde(default)]
     at_least: f64,
+    time: Option<String>,
 }
 
-pub fn cause(metric: String, entry: CauseEntry) -> Cause {
-    Cause { metric, slower_on: entry.slower_on.0, at_least: entry.at_least }
+/// A cause's `time` becomes a metric.
+pub fn add_causes(pack: &mut Pack, entries: Entries<CauseEntry>, origin: &Origin) {
+    for (metric, entry) in entries.map(|metric, entry| (metric, entry)) {
+        if let Some(formula) = entry.time {
+            let about = "The nanoseconds that this cause can account for.";
+            let (name, title) = (Cause::time_metric(&metric), format!("Time of {metric}"));
+            declare_unit(pack);
+            pack.metrics.push(carrier(name, title, about, origin.formula(formula)));
+        }
+        pack.causes.push(Cause { metric, slower_on: entry.slower_on.0, at_least: entry.at_least });
+    }
 }

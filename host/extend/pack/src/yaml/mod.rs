@@ -258,7 +258,7 @@ impl PackFile {
         for (index, entry) in self.thresholds.iter().enumerate() {
             pack.thresholds.extend(faults.check(&["thresholds", &index.to_string()], || Ok(entry.of_pack()?)));
         }
-        pack.causes.extend(self.causes.map(drift::cause));
+        drift::add_causes(pack, self.causes, origin);
         pack.roofs.extend(self.roofline.checked("roofline", faults, roofline::roof));
         pack.benchmarks.extend(self.benchmarks.checked("benchmarks", faults, roofline::benchmark));
         pack.stall_tree.extend(self.stall_tree.checked("stall_tree", faults, memory::stall_node));

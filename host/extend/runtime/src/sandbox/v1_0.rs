@@ -25,7 +25,9 @@ alike! {
 }
 
 alike! {
-    record wit::views::View = views::View { id, title, section, summary, notes, body + analysis + picture + wall_gain }
+    record wit::views::View = views::View {
+        id, title, section, summary, notes, body + analysis + picture + wall_gain + likely_gain
+    }
     variant wit::views::Body = views::Body {
         Table(it), Tree(it), Diagram(it), Scatter(it), Series(it), HeatMap(it), Listing(it), Finding(it)
     }

@@ -34,14 +34,19 @@ alike! {
 
 impl Convert<views::View> for wit::rich_views::RichView {
     fn convert(&self) -> views::View {
-        views::View { picture: self.picture.convert(), wall_gain: self.wall_gain.convert(), ..self.view.convert() }
+        views::View {
+            picture: self.picture.convert(),
+            wall_gain: self.wall_gain.convert(),
+            likely_gain: self.likely_gain,
+            ..self.view.convert()
+        }
     }
 }
 
 impl Convert<wit::rich_views::RichView> for views::View {
     fn convert(&self) -> wit::rich_views::RichView {
         let (analysis, picture, wall_gain) = (self.analysis.clone(), self.picture.convert(), self.wall_gain.convert());
-        wit::rich_views::RichView { view: self.convert(), analysis, picture, wall_gain }
+        wit::rich_views::RichView { view: self.convert(), analysis, picture, wall_gain, likely_gain: self.likely_gain }
     }
 }
 

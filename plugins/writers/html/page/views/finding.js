@@ -12,6 +12,11 @@ import { citedNumbers, leadingVerdict } from "./cited.js";
 const OPEN_GROUPS = 3;
 /** So many pieces of advice are ranked across kernels. */
 const LARGEST_GAINS = 5;
+
+/** @param {{ percent: string, likely: string | null, whole: string }} gain */
+function saving({ percent, likely, whole }) {
+  return `${percent}% of ${whole}${likely ? ` (likely ${likely}%)` : ""}`;
+}
 const CATEGORY_WORDS = {
   verdict: "Verdict",
   advice: "Advice",
@@ -49,7 +54,7 @@ function findingDetail(finding, place, key) {
     detail && html("p", {}, prose(detail)),
     advice && html("p", {}, html("strong", {}, "What to change: "), prose(advice)),
     command && commandLine(command),
-    gain && html("p", { class: "note" }, `At most ${gain.percent}% of ${gain.whole} can be saved. ${gain.model}`),
+    gain && html("p", { class: "note" }, `At most ${saving(gain)} can be saved. ${gain.model}`),
     notes.map((note) => html("p", { class: "note" }, prose(note))),
     sources.map(sourceLine),
   );
@@ -76,7 +81,7 @@ function findingEntry(finding, place, { open, named = false }) {
       named && kernel && html("span", { class: "muted" }, `${cut(kernel.shortName, 40)}: `),
       cut(title, 400),
     ),
-    gain && html("span", { class: "gain" }, `up to ${gain.percent}% of ${gain.whole}`),
+    gain && html("span", { class: "gain" }, `up to ${saving(gain)}`),
   );
   const entry = html("details", { class: "finding", open: isOpen, "data-rule": rule }, summary);
   const unfold = () => entry.append(findingDetail(finding, place, key));
