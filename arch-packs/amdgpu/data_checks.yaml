@@ -63,6 +63,16 @@ data_checks:
     advice: Profile a longer run of the kernel, on an idle GPU.
     evidence: [kernel.clock, kernel.cycles, kernel.microseconds]
     weakens: [cycles]
+  low-clock:
+    # The cycles of a shorter kernel say little of the clock.
+    when: kernel.clock_share < 75 and duration >= 10 * short_kernel_ns
+    title: "It ran at {kernel.clock} MHz, {kernel.clock_share}% of the peak clock"
+    detail: >-
+      A GPU lowers its clock at its power or temperature limit. Peak rates assume the peak clock, so the kernel could
+      reach at most that share of them. Keeping the units busier may lower the clock further.
+    advice: Watch the power and the clock with amd-smi while it runs, and compare only runs with the same power cap.
+    evidence: [kernel.clock, kernel.clock_share]
+    rests_on: [counters, durations, cycles]
   counters-differ-between-passes/work:
     across_passes: {counters: [SQ_WAVES], ratio: 1.5}
     title: It did different work in different passes

@@ -12,7 +12,7 @@ metrics:
     about: Work-items in each workgroup. In HIP terms, threads per block.
   launch.waves:
     title: Total Wavefronts
-    value: SQ_WAVES
+    value: either(SQ_WAVES, Wavefronts)
     unit: wavefronts
     about: Wavefronts that the hardware started for the launch.
   launch.vgprs:

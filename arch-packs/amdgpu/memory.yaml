@@ -162,7 +162,7 @@ metrics:
     about: Requests whose line was not in the L2. Uncached reads are always misses.
   l2.hit_rate:
     title: L2 Cache Hit Rate
-    value: 100 * l2.hits / (l2.hits + l2.misses)
+    value: either(100 * l2.hits / (l2.hits + l2.misses), L2CacheHit)
     unit: percent
     better: higher
     peak: 100

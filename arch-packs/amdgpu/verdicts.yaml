@@ -8,9 +8,13 @@ let:
   memory_load: max(either(load.hbm, 0), either(load.l2, 0), either(load.l1, 0))
   # From this load on, a unit is taken to bound the kernel.
   bounding_load: 50
+  # Where the ALUs were not counted, HBM must be so full that they are unlikely to be fuller.
+  bounding_hbm_load: either(0 * load.valu + bounding_load, 75)
   # The share of HBM's peak that a benchmark reaches.
   attainable_hbm: 0.8
   short_kernel_ns: 10000
+  # From this likely gain on, a fault names the verdict of a short kernel.
+  clear_gain: 10
 
 units:
   microseconds: {label: µs, kind: ratio}
@@ -23,6 +27,12 @@ metrics:
     unit: percent
     excess: A cache beyond the L2 served some of it, or the counters also counted other work.
     about: Traffic between the L2 and the fabric, as a share of HBM's peak bandwidth.
+  load.hbm_reads:
+    title: HBM Load of Reads
+    value: 100 * fabric.read_bandwidth / hbm.peak_bandwidth
+    unit: percent
+    excess: A cache beyond the L2 served some of it, or the counters also counted other work.
+    about: What the L2 read from the fabric, as a share of the memory's peak bandwidth.
   load.l2:
     title: L2 Load
     value: 100 * l2.requests / (run_cycles * $total_l2_chan)
@@ -60,6 +70,11 @@ metrics:
     required: true
     unit: percent
     about: Share of the wavefronts' time spent waiting for memory or at a barrier.
+  kernel.clock_share:
+    title: Share of the Peak Clock
+    value: 100 * min(1, cycles / (duration * peak_ghz))
+    unit: percent
+    about: The clock that the counted cycles imply, as a share of the peak clock. It is 100% if they imply more.
   kernel.microseconds:
     title: Mean Duration
     value: duration / 1000
@@ -78,12 +93,20 @@ metrics:
 
 verdicts:
   bound-by-bandwidth/hbm:
-    when: load.hbm / attainable_hbm >= bounding_load
+    when: load.hbm / attainable_hbm >= bounding_hbm_load
     weight: load.hbm / attainable_hbm
     title: "Bound by bandwidth: HBM at {load.hbm}% of its peak"
     detail: Benchmarks reach about 80% of the peak. Beyond that, only moving fewer bytes makes the kernel faster.
     evidence: [load.hbm, fabric.read_bandwidth, fabric.write_bandwidth, l2.hit_rate]
     rests_on: &measurements [counters, durations]
+  bound-by-bandwidth/hbm-reads:
+    # Where the writes were counted too, the verdict on all traffic weighs more.
+    when: load.hbm_reads / attainable_hbm >= bounding_hbm_load
+    weight: load.hbm_reads / attainable_hbm - 1
+    title: "Bound by bandwidth: reads alone at {load.hbm_reads}% of the memory's peak"
+    detail: Benchmarks reach about 80% of the peak. Beyond that, only moving fewer bytes makes the kernel faster.
+    evidence: [load.hbm_reads, fabric.read_bandwidth, l2.hit_rate]
+    rests_on: *measurements
   bound-by-bandwidth/l2:
     when: load.l2 >= bounding_load
     weight: load.l2
@@ -127,6 +150,20 @@ verdicts:
     evidence: [kernel.microseconds, launch.grid_workgroups]
     rests_on: [durations]
     blocks: [7]
+  bound-by-latency/bank-conflicts:
+    when: duration < short_kernel_ns and conflict_likely_gain >= clear_gain
+    weight: 4 + conflict_likely_gain / 100
+    title: "Held back by LDS bank conflicts, in a launch of only {kernel.microseconds} µs"
+    detail: &short_and_faulty Starting and draining the GPU takes much of its time, but the fault takes a clear part.
+    evidence: [load.lds_conflicts, kernel.microseconds]
+    rests_on: *measurements
+  bound-by-latency/scattered-access:
+    when: duration < short_kernel_ns and scattered_likely_gain >= clear_gain
+    weight: 4 + scattered_likely_gain / 100
+    title: "Held back by scattered accesses, in a launch of only {kernel.microseconds} µs"
+    detail: *short_and_faulty
+    evidence: [load.hbm, load.l2, kernel.microseconds]
+    rests_on: [counters, durations, cache_counts]
   bound-by-latency/few-workgroups:
     when: 2 * grid_groups <= group_hosts
     weight: 2

@@ -14,10 +14,10 @@ let:
   valu_flops: valu_f16_ops + valu_f32_ops + valu_f64_ops
   valu_iops: 64 * (SQ_INSTS_VALU_INT32 + SQ_INSTS_VALU_INT64)
   # The MOPS counters count in units of 512 operations.
-  mfma_f16_ops: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
-  mfma_bf16_ops: 512 * SQ_INSTS_VALU_MFMA_MOPS_BF16
-  mfma_f32_ops: 512 * SQ_INSTS_VALU_MFMA_MOPS_F32
-  mfma_f64_ops: 512 * SQ_INSTS_VALU_MFMA_MOPS_F64
+  mfma_f16_ops: either(512 * SQ_INSTS_VALU_MFMA_MOPS_F16, MfmaFlopsF16)
+  mfma_bf16_ops: either(512 * SQ_INSTS_VALU_MFMA_MOPS_BF16, MfmaFlopsBF16)
+  mfma_f32_ops: either(512 * SQ_INSTS_VALU_MFMA_MOPS_F32, MfmaFlopsF32)
+  mfma_f64_ops: either(512 * SQ_INSTS_VALU_MFMA_MOPS_F64, MfmaFlopsF64)
   mfma_i8_ops: 512 * SQ_INSTS_VALU_MFMA_MOPS_I8
   mfma_wide_flops: mfma_f16_ops + mfma_bf16_ops + mfma_f32_ops + mfma_f64_ops
   mfma_flops: mfma_wide_flops
@@ -32,7 +32,8 @@ metrics:
   mfma.f32_rate: {value: mfma_f32_ops / duration}
   mfma.f64_rate: {value: mfma_f64_ops / duration, peak: peak_cu_ghz * mfma_f64_per_cycle}
   mfma.i8_rate: {value: mfma_i8_ops / duration}
-  mfma.utilization: {value: 100 * SQ_VALU_MFMA_BUSY_CYCLES / (cu_cycles * $simd_per_cu)}
+  mfma.utilization:
+    value: either(100 * SQ_VALU_MFMA_BUSY_CYCLES / (cu_cycles * $simd_per_cu), MfmaUtil)
   mfma.instruction_cycles:
     title: MFMA Instruction Cycles
     value: SQ_VALU_MFMA_BUSY_CYCLES / SQ_INSTS_MFMA
@@ -44,6 +45,12 @@ metrics:
     unit: flops
     normalized: true
     about: Floating-point operations of the vector ALU and the matrix cores, in all precisions.
+  ops.flop_rate:
+    title: Rate of Work
+    value: ops.flops / duration
+    unit: gflop_per_s
+    better: higher
+    about: Floating-point operations of the vector ALU and the matrix cores, in all precisions, per second.
   ops.iops:
     title: IOPs (Total)
     value: valu_iops + mfma_i8_ops

@@ -36,10 +36,10 @@ advice:
     when: >-
       mfma.instructions == 0 and load.valu >= bounding_load and load.f64 < 20
       and vmem.instructions + lds.instructions >= 32 * launch.expected_waves
-    gain: min(load.valu, 100 - either(load.hbm, 0))
+    gain: working_share - either(write_load, 0)
     title: The vector ALUs are {load.valu}% busy while the matrix cores are idle
     detail: This matters if the work is a matrix product or a convolution whose inputs can have 16 bits or fewer.
-    model: The vector ALUs' time is saved, until the DRAM is full.
+    model: A tiled product also removes most loads and their traffic. The launch and the writing of the results remain.
     advice: "Call hipBLASLt, or use rocWMMA or the WMMA builtins. Triton: tl.dot."
     evidence: [load.valu, load.mfma, valu.flop_rate]
     rests_on: [counters, durations]

@@ -26,10 +26,10 @@ advice:
       mfma.instructions == 0 and load.valu >= bounding_load
       and valu.f16_ops + valu.f32_ops >= 0.2 * $wave_size * valu.instructions
       and vmem.instructions + lds.instructions >= 32 * launch.expected_waves
-    gain: min(load.valu, 100 - either(load.hbm, 0))
+    gain: working_share - either(write_load, 0)
     title: The vector ALUs are {load.valu}% busy with arithmetic while the matrix cores are idle
     detail: This matters if the arithmetic is a matrix product or a convolution whose inputs can have 16 bits or fewer.
-    model: The vector ALUs' time is saved, until HBM is full.
+    model: A tiled product also removes most loads and their traffic. The launch and the writing of the results remain.
     advice: "Call hipBLASLt, or use rocWMMA or the WMMA builtins. Triton: tl.dot."
     evidence: [load.valu, load.mfma, valu.flop_rate]
     rests_on: [counters, durations]
@@ -38,7 +38,7 @@ advice:
   remote-memory:
     # The runtime's own few requests go to the host.
     when: fabric.remote_share >= 15 and remote_read_bytes + remote_write_bytes >= 1e6
-    gain: 100 - max(compute_load, either(load.hbm, 0), launch_share)
+    gain: max(0, working_share - max(grid_crowding * compute_load, either(load.hbm, 0)))
     title: "{fabric.remote_share}% of its memory traffic goes to the host or another GPU"
     detail: Those links carry a small part of what HBM does, and take longer.
     model: With local data, the kernel runs until the ALUs or HBM are full.

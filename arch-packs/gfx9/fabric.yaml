@@ -75,9 +75,9 @@ metrics:
     about: Share of the L2's write and atomic requests that went to the GPU's own memory, whatever their size.
     excess: The two counts come from different runs of the kernel.
   fabric.read_bytes:
-    value: ea_read_bytes
+    value: either(ea_read_bytes, 1024 * FETCH_SIZE, 1024 * FetchSize)
   fabric.write_bytes:
-    value: 32 * ea_writes_32b + 64 * ea_writes_64b
+    value: either(32 * ea_writes_32b + 64 * ea_writes_64b, 1024 * WRITE_SIZE, 1024 * WriteSize)
   fabric.remote_read_share:
     title: Remote Read Traffic
     value: 100 * fabric.remote_reads / ea_reads

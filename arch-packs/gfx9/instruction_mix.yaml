@@ -14,9 +14,9 @@ metrics:
     normalized: true
     about: Matrix multiply-add instructions of every type.
   salu.instructions:
-    value: SQ_INSTS_SALU
+    value: either(SQ_INSTS_SALU, SALUInsts * launch.waves)
   smem.instructions:
-    value: SQ_INSTS_SMEM
+    value: either(SQ_INSTS_SMEM, SFetchInsts * launch.waves)
   branch.instructions:
     title: Branch Instructions
     value: SQ_INSTS_BRANCH

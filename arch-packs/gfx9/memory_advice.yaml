@@ -40,13 +40,15 @@ advice:
   narrow-access:
     # Only accesses of up to 4 bytes a lane are merged.
     when: vl1d.coalescing >= 75 and load.l1 >= bounding_load and vmem.loads_per_wave >= 16
-    gain: min(0.75 * load.l1, 100 - max(compute_load, either(load.hbm, 0)))
+    gain: max(0, working_share - max(grid_crowding * max(arithmetic_load, load.l1 / 4), either(load.hbm, 0)))
+    likely: 75 * (1 - l1_idle) * hbm_idle * l2_idle * lds_idle * compute_idle
     title: Loads of at most 4 bytes a lane keep the vector L1 {load.l1}% busy
     detail: Each wavefront issues {vmem.loads_per_wave} loads. One load can move 16 bytes a lane.
-    model: The L1 does a quarter of the work, until the ALUs or HBM are full.
+    model: A quarter of the loads remain, and the kernel runs until the L1, the arithmetic or HBM is full.
     advice: >-
       HIP: load aligned vectors such as float4, and look for global_load_dwordx4 in the ISA. Triton: give each lane 16
-      contiguous bytes, and mark alignment with tl.multiple_of.
+      contiguous bytes, and mark alignment with tl.multiple_of. OpenMP: let each iteration handle several neighbouring
+      elements.
     evidence: [load.l1, vl1d.coalescing, vmem.loads_per_wave]
     rests_on: &cache_counts [counters, cache_counts]
     blocks: [10, 16]
@@ -54,6 +56,7 @@ advice:
   l2-channel-imbalance:
     when: l2.channel_imbalance >= max(2, 10 / max(load.l2, 0.01)) and grid_groups >= $cu_per_gpu
     gain: memory_time * (1 - 1 / l2.channel_imbalance)
+    likely: min(100 - load.l2, load.l2 * (l2.channel_imbalance - 1)) * compute_idle * lds_idle * l1_idle * hbm_idle
     title: One L2 channel gets {l2.channel_imbalance} times the average traffic
     detail: Addresses are dealt out to the channels in small blocks, so a large power-of-two stride can hit only a few.
     model: The time outside the ALUs and the LDS is set by the busiest channel, and falls to that of the average one.
@@ -72,7 +75,7 @@ advice:
     model: All time outside the ALUs and the LDS is taken to be spent waiting for atomics.
     advice: >-
       HIP: reduce within the wavefront (__shfl_down) and in LDS first, then issue one atomic for each workgroup, or
-      spread them over several copies. Triton: tl.sum before tl.atomic_add.
+      spread them over several copies. Triton: tl.sum before tl.atomic_add. OpenMP: use a reduction clause.
     evidence: [vl1d.l2_atomics, l2.atomic_imbalance, vl1d.atomic_tag_stall]
     rests_on: [counters, durations]
     blocks: [16, 17]
@@ -80,13 +83,13 @@ advice:
   remote-memory:
     # Its two counts come from different passes, which alone makes a few percent.
     when: fabric.remote_share >= 15 and fabric.remote_reads + fabric.remote_writes >= 10000
-    gain: 100 - max(compute_load, either(load.hbm, 0), launch_share)
+    gain: max(0, working_share - max(grid_crowding * compute_load, either(load.hbm, 0)))
     title: "{fabric.remote_share}% of its memory traffic goes to the host or another GPU"
     detail: Those links carry a small part of what HBM does, and take longer.
     model: With local data, the kernel runs until the ALUs or HBM are full.
     advice: >-
-      Keep the data in hipMalloc memory of the GPU that uses it. Move managed memory there with hipMemPrefetchAsync,
-      and copy hipHostMalloc buffers that are read more than once.
+      Keep the data in the memory of the GPU that uses it. HIP: move managed memory there with hipMemPrefetchAsync,
+      and copy hipHostMalloc buffers that are read more than once. OpenMP: map it once, with target enter data.
     evidence: [fabric.remote_share, fabric.remote_read_share, fabric.remote_write_share]
     rests_on: *cache_counts
     blocks: [17.2]

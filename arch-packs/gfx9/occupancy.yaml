@@ -25,14 +25,15 @@ advice:
       groups_by_sgprs < min(groups_by_vgprs, occupancy.lds_limit, occupancy.slot_limit) and wants_waves
       and load.busiest < bounding_load
     gain: next_step_gain
+    likely: nothing_busy * next_step_share
     title: >-
       {launch.sgprs} SGPRs limit occupancy to {occupancy.waves_per_simd} of {occupancy.wave_slots} wavefronts a SIMD;
       {occupancy.next_sgprs} reach the next step
     detail: Scalar registers hold arguments, pointers and loop counters. Profiles round their count up to 16.
-    model: Speed grows with the resident wavefronts, by one workgroup for each CU, until a unit is full.
+    model: Speed grows with the resident wavefronts, as far as the grid has them, until a unit is full.
     advice: >-
-      Pass fewer arguments, or a pointer to a struct of them, and make sizes and strides compile-time constants
-      (templates in HIP, tl.constexpr in Triton).
+      Pass fewer arguments, or a pointer to a struct of them, and make sizes and strides compile-time constants.
+      HIP: use template parameters. Triton: tl.constexpr.
     evidence: [launch.sgprs, occupancy.waves_per_simd, occupancy.next_sgprs, load.busiest]
     rests_on: [resources, counters]
     blocks: [6.2, 7]

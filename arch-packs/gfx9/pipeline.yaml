@@ -32,7 +32,7 @@ metrics:
     about: Share of CU time spent issuing scalar ALU and scalar memory instructions.
   valu.utilization:
     title: VALU Utilization
-    value: 100 * SQ_ACTIVE_INST_VALU / cu_cycles
+    value: either(100 * SQ_ACTIVE_INST_VALU / cu_cycles, VALUBusy)
     unit: percent
     better: higher
     peak: 100
@@ -52,7 +52,7 @@ metrics:
     about: Share of CU time spent issuing branches and messages.
   valu.active_threads:
     title: VALU Active Threads
-    value: SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU
+    value: either(SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU, VALUUtilization / 100 * $wave_size)
     unit: work_items
     better: higher
     peak: $wave_size

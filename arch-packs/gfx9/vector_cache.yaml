@@ -30,7 +30,6 @@ metrics:
     title: vL1D Coalescing
     value: 100 * 64 * TA_TOTAL_WAVEFRONTS / (4 * vl1d.requests)
     unit: percent
-    better: higher
     about: >-
       How far the address unit merged groups of four lanes into one request, from 25% (never) to 100% (always). It
       merges only accesses of up to 4 bytes a lane, so wider ones read 25% even when they are contiguous.

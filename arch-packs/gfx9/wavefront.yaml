@@ -64,7 +64,8 @@ metrics:
     normalized: true
     about: Cycles that wavefronts spent executing instructions.
   wave.occupancy:
-    value: resident_wave_cycles / cycles
+    value: >-
+      either(resident_wave_cycles / cycles, MeanOccupancyPerCU * $cu_per_gpu, OccupancyPercent / 100 * 32 * $cu_per_gpu)
   wave.busy_cu_occupancy:
     value: 100 * resident_wave_cycles / (SQ_BUSY_CU_CYCLES * $max_waves_per_cu)
 

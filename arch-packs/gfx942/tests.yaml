@@ -33,3 +33,35 @@ tests:
   fewer than 128 AGPRs cannot hide any VGPRs:
     dispatch: {arch_vgprs: 128, accum_vgprs: 120}
     expect: {launch.vgprs: 128, launch.agprs: 120}
+  without the F8 counters, busy cycles beyond those of the counted types give their rate:
+    dispatch: {duration_ns: 1000}
+    counters:
+      {SQ_INSTS_MFMA: 300, SQ_INSTS_VALU_MFMA_F16: 100, SQ_INSTS_VALU_MFMA_BF16: 0, SQ_INSTS_VALU_MFMA_F32: 0,
+       SQ_INSTS_VALU_MFMA_F64: 0, SQ_INSTS_VALU_MFMA_I8: 0, SQ_VALU_MFMA_BUSY_CYCLES: 300 * 16,
+       SQ_INSTS_VALU_MFMA_MOPS_F16: 100 * 2 * 16 * 16 * 16 / 512, SQ_INSTS_VALU_MFMA_MOPS_BF16: 0,
+       SQ_INSTS_VALU_MFMA_MOPS_F32: 0, SQ_INSTS_VALU_MFMA_MOPS_F64: 0, SQ_INSTS_VALU_MFMA_MOPS_I8: 0}
+    expect: {mfma.estimated_f8_rate: 200 * 2 * 16 * 16 * 32 / 1000, mfma.f8_rate: N/A, rule.f8_not_counted: 1}
+  rocprof's derived counters stand in for those that they were made of:
+    facts: {cu_per_gpu: 304}
+    dispatch: {duration_ns: 1024}
+    counters:
+      {FETCH_SIZE: 300, WRITE_SIZE: 100, L2CacheHit: 40, VALUBusy: 70, VALUUtilization: 50, OccupancyPercent: 25}
+    expect:
+      {roofline.hbm_bandwidth: 400, l2.hit_rate: 40, load.valu: 70, valu.active_threads: 32, wave.occupancy: 8 * 304}
+  a recorded counter comes before a derived one:
+    counters: {TCC_HIT: 1, TCC_MISS: 3, L2CacheHit: 40}
+    expect: {l2.hit_rate: 25}
+  room for one more workgroup gains nothing if the grid has none to add:
+    facts: {cu_per_gpu: 80, max_sclk: 1000, num_xcd: 1}
+    dispatch:
+      {duration_ns: 1000000, grid_size: 20480, workgroup_size: 256, lds_bytes: 40000, arch_vgprs: 8,
+       accum_vgprs: 0, sgprs: 16}
+    counters: {SQ_ACTIVE_INST_VALU: 1e6}
+    expect: {rule.occupancy_lds: 0, rule.occupancy_lds_gain: 0}
+  a second workgroup on each CU can halve all but the launch:
+    facts: {cu_per_gpu: 80, max_sclk: 1000, num_xcd: 1}
+    dispatch:
+      {duration_ns: 1000000, grid_size: 40960, workgroup_size: 256, lds_bytes: 40000, arch_vgprs: 8,
+       accum_vgprs: 0, sgprs: 16}
+    counters: {SQ_ACTIVE_INST_VALU: 0.2 * 80e6}
+    expect: {rule.occupancy_lds: 1, rule.occupancy_lds_gain: 99.85 / 2, rule.occupancy_lds_gain_likely: 99.85 * 0.8 / 2}

@@ -5,6 +5,8 @@ let:
   ea_reads_128b: TCC_EA0_RDREQ_128B
 
 metrics:
+  # FETCH_SIZE relies on TCC_BUBBLE, so here it is up to half too low.
+  fabric.read_bytes: {value: ea_read_bytes}
   hbm.read_bandwidth:
     title: HBM Read BW
     value: 32 * TCC_EA0_RDREQ_DRAM_32B / duration

@@ -26,3 +26,6 @@ tests:
     facts: {vgpr_scale: 2}
     dispatch: {arch_vgprs: 120, accum_vgprs: 0}
     expect: {occupancy.vgprs: 240}
+  FETCH_SIZE misses half of each 128-byte read, so it gives no bytes:
+    counters: {FETCH_SIZE: 300, WRITE_SIZE: 100}
+    expect: {fabric.read_bytes: N/A, fabric.write_bytes: 102400}

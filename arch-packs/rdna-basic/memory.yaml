@@ -7,11 +7,6 @@ metrics:
     value: l2_lookups
   fabric.reads:
     value: GL2C_MC_RDREQ
-  # The SDK derives its two sizes, in KiB, by the same formulas.
-  fabric.read_bytes:
-    value: either(sized_read_bytes, 1024 * FETCH_SIZE)
-  fabric.write_bytes:
-    value: either(sized_write_bytes, 1024 * WRITE_SIZE)
   fabric.write_stall_cycles:
     title: GL2-Fabric Write Stall
     value: GL2C_MC_WRREQ_STALL

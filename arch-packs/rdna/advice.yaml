@@ -16,6 +16,4 @@ verdicts:
 advice:
   low-l2-reuse:
     title: The GL2 serves only {l2.read_reuse}% of the reads, and the rest keep the DRAM {load.hbm}% busy
-    model: &dram_time The time that the DRAM needs for this traffic is saved, until the ALUs or the LDS are full.
-    advice: Tile the loops, and order workgroups so that those that share data run together (GROUP_SIZE_M in Triton).
-  low-l2-reuse/unused-lines: {model: *dram_time}
+    advice: "Tile the loops, and order workgroups so that those that share data run together. Triton: GROUP_SIZE_M."

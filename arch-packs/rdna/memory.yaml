@@ -37,10 +37,10 @@ metrics:
     normalized: true
     about: Writes and atomics of any size that the GL2 sent beyond itself.
   fabric.read_bytes:
-    value: sized_read_bytes
+    value: either(sized_read_bytes, 1024 * FETCH_SIZE)
     about: Bytes that the GL2 read from beyond itself.
   fabric.write_bytes:
-    value: sized_write_bytes
+    value: either(sized_write_bytes, 1024 * WRITE_SIZE)
     about: Bytes that the GL2 wrote out. Dirty lines still in the GL2 when the counters stop are not included.
   fabric.read_bandwidth:
     title: GL2-Fabric Read BW

@@ -35,7 +35,7 @@ metrics:
     value: 100 * lds.active_cycles / cu_cycles
   lds.conflict_share:
     title: LDS Bank Conflict Share
-    value: 100 * lds.bank_conflict_cycles / lds.active_cycles
+    value: either(100 * lds.bank_conflict_cycles / lds.active_cycles, LDSBankConflict)
     unit: percent
     better: lower
     about: Share of the LDS's working cycles that bank conflicts took.

@@ -38,13 +38,14 @@ verdicts:
 advice:
   slow-fp64:
     when: load.f64 >= 20
-    gain: min(load.f64 * 31 / 32, 100 - memory_load)
+    gain: min(grid_crowding * load.f64 * 31 / 32, working_share - memory_load)
+    likely: grid_crowding * load.f64 * 31 / 32 * memory_idle * lds_idle
     title: Double-precision instructions take {load.f64}% of its time
     detail: This GPU runs them at a thirty-second of the rate of the others.
     model: Each takes one cycle in place of 32, until a cache or memory is full.
     advice: >-
-      Use floats where their precision will do. Write 0.5f, and call sqrtf, expf and the like; -Wdouble-promotion finds
-      the places. Triton: cast FP64 values with .to(tl.float32).
+      Use floats where their precision will do. HIP: write 0.5f, and call sqrtf, expf and the like; -Wdouble-promotion
+      finds the places. Triton: cast FP64 values with .to(tl.float32).
     evidence: [load.f64, valu.f64_instructions, valu.instructions]
     rests_on: [counters, durations]
     blocks: [7]
