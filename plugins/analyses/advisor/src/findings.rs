@@ -1,16 +1,33 @@
 //! Puts a kernel's review into words, with its evidence and the command for the next step.
 
+use std::collections::BTreeMap;
+
 use rpc_plugin_api::Workload;
-use rpc_plugin_api::advice::{Premise, Rule};
+use rpc_plugin_api::advice::{Premise, Rule, RuleKind};
 use rpc_plugin_api::data::{Kernel, MetricInfo};
+use rpc_plugin_api::rich_views::RichView;
 use rpc_plugin_api::surveys::CounterRange;
 use rpc_plugin_api::text::shell_word;
 use rpc_plugin_api::values::{Cell, UnitKind};
 use rpc_plugin_api::views::{Body, Evidence, Finding, FindingKind, Gain, View};
 
-use crate::readings::{Readings, distinct};
+use crate::languages::advice_for;
+use crate::launches::Launches;
+use crate::placeholders::brief;
 use crate::review::{Applied, Review, Verdict};
 use crate::{NAME, placeholders, timing};
+
+const MOST_OTHER_VERDICTS: usize = 2;
+
+pub fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut distinct: Vec<String> = Vec::new();
+    for name in names {
+        if !distinct.iter().any(|known| known == name) {
+            distinct.push(name.to_owned());
+        }
+    }
+    distinct
+}
 
 pub fn view(title: String, finding: Finding) -> View {
     View { summary: true, ..View::new(NAME, title, "Summary", Body::Finding(finding)) }
@@ -49,10 +66,32 @@ fn in_words(premise: Premise) -> (&'static str, &'static str) {
     }
 }
 
+fn remark(finding: &mut Finding, text: &str) {
+    finding.detail = format!("{} {text}", finding.detail).trim_start().to_owned();
+}
+
+/// None where the rule was tested on the whole kernel.
+fn shapes_in_words(review: &Review, applied: &Applied) -> Option<String> {
+    let (main, all) = (applied.main(), review.shape_count);
+    let shape = main.shape()?;
+    let sizes = [
+        shape.grid_size.map(|size| format!("a grid of {size}")),
+        shape.workgroup_size.map(|size| format!("workgroups of {size}")),
+        shape.lds_bytes.filter(|bytes| *bytes > 0).map(|bytes| format!("{bytes} bytes of LDS")),
+    ];
+    let sizes: Vec<_> = sizes.into_iter().flatten().collect();
+    let sizes = if sizes.is_empty() { "an unknown shape".to_owned() } else { sizes.join(" and ") };
+    let extent = match applied.launches.len() {
+        count if count == all => format!("all {all} of its launch shapes"),
+        count => format!("{count} of its {all} launch shapes, with {}% of its time", brief(100.0 * applied.share())),
+    };
+    Some(format!("This holds for {extent}. The figures are of {} of its launches, with {sizes}.", main.count()))
+}
+
 pub struct Author {
-    readings: Readings,
-    /// In the order of the readings' metrics.
-    metrics: Vec<Option<MetricInfo>>,
+    metrics: BTreeMap<String, MetricInfo>,
+    /// The first evidence of each verdict that rests on counters: what is shown where none applies.
+    loads: Vec<String>,
     opening: Vec<String>,
     opening_with_filters: Vec<String>,
     depth: Depth,
@@ -67,11 +106,13 @@ pub enum Depth {
 }
 
 impl Author {
-    pub fn new(workload: &Workload, readings: Readings, depth: Depth) -> Self {
-        let metrics = workload.metrics_named(&readings.metrics);
+    pub fn new(workload: &Workload, rules: &[Rule], depth: Depth) -> Self {
+        let shown = workload.metrics_named(&distinct(rules.iter().flat_map(Rule::shown_metrics)));
+        let verdicts =
+            rules.iter().filter(|it| it.kind == RuleKind::Verdict && it.rests_on.contains(&Premise::Counters));
         Self {
-            readings,
-            metrics,
+            metrics: shown.into_iter().flatten().map(|metric| (metric.name.clone(), metric)).collect(),
+            loads: distinct(verdicts.filter_map(|rule| Some(rule.evidence.first()?.as_str()))),
             opening: workload.arguments(false),
             opening_with_filters: workload.arguments(true),
             depth,
@@ -93,9 +134,13 @@ impl Author {
         Some(self.command(true, &arguments[..if blocks.is_empty() { 4 } else { 6 }]))
     }
 
-    fn evidence(&self, rank: u32, metric: &str) -> Option<Evidence> {
-        let info = self.metrics.get(self.readings.position(metric)?)?.as_ref()?;
-        let mut cell = self.readings.cell(rank, metric)?.clone();
+    fn fill(&self, launches: Launches, text: &str) -> String {
+        let unit = |metric: &str| self.metrics.get(metric).map(|info| &info.unit);
+        placeholders::fill(text, |metric| Some((launches.number(metric)?, unit(metric))))
+    }
+
+    fn evidence(&self, launches: Launches, metric: &str) -> Option<Evidence> {
+        let (info, mut cell) = (self.metrics.get(metric)?, launches.cell(metric)?);
         let number = cell.as_number()?;
         if matches!(info.unit.kind, UnitKind::Count | UnitKind::Bytes | UnitKind::Cycles)
             && number >= 0.0
@@ -108,23 +153,20 @@ impl Author {
         Some(evidence)
     }
 
-    fn fill(&self, rank: u32, text: &str) -> String {
-        placeholders::fill(text, |metric| {
-            let info = self.readings.position(metric).and_then(|at| self.metrics.get(at)?.as_ref());
-            Some((self.readings.number(rank, metric)?, info.map(|info| &info.unit)))
-        })
-    }
-
-    fn of_rule(&self, kernel: &Kernel, rule: &Rule, kind: FindingKind) -> (String, Finding) {
-        let fill = |text: &String| self.fill(kernel.rank, text);
-        let finding = Finding {
-            kernel: Some(kernel.link()),
-            evidence: rule.evidence.iter().filter_map(|metric| self.evidence(kernel.rank, metric)).collect(),
-            advice: rule.remedy.as_ref().map(fill),
-            command: self.command_for(kernel, &rule.blocks),
+    fn of_rule(&self, review: &Review, applied: &Applied, kind: FindingKind) -> (String, Finding) {
+        let (rule, launches) = (applied.rule, applied.main());
+        let fill = |text: &str| self.fill(launches, text);
+        let mut finding = Finding {
+            kernel: Some(review.kernel.link()),
+            evidence: rule.evidence.iter().filter_map(|metric| self.evidence(launches, metric)).collect(),
+            advice: rule.remedy.as_ref().map(|remedy| fill(&advice_for(remedy, review.origin.language.as_deref()))),
+            command: self.command_for(review.kernel, &rule.blocks),
             sources: rule.sources.clone(),
             ..Finding::new(rule.stable_name(), kind, fill(&rule.detail))
         };
+        if let Some(shapes) = shapes_in_words(review, applied) {
+            remark(&mut finding, &shapes);
+        }
         (fill(&rule.title), finding)
     }
 
@@ -136,22 +178,39 @@ impl Author {
             (format!("No verdict: {reason}"), finding)
         };
         let (title, mut finding) = match &review.verdict {
-            Verdict::Bound(rule) => self.of_rule(review.kernel, rule, FindingKind::Verdict),
+            Verdict::Bound(applied) => self.of_rule(review, applied, FindingKind::Verdict),
             _ if is_hindered && is_top && review.kernel.counted == 0 => none("it has no counters"),
             _ if is_hindered && is_top => none("no rules are known"),
             _ if is_hindered => return None,
             Verdict::Withheld(premise) => none(in_words(*premise).0),
+            Verdict::Unknown { reason, lacks_counters: true } => {
+                let (title, finding) = none("too few counters were collected");
+                let evidence = self.loads.iter().filter_map(|load| self.evidence(review.whole, load)).collect();
+                (title, Finding { detail: format!("For one, {reason}."), evidence, ..finding })
+            }
             Verdict::Unknown { reason, .. } => none(reason),
         };
         if matches!(review.verdict, Verdict::Unknown { lacks_counters: true, .. }) && self.depth != Depth::Overview {
             finding.command = Some(format!("rpc profile --name NAME --plugin {NAME} -- APPLICATION"));
         }
-        let mut remark = |text: &str| finding.detail = format!("{} {text}", finding.detail).trim_start().to_owned();
+        let mut remark = |text: &str| remark(&mut finding, text);
+        for other in review.other_verdicts.iter().take(MOST_OTHER_VERDICTS) {
+            let (share, title) = (brief(100.0 * other.share()), self.fill(other.main(), &other.rule.title));
+            remark(&format!("Other shapes, with {share}% of its time, differ. {title}."));
+        }
+        let rests_on_counters =
+            matches!(&review.verdict, Verdict::Bound(it) if it.rule.rests_on.contains(&Premise::Counters));
+        if rests_on_counters && review.is_partly_counted {
+            remark("Not every unit was counted, so another may be busier.");
+        }
         if review.broken.iter().any(|premise| matches!(premise, Premise::Grid | Premise::Resources)) {
             remark("Its launches differ in shape, so rules about the shape are left out; --dispatch selects one.");
         }
-        if let Some(owner) = &review.owner {
+        if let Some(owner) = &review.origin.owner {
             remark(&format!("It is {owner}'s, so there is no advice on its code."));
+        }
+        if let Some(library) = &review.origin.library {
+            remark(&format!("It is {library}'s, so advice on its code is given only if -k selects it alone."));
         }
         let Kernel { counted, count, .. } = *review.kernel;
         if counted > 0 && counted < count {
@@ -183,8 +242,8 @@ impl Author {
         if let Some(wild) = review.wild_launch {
             add(timing::wild_warning(wild, self), &[Premise::Durations]);
         }
-        for Applied { rule, counter, .. } in &review.failed_checks {
-            let (title, mut finding) = self.of_rule(review.kernel, rule, FindingKind::DataWarning);
+        for check @ Applied { rule, counter, .. } in &review.failed_checks {
+            let (title, mut finding) = self.of_rule(review, check, FindingKind::DataWarning);
             if let Some(CounterRange { counter, range }) = counter {
                 let passes = [&range.low, &range.high];
                 let count = |mean: f64| Cell::count(mean.round() as u64);
@@ -200,16 +259,18 @@ impl Author {
         warnings
     }
 
-    pub fn advice(&self, review: &Review) -> Vec<View> {
-        let kernel = review.kernel;
-        let advise = |Applied { rule, weight, .. }: &Applied| {
-            let (title, finding) = self.of_rule(kernel, rule, FindingKind::Advice);
-            let trusted = !review.broken.iter().any(|it| matches!(it, Premise::Counters | Premise::Durations));
-            let gain = weight.zip(kernel.percent).filter(|_| trusted).map(|(of_kernel, percent)| Gain {
-                percent_of_gpu_time: percent * of_kernel.clamp(0.0, 100.0) / 100.0,
-                model: self.fill(kernel.rank, &rule.model),
-            });
-            view(title, Finding { gain, ..finding })
+    pub fn advice(&self, review: &Review) -> Vec<RichView> {
+        let is_trusted = !review.broken.iter().any(|it| matches!(it, Premise::Counters | Premise::Durations));
+        let of_gpu_time =
+            |of_kernel: Option<f64>| Some(review.kernel.percent.filter(|_| is_trusted)? * of_kernel? / 100.0);
+        let advise = |applied: &Applied| {
+            let (title, finding) = self.of_rule(review, applied, FindingKind::Advice);
+            let model = self.fill(applied.main(), &applied.rule.model);
+            let gain = of_gpu_time(applied.gain()).map(|percent_of_gpu_time| Gain { percent_of_gpu_time, model });
+            RichView {
+                likely_gain: of_gpu_time(applied.likely_gain()),
+                ..view(title, Finding { gain, ..finding }).into()
+            }
         };
         review.advice.iter().map(advise).collect()
     }

@@ -1,26 +1,29 @@
 //! The advisor: what bounds each top kernel, what to change, and whether the data can be trusted.
 //!
-//! The pack's rules name every metric and threshold. `readings` evaluates them, and `review` decides which apply to a
-//! kernel and which are withheld because a check of the data failed. `timing` has the few rules that need only
-//! durations, and so no pack. `findings` makes views of all that. The hottest lines come from PC samples.
+//! The pack's rules name every metric and threshold. `launches` evaluates them for each kernel and each of its launch
+//! shapes. `review` decides which apply, and which are withheld because a check of the data failed. `timing` has the
+//! few rules that need only durations, and so no pack. `findings` makes views of all that. The hottest lines come from
+//! PC samples.
 
 mod findings;
+mod languages;
+mod launches;
 mod placeholders;
-mod readings;
 mod review;
 #[cfg(test)]
 mod tests;
 mod timing;
 
 use rpc_plugin_api::advice::{Rule, RuleKind, RuleTest};
-use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
+use rpc_plugin_api::analyses::{Needs, Scope};
+use rpc_plugin_api::rich_views::{RichOutcome, RichView};
 use rpc_plugin_api::timeline::{Category, TimelineInfo, Times};
 use rpc_plugin_api::views::{Body, FindingKind, View};
-use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
+use rpc_plugin_api::{Options, Result, RichAnalysis, Session, Workload};
 
-use findings::{Author, Depth};
-use readings::Readings;
-use review::Review;
+use findings::{Author, Depth, distinct};
+use launches::Readings;
+use review::{Origin, Review};
 
 const NAME: &str = "advisor";
 const TIMELINE: &str = "timeline";
@@ -31,20 +34,20 @@ pub struct Advisor;
 
 rpc_plugin_api::export_analysis!(Advisor);
 
-impl Analysis for Advisor {
-    fn needs(session: &Session, _: &Options) -> Result<Needs> {
+impl RichAnalysis for Advisor {
+    fn needs_collected(session: &Session, _: &Options) -> Result<Needs> {
         let mut metrics = Vec::new();
         for workload in session.workloads() {
             // A check reads what was recorded. It is no reason to collect more.
             let recorded = workload.info().dispatch_count > 0;
             let rules = workload.rules();
             let wanted = rules.iter().filter(|rule| recorded || rule.kind != RuleKind::DataCheck);
-            metrics.extend(readings::distinct(wanted.flat_map(Rule::metrics)));
+            metrics.extend(distinct(wanted.flat_map(Rule::metrics)));
         }
         Ok(Needs::of_metrics(metrics))
     }
 
-    fn analyze(session: &Session, scope: Scope, _: &Options) -> Result<Outcome> {
+    fn rich_outcome(session: &Session, scope: Scope, _: &Options) -> Result<RichOutcome> {
         let mut views = Vec::new();
         if let Scope::Workload(index) = scope {
             let workloads = session.workloads();
@@ -61,18 +64,18 @@ impl Analysis for Advisor {
             if has_verdict_on_the_step(session, workload) {
                 views.retain(|view| !matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict));
             }
-            views.extend(hottest_lines(session, workload));
+            views.extend(hottest_lines(session, workload).into_iter().map(RichView::from));
         }
         // Asked for by name, the findings are the report, not its summary.
         if session.is_asked_for(NAME) && !session.is_summary_only() {
-            views.iter_mut().for_each(|view| (view.summary, view.section) = (false, "Advisor".into()));
+            views.iter_mut().for_each(|view| (view.view.summary, view.view.section) = (false, "Advisor".into()));
         }
         Ok(views.into())
     }
 }
 
 /// Verdicts by rank, then warnings about the data, then advice by the GPU time at stake.
-fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<View>> {
+fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<RichView>> {
     let (rules, kernels) = (workload.rules(), workload.kernels());
     let top = &kernels[..top_count.min(kernels.len())];
     let ranks: Vec<u32> = top.iter().map(|kernel| kernel.rank).collect();
@@ -80,15 +83,19 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Vie
         RuleTest::AcrossPasses(comparison) => comparison.counters.as_slice(),
         RuleTest::Metric(_) => &[],
     });
-    let surveys = workload.survey(&ranks, &readings::distinct(compared.map(String::as_str)))?;
-    let deciding = Readings::of(workload, &ranks, rules.iter().flat_map(Rule::deciding_metrics))?;
-    let survey_of = |rank| surveys.iter().find(|survey| survey.kernel == rank);
-    let owner_of = |name| workload.traits_of_kernel(name).owner;
-    let reviews: Vec<_> =
-        top.iter().map(|it| Review::new(it, owner_of(&it.name), survey_of(it.rank), &rules, &deciding)).collect();
+    let surveys = workload.survey(&ranks, &distinct(compared.map(String::as_str)))?;
+    let mixed: Vec<u32> =
+        surveys.iter().filter(|it| it.grids_differ || it.resources_differ).map(|it| it.kernel).collect();
+    let mut metrics = distinct(rules.iter().flat_map(Rule::metrics));
+    metrics.extend(rules.iter().filter_map(Rule::likely_metric));
+    let readings = Readings::of(workload, &metrics, &ranks, &mixed)?;
+    let reviews = top.iter().map(|kernel| {
+        let origin = Origin::new(workload.traits_of_kernel(&kernel.name), kernels.len() == 1);
+        Review::new(kernel, origin, surveys.iter().find(|survey| survey.kernel == kernel.rank), &rules, &readings)
+    });
+    let reviews: Vec<_> = reviews.collect();
 
-    let shown = reviews.iter().flat_map(Review::reported).flat_map(Rule::shown_metrics);
-    let author = Author::new(workload, Readings::of(workload, &ranks, shown)?, depth);
+    let author = Author::new(workload, &rules, depth);
     let has_counters = kernels.iter().any(|kernel| kernel.counted > 0);
     let obstacle = findings::obstacle(has_counters, !rules.is_empty()).filter(|_| !kernels.is_empty());
     let is_hindered = obstacle.is_some();
@@ -96,9 +103,10 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Vie
     for (place, review) in reviews.iter().enumerate() {
         views.extend(author.verdict(review, is_hindered, place < NAMED_WITHOUT_COUNTERS));
         views.extend(author.warnings(review));
-        views.extend(author.advice(review));
     }
     views.extend(timing::tiny_launches(workload, &kernels, &author));
+    let advice = reviews.iter().flat_map(|review| author.advice(review));
+    let mut views: Vec<RichView> = views.into_iter().map(RichView::from).chain(advice).collect();
     views.sort_by_key(place);
     Ok(views)
 }
@@ -122,7 +130,7 @@ fn hottest_lines(session: &Session, workload: &Workload) -> Vec<View> {
     views.filter(|view| view.summary).map(|view| View { id: NAME.into(), ..view }).collect()
 }
 
-fn place(view: &View) -> (u8, i64) {
+fn place(view: &RichView) -> (u8, i64) {
     let Body::Finding(finding) = &view.body else { return (u8::MAX, 0) };
     match finding.kind {
         FindingKind::Verdict => (0, 0),

@@ -2,7 +2,18 @@
 
 use rpc_plugin_api::values::{Unit, UnitKind};
 
-use crate::readings::brief;
+/// Whole from 10 on, and with at most two decimals below that.
+pub fn brief(number: f64) -> String {
+    let decimals = match number.abs() {
+        ..1.0 => 100,
+        ..10.0 => 10,
+        _ => 1,
+    };
+    let scaled = (number.abs() * decimals as f64).round() as u64;
+    let sign = if number < 0.0 && scaled > 0 { "-" } else { "" };
+    let fraction = format!(".{:02}", scaled % decimals * (100 / decimals));
+    format!("{sign}{}{}", scaled / decimals, fraction.trim_end_matches('0').trim_end_matches('.'))
+}
 
 /// Replaces each `{metric}` by its value, with its unit unless the text goes on with that.
 pub fn fill<'a>(text: &str, value_of: impl Fn(&str) -> Option<(f64, Option<&'a Unit>)>) -> String {

@@ -1,12 +1,14 @@
 //! The advisor on a stand-in workload with a few rules of its own.
 
 use rpc_plugin_api::advice::{PassComparison, Premise};
-use rpc_plugin_api::classes::KernelTraits;
+use rpc_plugin_api::classes::{KernelTraits, Property};
 use rpc_plugin_api::surveys::{CounterRange, PassMean, PassRange, SlowestLaunch, Survey};
+use rpc_plugin_api::testing::{Dispatch, Metric};
+use rpc_plugin_api::values::Unit;
 use rpc_plugin_api::views::Finding;
 
 use super::*;
-use crate::readings::brief;
+use crate::placeholders::brief;
 
 /// Its test is the metric of its own name, and its weight `NAME.weight`.
 fn rule(name: &str, kind: RuleKind, rests_on: &[Premise], weakens: &[Premise]) -> Rule {
@@ -68,7 +70,7 @@ fn range(low: f64, high: f64) -> PassRange {
 }
 
 fn findings(workload: &Workload) -> Vec<Finding> {
-    let finding = |view: View| if let Body::Finding(finding) = view.body { Some(finding) } else { None };
+    let finding = |view: RichView| if let Body::Finding(finding) = view.view.body { Some(finding) } else { None };
     advise(workload, 10, Depth::Overview).unwrap().into_iter().filter_map(finding).collect()
 }
 
@@ -100,7 +102,7 @@ fn a_failed_check_silences_only_what_rests_on_it() {
 }
 
 #[test]
-fn rules_about_the_grid_are_left_out_where_grids_differ() {
+fn rules_about_the_grid_are_left_out_where_grids_differ_and_cannot_be_told_apart() {
     let workload = surveyed(workload(&[(0, "shaped", 50.0)]), |survey| survey.grids_differ = true);
     assert_eq!(rules_of_top_kernel(&workload), ["no-verdict"]);
 }
@@ -170,4 +172,47 @@ fn a_kernel_of_the_runtime_gets_a_verdict_and_no_advice() {
     copying.known_kernels.insert("a".into(), KernelTraits { owner: Some("the runtime".into()), ..Default::default() });
     assert!(findings(&copying)[0].detail.contains("It is the runtime's"));
     assert_eq!(kinds(&copying), [FindingKind::Verdict]);
+}
+
+#[test]
+fn a_librarys_kernel_gets_advice_only_when_it_is_selected_alone() {
+    let mut workload = workload(&[(0, "timed", 50.0)]);
+    let properties = vec![Property { name: "library".into(), value: "BLAS".into() }];
+    workload.known_kernels.insert("a".into(), KernelTraits { properties, ..Default::default() });
+    assert_eq!(rules_of_top_kernel(&workload), ["no-verdict"]);
+    workload.kernels.truncate(1);
+    assert_eq!(rules_of_top_kernel(&workload), ["no-verdict", "timed"]);
+}
+
+#[test]
+fn a_likely_gain_is_of_gpu_time_and_never_above_its_bound() {
+    let likely = |of_kernel| {
+        let workload = workload(&[(0, "timed", 40.0)]).with_average(Some(0), "timed.weight_likely", of_kernel);
+        advise(&workload, 1, Depth::Overview).unwrap().pop().unwrap().likely_gain
+    };
+    assert_eq!([likely(20.0), likely(60.0)], [Some(0.2 * 75.0), Some(0.4 * 75.0)]);
+}
+
+#[test]
+fn each_launch_shape_is_judged_on_its_own_and_weighs_by_its_time() {
+    let names = ["memory/a", "memory/a.weight", "latency", "latency.weight", "shaped", "shaped.weight"];
+    let launch = |grid, duration_ns, values: [f64; 6]| {
+        let dispatch = Dispatch::of("a").lasting(duration_ns).with_shape(grid, 256, 0);
+        names.into_iter().zip(values).fold(dispatch, |dispatch, (name, value)| dispatch.with(name, value))
+    };
+    let launches = [
+        launch(1 << 20, 6e6, [1.0, 90.0, 0.0, 1.0, 0.0, 0.0]),
+        launch(512, 3e6, [0.0, 5.0, 1.0, 1.0, 1.0, 80.0]),
+        launch(256, 1e6, [0.0, 5.0, 1.0, 1.0, 1.0, 90.0]),
+    ];
+    let mixed = Workload { rules: workload(&[]).rules, ..Workload::default() }.with_dispatches(launches);
+    let mixed =
+        names.into_iter().fold(mixed, |workload, name| workload.with_metric(Metric::new(name, Unit::percent())));
+    let found = findings(&surveyed(mixed, |survey| survey.grids_differ = true));
+    assert_eq!(found.iter().map(|finding| finding.rule.as_str()).collect::<Vec<_>>(), ["memory", "shaped"]);
+    assert!(found[0].detail.contains("Other shapes, with 40% of its time, differ"), "{}", found[0].detail);
+    assert!(
+        found[1].detail.contains("2 of its 3 launch shapes, with 40%") && found[1].detail.contains("a grid of 512")
+    );
+    assert!((found[1].gain.as_ref().unwrap().percent_of_gpu_time - (0.3 * 80.0 + 0.1 * 90.0)).abs() < 1e-9);
 }

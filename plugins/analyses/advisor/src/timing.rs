@@ -8,7 +8,7 @@ use rpc_plugin_api::values::{Cell, Unit, UnitKind};
 use rpc_plugin_api::views::{Evidence, Finding, FindingKind, Gain, View};
 
 use crate::findings::{Author, view};
-use crate::readings::brief;
+use crate::placeholders::brief;
 
 /// A launch is wild if it takes this many times the median of its kind, and its excess is this share of its kernel's time.
 const WILD_RATIO: f64 = 5.0;
@@ -88,7 +88,7 @@ pub fn tiny_launches(workload: &Workload, kernels: &[Kernel], author: &Author) -
     let advice = if workload.traits_of_kernel(&first.name).is_of(KernelTraits::RUNTIME) {
         "The runtime launches it for a small copy or fill. Make fewer and larger ones, or keep that data on the GPU."
     } else {
-        "Fuse neighbouring kernels (one Triton kernel, or torch.compile), or batch their work. Replay a fixed sequence \
+        "Fuse neighbouring kernels (in PyTorch, with torch.compile), or batch their work. Replay a fixed sequence \
          as a HIP graph to close the gaps."
     };
     let detail = format!("Of these kernels, {} (-k {}) takes the most time.", first.short_name, first.rank);

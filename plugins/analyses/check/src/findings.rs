@@ -76,7 +76,7 @@ impl Results<'_> {
             {
                 found.detail += &format!(" {}", explanation.sentence());
                 let causes = explanation.causes.iter();
-                found.evidence.extend(causes.flat_map(|(metric, change)| display.before_and_after(metric, *change)));
+                found.evidence.extend(causes.flat_map(|cause| display.before_and_after(&cause.metric, cause.change)));
             }
             if let Verdict::Noisy(_) = check.verdict {
                 let advice = "Launch it more often, leave warm-up out with --dispatch, or set `allow_noise: false`.";

@@ -1,14 +1,17 @@
-//! The findings that open a comparison: all GPU time, then the kernels that changed most, each with its causes.
+//! The findings that open a comparison: all GPU time, then the differences with the most time at stake.
 
-use rpc_changes::{Change, Display, Pair, Run, duration_info, explain, finding};
+use rpc_changes::{Change, Display, Pair, duration_info, explain, finding};
 use rpc_plugin_api::Result;
 use rpc_plugin_api::data::MetricInfo;
 use rpc_plugin_api::text::counted;
-use rpc_plugin_api::views::{Body, FindingKind, View};
+use rpc_plugin_api::views::{Body, Evidence, Finding, FindingKind, View};
 
-use crate::{Comparison, Timed, total_time};
+use crate::stakes::{self, Difference, Stake, WildLaunch};
+use crate::{Comparison, Timed};
 
 const MOST_KERNELS: usize = 3;
+/// How fast a kernel gets its work done. They follow from its time, so they are no causes.
+const RATES: [&str; 2] = ["ops.flop_rate", "roofline.hbm_bandwidth"];
 /// Over many dispatches, a change too small to care about can still be larger than the noise.
 const LEAST_PERCENT: f64 = 1.0;
 
@@ -27,22 +30,67 @@ pub fn views(comparison: &Comparison) -> Result<Vec<View>> {
     let notable = |change: &Change| !change.is_within_noise() && change.exceeds_percent(least);
     let changed: Vec<(Pair, Change)> =
         comparison.kernels.iter().filter_map(|kernel| Some((kernel.pair, kernel.change.filter(notable)?))).collect();
-    let mut views = vec![overall(comparison, &changed)];
-    let top = &changed[..changed.len().min(MOST_KERNELS)];
-    let display = Display(comparison.settings);
-    for (&(pair, change), explanation) in top.iter().zip(explain(comparison.old, comparison.new, top)?) {
-        let rule = if change.absolute() > 0.0 { "slower" } else { "faster" };
-        let caveat = if change.noise.is_none() { "Too few dispatches to tell this from noise. " } else { "" };
-        let mut found = finding(rule, FindingKind::Change, Some(pair.new), caveat.to_owned() + &explanation.sentence());
-        found.evidence.extend(display.before_and_after(&duration_info(), change));
-        found.evidence.extend(explanation.causes.iter().flat_map(|(metric, it)| display.before_and_after(metric, *it)));
-        let title = format!("{} takes {} time for each dispatch", pair.label(), amount(change));
-        views.push(comparison.view(&format!("change.{}", pair.new.rank), title, Body::Finding(found)));
+    let wild = stakes::wild_launches(comparison)?;
+    let mut views = vec![overall(comparison, &changed, wild.first())];
+    for stake in stakes::ranked(comparison, &changed, &wild).into_iter().take(MOST_KERNELS) {
+        views.push(of_stake(comparison, stake)?);
     }
     Ok(views)
 }
 
-fn overall(comparison: &Comparison, changed: &[(Pair, Change)]) -> View {
+fn of_stake(comparison: &Comparison, Stake { difference, nanoseconds }: Stake) -> Result<View> {
+    let (display, costs) = (Display(comparison.settings), nanoseconds > 0.0);
+    let (mut evidence, mut sentences) = (Vec::new(), Vec::new());
+    let (id, rule, kernel, title) = match difference {
+        Difference::MeanTime(pair, change) => {
+            sentences.extend(change.noise.is_none().then(|| "Too few dispatches to tell this from noise.".to_owned()));
+            evidence.extend(display.before_and_after(&duration_info(), change));
+            for explanation in explain(comparison.old, comparison.new, &[(pair, change)])? {
+                sentences.push(explanation.sentence());
+                evidence
+                    .extend(explanation.causes.iter().flat_map(|it| display.before_and_after(&it.metric, it.change)));
+            }
+            evidence.extend(rates(comparison, pair)?);
+            let title = format!("{} takes {} time for each dispatch", pair.label(), amount(change));
+            (format!("change.{}", pair.new.rank), if costs { "slower" } else { "faster" }, Some(pair.new), title)
+        }
+        Difference::Launches(pair @ Pair { old, new }) => {
+            let title = format!("The launches of {} went from {} to {}", pair.label(), old.count, new.count);
+            (format!("launches.{}", new.rank), if costs { "more-launches" } else { "fewer-launches" }, Some(new), title)
+        }
+        Difference::Appeared(new) => {
+            (format!("appeared.{}", new.rank), "new-kernel", Some(new), format!("{} is new", new.short_name))
+        }
+        Difference::Vanished(old) => {
+            (format!("gone.{}", old.rank), "vanished-kernel", None, format!("{} no longer runs", old.short_name))
+        }
+    };
+    if let Some(total) = comparison.gpu_time() {
+        // Against the run that holds this time, so that the share is never above the whole.
+        let (verb, whole, run) =
+            if costs { ("costs", total.new, "the new run") } else { ("saves", total.old, "the baseline") };
+        let percent = 100.0 * nanoseconds.abs() / whole;
+        sentences.splice(..0, (percent <= 100.0).then(|| format!("That {verb} {percent:.1}% of {run}'s GPU time.")));
+    }
+    let found = Finding { evidence, ..finding(rule, FindingKind::Change, kernel, sentences.join(" ")) };
+    Ok(comparison.view(&id, title, Body::Finding(found)))
+}
+
+/// Those of [`RATES`] that both runs have for the kernel.
+fn rates(comparison: &Comparison, pair: Pair) -> Result<Vec<Evidence>> {
+    let names = RATES.map(String::from);
+    let before = comparison.old.samples([pair.old].into_iter(), &names)?;
+    let after = comparison.new.samples([pair.new].into_iter(), &names)?;
+    let samples = before.values().flatten().zip(after.values().flatten());
+    let known = comparison.new.workload.metrics_named(&names).into_iter().zip(samples);
+    let shown = known.filter_map(|(metric, (old, new))| {
+        let change = Change::between(old, new).filter(|change| change.old > 0.0 || change.new > 0.0)?;
+        Some(Display(comparison.settings).before_and_after(&metric?, change))
+    });
+    Ok(shown.flatten().collect())
+}
+
+fn overall(comparison: &Comparison, changed: &[(Pair, Change)], wild: Option<&WildLaunch>) -> View {
     let Comparison { old, new, pairing, kernels, .. } = comparison;
     let slower = changed.iter().filter(|(_, change)| change.absolute() > 0.0).count();
     let tally = |test: fn(&Timed) -> bool| kernels.iter().filter(|kernel| test(kernel)).count();
@@ -70,13 +118,14 @@ fn overall(comparison: &Comparison, changed: &[(Pair, Change)]) -> View {
         found.advice = Some("If a kernel was renamed, pass --pair OLD=NEW.".into());
     }
 
-    let total = |run: &Run| run.kernels.iter().filter_map(total_time).reduce(|sum, time| sum + time);
-    let title = match total(old).zip(total(new)).map(|(old, new)| Change { old, new, noise: None }) {
+    let title = match comparison.gpu_time() {
         Some(change) => {
             let metric = MetricInfo { title: "GPU time".into(), ..duration_info() };
             found.evidence.extend(Display(comparison.settings).before_and_after(&metric, change));
             found.evidence.iter_mut().for_each(|evidence| evidence.reading.metric = None);
-            format!("The selected kernels take {} GPU time", amount(change))
+            let wild = wild.filter(|wild| change.absolute() != 0.0 && wild.nanoseconds / change.absolute() > 0.5);
+            let doubt = wild.map(|wild| format!(", mostly from one launch of {}", wild.pair.label()));
+            format!("The selected kernels take {} GPU time{}", amount(change), doubt.unwrap_or_default())
         }
         None => "GPU times cannot be compared, because a run has none".into(),
     };

@@ -1,10 +1,11 @@
 //! The comparison: each later workload against the first.
 //!
-//! `rpc-changes` pairs the kernels and measures their changes. `lead` says what changed most, `tables` lists kernels
-//! and metrics, and `chart` draws the moves on the roofline.
+//! `rpc-changes` pairs the kernels and measures their changes. `stakes` ranks them by GPU time, and `lead` says what
+//! changed most. `tables` lists kernels and metrics, and `chart` draws the moves on the roofline.
 
 mod chart;
 mod lead;
+mod stakes;
 mod tables;
 
 use rpc_changes::{Change, Matching, Pair, Pairing, Run, Sample};
@@ -69,6 +70,12 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     fn view(&self, part: &str, title: impl Into<String>, body: Body) -> View {
         View::new(format!("{}.{part}", self.id), title, &self.section, body)
+    }
+
+    /// Of all selected kernels. None if a run has no times.
+    fn gpu_time(&self) -> Option<Change> {
+        let total = |run: &Run| run.kernels.iter().filter_map(total_time).reduce(|sum, time| sum + time);
+        Some(Change { old: total(self.old)?, new: total(self.new)?, noise: None })
     }
 
     fn top_count(&self) -> usize {

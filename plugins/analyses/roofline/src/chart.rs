@@ -38,7 +38,8 @@ fn points(ceilings: &Ceilings, judged: &Judged) -> Vec<Point> {
     // A compute-bound kernel is shown at the level that would limit it next.
     let busiest_level = judged.loads.iter().find(|load| load.is_memory()).map(|load| load.name());
     let primary = busiest_level.or(places.first().map(|(level, _)| *level));
-    let bound_by = judged.limit().map_or_else(|reason| reason, |load| crate::finding::bound_by(load, load.name()));
+    let bound_by =
+        judged.limit().map_or_else(|reason| reason, |load| crate::finding::bound_by(judged, load, load.name()));
     let lower_bound = judged.usage.total(ceilings.roofs, numbers, |roof| &roof.amount).flag;
     let number = |number| Cell { flag: lower_bound.clone(), ..Cell::number(number) };
     let point = |(level, at): (&str, Position)| {

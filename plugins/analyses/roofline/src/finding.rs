@@ -4,6 +4,7 @@ use rpc_plugin_api::values::{Cell, MissingKind, Unit};
 use rpc_plugin_api::views::{Body, Evidence, Finding, FindingKind, Gain, Reading, View};
 
 use crate::SECTION;
+use crate::activity::Activity;
 use crate::ceilings::Ceilings;
 use crate::tables::{headroom_unit, rate_row};
 use crate::usage::arithmetic;
@@ -12,8 +13,9 @@ use crate::verdict::{Judged, Load, NEAR_ROOF, RoofWork};
 /// A type with less of a pipe's time than this is not worth naming.
 const MINOR_PART: f64 = 0.1;
 const MOST_NAMED_TYPES: usize = 2;
-/// Below this share of its roof, it would mislead to call a kernel bound by it.
 const FAR_FROM_ROOF: f64 = 0.1;
+/// A load or a clock that differs by this share from what the roof assumes is worth a sentence.
+const NOTABLE_GAP: f64 = 0.15;
 /// No cache or cautious ceiling explains so many times a roof.
 const IMPOSSIBLE: f64 = 4.0;
 
@@ -21,11 +23,11 @@ pub fn reading(label: impl Into<String>, metric: Option<&str>, cell: Cell, unit:
     Reading { label: label.into(), metric: metric.map(str::to_owned), cell, unit, decimals: None }
 }
 
-/// `name`, unless the kernel is too far below its roof, or too far beyond it, to be called bound by it.
-pub fn bound_by(load: &Load, name: &str) -> Cell {
+/// `name`, unless the kernel is not bound by its roof, or is too far beyond it to tell.
+pub fn bound_by(judged: &Judged, load: &Load, name: &str) -> Cell {
     match load.share() {
         Some(share) if share > IMPOSSIBLE => Cell::missing(MissingKind::Other, "it is far beyond its roof"),
-        Some(share) if share < FAR_FROM_ROOF => Cell::text("none"),
+        _ if !judged.is_bound_by(load) => Cell::text("none"),
         _ => Cell::text(name),
     }
 }
@@ -65,33 +67,57 @@ fn title(judged: &Judged, load: &Load) -> String {
     let short_of =
         |share: f64| if share < 0.01 { "under 1%".into() } else { format!("{:.0}%", (100.0 * share).floor()) };
     let verdict = match load.share() {
-        None => bound,
+        None if judged.is_bound_by(load) => bound,
+        None => format!("Its nearest roof is the {source} {names} roof"),
         Some(share) if share < FAR_FROM_ROOF => {
             format!("Far below every roof: at {} of the nearest, the {source} {names} roof", short_of(share))
         }
-        Some(share) if share < NEAR_ROOF => format!("{bound}, but only at {} of the {source} roof", short_of(share)),
         Some(share) if share > IMPOSSIBLE => {
             format!("No verdict: it counts {share:.0} times the {source} {names} roof")
+        }
+        Some(share) if !judged.is_bound_by(load) => {
+            format!("At {} of its nearest roof, the {source} {names} roof", short_of(share))
         }
         Some(share) => format!("{bound}, at {:.0}% of the {source} roof", 100.0 * share),
     };
     left_out(judged).map_or(verdict.clone(), |text| format!("{verdict}; {text}"))
 }
 
+/// Why the kernel's units can be busier than its distance from the roof suggests.
+fn gaps(judged: &Judged, load: &Load) -> Vec<String> {
+    let Some(share) = load.share().filter(|share| *share < 1.0 - NOTABLE_GAP) else { return Vec::new() };
+    let Activity { busiest, clock, .. } = judged.activity;
+    // The clock of the memory is not that of the compute units.
+    let at_its_clock = share / clock.filter(|clock| !load.is_memory() && *clock > 0.0).unwrap_or(1.0);
+    let busy = busiest.filter(|busiest| *busiest >= at_its_clock + NOTABLE_GAP).map(|busiest| {
+        format!(
+            "Its busiest unit works in {:.0}% of the cycles, because conversions, moves, conflicts and partly used \
+             requests take cycles too. A roof counts only arithmetic and bytes.",
+            100.0 * busiest
+        )
+    });
+    let slow = clock.filter(|clock| *clock <= 1.0 - NOTABLE_GAP).map(|clock| {
+        format!("It ran at {:.0}% of the peak clock, which lowers what its ALUs and caches can do.", 100.0 * clock)
+    });
+    busy.into_iter().chain(slow).collect()
+}
+
 fn detail(judged: &Judged, load: &Load) -> String {
     let (name, parts) = (load.name(), major_parts(load));
     let mut sentences = vec![match load.share() {
         None => "Its duration is unknown, and so is its distance from the roof.".to_owned(),
-        Some(share) if share < NEAR_ROOF => {
-            "No roof is near: latency, occupancy or a small launch holds it back first.".to_owned()
-        }
+        Some(share) if share < NEAR_ROOF => "No roof is near. The advisor's verdict says what bounds it.".to_owned(),
         Some(share) if share > IMPOSSIBLE => {
             return "No GPU can do that. Its counters also counted other work, or its duration is wrong.".into();
         }
         Some(share) if share > 1.0 => "It is above its roof, so its headroom is not known.".to_owned(),
+        Some(_) if !judged.is_bound_by(load) => {
+            "Something else holds it back first. The advisor's verdict says what.".into()
+        }
         Some(_) if load.is_memory() => format!("Beyond its headroom, only less {name} traffic makes it faster."),
         Some(_) => "Beyond its headroom, only fewer or cheaper operations make it faster.".to_owned(),
     }];
+    sentences.extend(gaps(judged, load));
     if judged.numbers.is_none() && judged.unknown.iter().all(|(ceiling, _)| arithmetic(ceiling.roof).is_none()) {
         sentences.push("It does no arithmetic beyond indexing, so it has no point in the chart.".into());
     }
@@ -126,6 +152,7 @@ pub fn view(ceilings: &Ceilings, judged: &Judged) -> Option<View> {
     let (rule, kind) = match load.share() {
         Some(share) if share > IMPOSSIBLE => ("beyond-the-roof", FindingKind::DataWarning),
         Some(share) if share < FAR_FROM_ROOF => ("far-below-the-roofs", FindingKind::Verdict),
+        _ if !judged.is_bound_by(load) => ("below-the-roofs", FindingKind::Verdict),
         _ => (if load.is_memory() { "memory-bound" } else { "compute-bound" }, FindingKind::Verdict),
     };
     let finding = Finding {
@@ -135,8 +162,8 @@ pub fn view(ceilings: &Ceilings, judged: &Judged) -> Option<View> {
         detail: detail(judged, load),
         evidence: evidence(ceilings, judged, load),
         gain: gain.map(|(percent, share)| Gain {
-            percent_of_gpu_time: percent * (1.0 - share),
-            model: "It would do the same work at the roof.".into(),
+            percent_of_gpu_time: percent * (1.0 - share.max(judged.activity.busiest.unwrap_or(0.0).min(1.0))),
+            model: "It would do the same work at the roof, or with its busiest unit full.".into(),
         }),
         advice: None,
         command: None,

@@ -1,8 +1,10 @@
 //! The roofline analysis: what limits each kernel, and how far it is from that limit.
 //!
 //! The pack's roofs name every metric and benchmark. `usage` reads what the kernels did, `ceilings` what the GPU can do,
-//! and `verdict` holds one against the other. `tables`, `finding` and `chart` make views of that.
+//! and `verdict` holds one against the other. `activity` keeps that from contradicting the advisor. `tables`,
+//! `finding` and `chart` make views of that.
 
+mod activity;
 mod ceilings;
 mod chart;
 mod finding;
@@ -15,6 +17,7 @@ mod verdict;
 
 use std::collections::HashMap;
 
+use rpc_plugin_api::advice::Rule;
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::data::{Kernel, Selection};
 use rpc_plugin_api::rooflines::Roof;
@@ -41,7 +44,11 @@ impl Analysis for Roofline {
             let counted = roof.counted.as_ref().and_then(|counted| counted.ceiling.clone());
             [roof.ceiling.clone()].into_iter().chain(counted)
         });
-        let (metrics, benchmarks) = (usage::metrics(&roofs), benchmarks.collect());
+        let (mut metrics, benchmarks) = (usage::metrics(&roofs), benchmarks.collect());
+        // The loads are read where they were recorded. They are no reason to collect more.
+        for workload in session.workloads().iter().filter(|workload| workload.info().dispatch_count > 0) {
+            metrics.extend(activity::metrics(&activity::verdict_rules(workload)));
+        }
         Ok(Needs { metrics, benchmarks, pc_samples: false, marker_ranges: false })
     }
 
@@ -49,7 +56,12 @@ impl Analysis for Roofline {
         let workloads = session.workloads();
         let subject = |index: u32| {
             let workload = workloads.get(index as usize).ok_or("there is no such workload")?;
-            Ok::<_, String>(Subject { workload, roofs: workload.roofs(), device: options.integer("device") })
+            Ok::<_, String>(Subject {
+                workload,
+                roofs: workload.roofs(),
+                verdicts: activity::verdict_rules(workload),
+                device: options.integer("device"),
+            })
         };
         let mut views = match scope {
             Scope::Workload(index) => {
@@ -69,6 +81,7 @@ impl Analysis for Roofline {
 struct Subject<'a> {
     workload: &'a Workload,
     roofs: Vec<Roof>,
+    verdicts: Vec<Rule>,
     device: Option<i64>,
 }
 
@@ -83,9 +96,14 @@ impl Subject<'_> {
     }
 
     fn judge<'a>(&self, kernels: &[Kernel], ceilings: &'a Ceilings) -> Result<Vec<Judged<'a>>> {
-        let usages = usage::by_kernel(self.workload, &self.roofs, kernels.iter().map(|kernel| kernel.rank).collect())?;
+        let ranks: Vec<u32> = kernels.iter().map(|kernel| kernel.rank).collect();
+        let mut activities = activity::read(self.workload, &self.verdicts, ranks.clone())?;
+        let usages = usage::by_kernel(self.workload, &self.roofs, ranks)?;
         let mut usages: HashMap<u32, Usage> = usages.into_iter().filter_map(|it| Some((it.kernel?, it))).collect();
-        let judge = |kernel: &Kernel| Some(Judged::new(usages.remove(&kernel.rank)?, kernel.clone(), ceilings));
+        let judge = |kernel: &Kernel| {
+            let activity = activities.remove(&kernel.rank).unwrap_or_default();
+            Some(Judged::new(usages.remove(&kernel.rank)?, activity, kernel.clone(), ceilings))
+        };
         Ok(kernels.iter().filter_map(judge).collect())
     }
 
@@ -112,8 +130,11 @@ impl Subject<'_> {
     fn one_kernel(&self, rank: u32) -> Result<Vec<View>> {
         let Some((ceilings, usage)) = self.together(Selection::Kernels(vec![rank]))? else { return Ok(Vec::new()) };
         let mut views = tables::of_usage(&ceilings, &usage);
+        let activity = activity::read(self.workload, &self.verdicts, vec![rank])?.remove(&rank).unwrap_or_default();
         let kernel = self.workload.kernel(rank);
-        views.extend(kernel.and_then(|kernel| finding::view(&ceilings, &Judged::new(usage, kernel, &ceilings))));
+        views.extend(
+            kernel.and_then(|kernel| finding::view(&ceilings, &Judged::new(usage, activity, kernel, &ceilings))),
+        );
         Ok(views)
     }
 }

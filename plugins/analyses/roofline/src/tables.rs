@@ -126,7 +126,9 @@ pub fn verdicts(top: &[Judged], all: usize) -> View {
     ];
     let rows = top.iter().map(|judged| {
         let (side, roof) = match judged.limit() {
-            Ok(load) => (bound_by(load, if load.is_memory() { "memory" } else { "compute" }), Cell::text(load.name())),
+            Ok(load) => {
+                (bound_by(judged, load, if load.is_memory() { "memory" } else { "compute" }), Cell::text(load.name()))
+            }
             Err(reason) => (reason.clone(), reason),
         };
         let side = Cell { flag: judged.limit().ok().and(crate::finding::left_out(judged)), ..side };

@@ -1,5 +1,6 @@
 //! The analysis on an invented GPU with round ceilings, and kernels of 1,000 ns.
 
+use rpc_plugin_api::advice::{Rule, RuleKind, RuleTest};
 use rpc_plugin_api::analyses::KernelScope;
 use rpc_plugin_api::data::MeasuredCeiling;
 use rpc_plugin_api::rooflines::{Arithmetic, CountedCeiling, RoofKind, RoofMetrics};
@@ -105,6 +106,39 @@ fn a_streaming_kernel_is_bound_by_the_level_that_needs_longest() {
 }
 
 #[test]
+fn a_near_roof_is_called_the_bound_only_if_the_packs_verdict_names_its_unit() {
+    let with_verdict = |name: &str| {
+        let (title, detail, model, remedy, evidence, rests_on, weakens, blocks, sources) = Default::default();
+        let (kind, test) = (RuleKind::Verdict, RuleTest::Metric("applies".into()));
+        let (name, weight, least_gain) = (name.into(), None, 0.0);
+        let rule = Rule {
+            name,
+            kind,
+            test,
+            weight,
+            least_gain,
+            title,
+            detail,
+            model,
+            remedy,
+            evidence,
+            rests_on,
+            weakens,
+            blocks,
+            sources,
+        };
+        let workload = Workload { rules: vec![rule], ..workload(&[&[("FP32", 400e3), ("HBM", 600e3)]]) };
+        analyzed(workload.with_average(Some(0), "applies", 1.0).with_average(Some(0), "load.busiest", 95.0))
+    };
+    assert_eq!(with_verdict("bound/hbm").verdict(), "Memory-bound (HBM), at 60% of the measured roof");
+    let elsewhere = with_verdict("bound/vector");
+    assert_eq!(elsewhere.verdict(), "At 60% of its nearest roof, the measured HBM roof");
+    assert_eq!(elsewhere.cells("4.4", "k0")[0], Cell::text("none"));
+    assert!(elsewhere.finding().detail.contains("works in 95% of the cycles"));
+    assert!((elsewhere.finding().gain.as_ref().unwrap().percent_of_gpu_time - 5.0).abs() < 1e-9);
+}
+
+#[test]
 fn a_cache_can_be_the_limit_and_the_point_stands_there() {
     let results = analyzed(workload(&[&[("FP32", 400e3), ("HBM", 100e3), ("L2", 3200e3)]]));
     assert_eq!(results.verdict(), "Memory-bound (L2), at 80% of the measured roof");
@@ -154,7 +188,7 @@ fn a_kernel_that_does_nothing_has_no_verdict() {
 #[test]
 fn without_measurements_the_roofs_are_theoretical_and_say_so() {
     let results = analyzed(Workload { measured_ceilings: Vec::new(), ..workload(&[&[("HBM", 800e3)]]) });
-    assert_eq!(results.verdict(), "Memory-bound (HBM), but only at 40% of the theoretical roof");
+    assert_eq!(results.verdict(), "At 40% of its nearest roof, the theoretical HBM roof");
     assert_eq!(results.numbers("4.1", "HBM rate")[1], None);
     assert!(results.view("4.1").notes[0].contains("theoretical"));
     assert!(results.chart().lines.iter().all(|line| line.dashed));

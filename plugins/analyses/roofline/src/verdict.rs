@@ -6,6 +6,7 @@
 use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::values::{Cell, MissingKind, Value};
 
+use crate::activity::Activity;
 use crate::ceilings::{Ceiling, Ceilings};
 use crate::usage::{Numbers, RoofUsage, Usage, arithmetic};
 
@@ -56,6 +57,7 @@ impl<'a> Load<'a> {
 pub struct Judged<'a> {
     pub kernel: Kernel,
     pub usage: Usage,
+    pub activity: Activity,
     /// Those with any work, the longest first.
     pub loads: Vec<Load<'a>>,
     /// The roofs whose work or ceiling is unknown, each with the reason.
@@ -65,7 +67,7 @@ pub struct Judged<'a> {
 }
 
 impl<'a> Judged<'a> {
-    pub fn new(usage: Usage, kernel: Kernel, ceilings: &'a Ceilings<'a>) -> Self {
+    pub fn new(usage: Usage, activity: Activity, kernel: Kernel, ceilings: &'a Ceilings<'a>) -> Self {
         let (mut loads, mut unknown) = (Vec::<Load>::new(), Vec::new());
         for (index, ceiling) in ceilings.with_metrics() {
             let RoofUsage { amount, rate, .. } = &usage.roofs[index];
@@ -88,7 +90,7 @@ impl<'a> Judged<'a> {
         loads.iter_mut().for_each(|load| load.parts.sort_by(|a, b| b.nanoseconds.total_cmp(&a.nanoseconds)));
         loads.sort_by(|a, b| b.nanoseconds().total_cmp(&a.nanoseconds()));
         let numbers = numbers(ceilings, &usage, loads.first());
-        Self { kernel, usage, loads, unknown, numbers }
+        Self { kernel, usage, activity, loads, unknown, numbers }
     }
 
     /// The limit, or why there is no verdict.
@@ -104,6 +106,11 @@ impl<'a> Judged<'a> {
             }
             (_, None) => Err(Cell::missing(MissingKind::DivisionByZero, "it moved no data and did no arithmetic")),
         }
+    }
+
+    /// Whether the kernel may be called bound by its limit: that roof is near, and the pack's verdict names no other.
+    pub fn is_bound_by(&self, load: &Load) -> bool {
+        load.share().is_none_or(|share| share >= NEAR_ROOF) && !self.activity.points_elsewhere(load.main().ceiling.roof)
     }
 
     /// How near it is to its roof.

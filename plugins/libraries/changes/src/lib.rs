@@ -10,7 +10,7 @@ mod run;
 mod scatter;
 mod wording;
 
-pub use causes::{Explanation, explain};
+pub use causes::{Explanation, LikelyCause, explain};
 pub use change::{Change, Sample};
 pub use pairing::{Matching, Pair, Pairing};
 pub use run::{Run, Samples, duration_info};
