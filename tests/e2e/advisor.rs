@@ -50,7 +50,8 @@ fn every_rule_fires_on_its_faulty_kernel_and_not_on_the_healthy_one() {
     let of_formulas = rules.iter().filter(|rule| matches!(rule.test, RuleTest::Metric(_)));
     let (names, found) = (BTreeSet::from_iter(of_formulas.map(|rule| rule.stable_name())), findings(&["-p", PAIRS]));
     assert!(names.contains("scratch-spill") && names.contains("uncoalesced-access"));
-    for name in names {
+    // A simulation records every counter, so the pack's own tests cover this one.
+    for name in names.into_iter().filter(|name| *name != "f8-not-counted") {
         let fired = find(&found, &format!("with {name}"), name).unwrap_or_else(|| panic!("{name} did not fire"));
         let healthy = format!("without {name}");
         assert!(found.iter().any(|finding| finding["kernel"] == *healthy), "{name} has no healthy kernel");

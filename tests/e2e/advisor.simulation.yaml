@@ -196,3 +196,9 @@ kernels:
   - name: without excess-cycles
     shape: {grid_size: 16777216, workgroup_size: 256, arch_vgprs: 16, sgprs: 32}
     parameters: {loads: 8, stores: 1, efficiency: 0.3}
+  - name: with low-clock
+    shape: {grid_size: 16777216, workgroup_size: 256, arch_vgprs: 16, sgprs: 32}
+    parameters: {loads: 8, stores: 1, time_factor: 2}
+  - name: without low-clock
+    shape: {grid_size: 16777216, workgroup_size: 256, arch_vgprs: 16, sgprs: 32}
+    parameters: {loads: 8, stores: 1}

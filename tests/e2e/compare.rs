@@ -136,3 +136,33 @@ fn report_diff_looks_past_the_top_kernels() {
     let document = compared(&scratch, "-p w -p new --report-diff 10 --max-stat-num 1");
     assert!(each(&document["tables"], "title").contains(&"Metrics of copy".to_owned()));
 }
+
+/// The titles of the findings that lead a comparison of two traces. Each kernel has a name and its launches' microseconds.
+fn leading(before: &[(&str, &[u64])], after: &[(&str, &[u64])]) -> Vec<String> {
+    let scratch = Scratch::new();
+    for (file, kernels) in [("a_kernel_trace.csv", before), ("b_kernel_trace.csv", after)] {
+        let mut csv = "Kind,Agent_Id,Queue_Id,Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n".to_owned();
+        let launches = kernels.iter().flat_map(|(name, times)| times.iter().map(move |time| (name, time)));
+        for (id, (name, microseconds)) in (1_u64..).zip(launches) {
+            let start = id * 100_000_007;
+            csv += &format!("KERNEL_DISPATCH,1,1,{id},{name},{start},{}\n", start + 1000 * microseconds);
+        }
+        scratch.write(file, csv);
+    }
+    each(&compared(&scratch, "-p a_kernel_trace.csv -p b_kernel_trace.csv")["findings"], "title")
+}
+
+#[test]
+fn differences_lead_by_the_time_at_stake_and_a_trifle_never_does() {
+    let titles = leading(
+        &[("big", &[1000, 1000]), ("often", &[500]), ("tiny", &[1, 1]), ("once", &[2000])],
+        &[("big", &[1100, 1100]), ("often", &[500, 500]), ("tiny", &[3, 3]), ("once", &[2080])],
+    );
+    assert_eq!(titles[1..], ["The launches of often went from 1 to 2", "big takes 10.0% more time for each dispatch"]);
+}
+
+#[test]
+fn a_change_that_is_one_wild_launch_is_called_that() {
+    let titles = leading(&[("step", &[100, 101, 99])], &[("step", &[1000, 101, 99])]);
+    assert_eq!(titles, ["The selected kernels take 4.00 times as much GPU time, mostly from one launch of step"]);
+}

@@ -49,3 +49,14 @@ fn an_index_that_a_metric_lacks_and_a_row_of_an_analysis_are_refused_as_such() {
     scratch.rpc("explain l2.hit_rate[3] --example").assert_refused(&["has a single value"]);
     scratch.rpc("explain 4.1.9 --example").assert_refused(&["worked out by an analysis"]);
 }
+
+#[test]
+fn a_fallback_on_a_derived_counter_is_named_with_its_reason() {
+    let scratch = crate::harness::Scratch::new();
+    scratch.write("w/sysinfo.csv", "gpu_arch,cu_per_gpu,se_per_gpu\ngfx90a,104,8\n");
+    scratch.write("w/pmc_perf.csv", "Dispatch_ID,Kernel_Name,Grid_Size,Workgroup_Size,FETCH_SIZE\n0,k,256,256,2.5\n");
+    let finished = scratch.rpc("explain fabric.read_bytes -p w");
+    for part in ["1024 * FETCH_SIZE, because TCC_EA_RDREQ_32B was not collected", "2560 Bytes"] {
+        assert!(finished.text().contains(part), "no {part} in {}", finished.stdout);
+    }
+}
