@@ -7,6 +7,7 @@
 mod builders;
 mod code;
 mod grouping;
+mod metric;
 mod output;
 mod queries;
 pub mod ranges;
@@ -15,7 +16,8 @@ mod statistics;
 pub mod timeline;
 mod workload;
 
-pub use builders::{Dispatch, Metric, Recording};
+pub use builders::{Dispatch, Recording};
+pub use metric::Metric;
 pub use output::{ByteSink, Database, Output, ParquetTable, Written};
 pub use session::{Session, Views, analyze, analyze_rich, options};
 pub use workload::{Answer, Workload};

@@ -1,13 +1,10 @@
 //! Describes a recording by its dispatches and metrics. The stand-in derives the rest, as the host does.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use super::Workload;
 use super::statistics::{deviation, quantile};
-use crate::KERNEL_DURATION;
-use crate::data::{CounterColumn, DispatchBatch, Durations, Kernel, MetricInfo};
-use crate::values::{Direction, Unit, UnitKind};
+use super::{Metric, Workload};
+use crate::data::{CounterColumn, DispatchBatch, Durations, Kernel};
 
 /// One launch of a kernel. What is not set was not recorded.
 #[derive(Debug, Clone, Default)]
@@ -66,57 +63,6 @@ impl Dispatch {
     pub fn with(mut self, name: impl Into<String>, value: f64) -> Self {
         self.counters.insert(name.into(), value);
         self
-    }
-}
-
-type Formula = Arc<dyn Fn(&[f64]) -> f64 + Send + Sync>;
-
-/// A metric, as a pack would define it.
-#[derive(Clone)]
-pub struct Metric {
-    pub(super) info: MetricInfo,
-    pub(super) inputs: Vec<String>,
-    /// Or why the hardware cannot measure it.
-    pub(super) formula: Result<Formula, String>,
-    pub(super) peak: Option<f64>,
-}
-
-impl Metric {
-    /// Until it has a formula, its value is what [`Dispatch::with`] sets under its name.
-    pub fn new(name: impl Into<String>, unit: Unit) -> Self {
-        let name = name.into();
-        let (title, about) = (name.clone(), String::new());
-        let info = MetricInfo { name: name.clone(), title, about, unit, better: None, row: None, dimension: None };
-        Self { info, inputs: vec![name], formula: Ok(Arc::new(|values| values[0])), peak: None }
-    }
-
-    /// Each input is a counter or [`KERNEL_DURATION`]. An average is the formula of the inputs' means, so a rate over
-    /// several dispatches is not the mean of their rates.
-    pub fn with_formula<const N: usize>(
-        self,
-        inputs: [&str; N],
-        formula: impl Fn([f64; N]) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        let formula: Formula = Arc::new(move |values| formula(std::array::from_fn(|input| values[input])));
-        Self { inputs: inputs.map(str::to_owned).into(), formula: Ok(formula), ..self }
-    }
-
-    pub fn with_peak(self, peak: f64) -> Self {
-        Self { peak: Some(peak), ..self }
-    }
-
-    pub fn better(mut self, direction: Direction) -> Self {
-        self.info.better = Some(direction);
-        self
-    }
-
-    /// The hardware cannot measure it.
-    pub fn unavailable(self, reason: impl Into<String>) -> Self {
-        Self { inputs: Vec::new(), formula: Err(reason.into()), ..self }
-    }
-
-    pub(super) fn of_duration() -> Self {
-        Self::new(KERNEL_DURATION, Unit::new(UnitKind::Time, "ns"))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod figures;
 mod form;
+mod head;
 mod pack_tables;
 mod results;
 mod tables;

@@ -5,8 +5,8 @@ use rpc_tidy::json::Prewritten;
 use serde::{Serialize, Serializer};
 
 use crate::form::Form;
-use crate::results::{Headed, Table};
-use crate::tables::{Column, Row, keys};
+use crate::head::Headed;
+use crate::tables::{Column, Row, Table, keys};
 
 /// One table, as it was last written.
 #[derive(Default)]

@@ -11,9 +11,10 @@ use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use crate::figures::{Figure, key_lists};
-use crate::form::{Form, Text};
+use crate::form::Form;
+use crate::head::Headed;
 use crate::pack_tables::WrittenTable;
-use crate::tables::{Column, Row, keys};
+use crate::tables::{Column, Row, Table, keys};
 
 const KEYS_AFTER_TABLES: [&str; 7] = ["findings", "trees", "diagrams", "scatters", "series", "heat_maps", "listings"];
 
@@ -89,30 +90,6 @@ impl Results<'_> {
     }
 }
 
-/// The fields that every result has, and those of its kind.
-#[derive(Serialize)]
-pub struct Headed<'a, T> {
-    id: &'a str,
-    title: &'a str,
-    section: &'a str,
-    summary: bool,
-    notes: Vec<Text<'a>>,
-    #[serde(flatten)]
-    body: T,
-}
-
-impl<'a, T> Headed<'a, T> {
-    pub fn new(View { id, title, section, summary, notes, .. }: &'a View, form: Form<'a>, body: T) -> Self {
-        let notes = notes.iter().map(|note| form.shared_by_kernels(note)).collect();
-        Self { id, title, section, summary: *summary, notes, body }
-    }
-
-    pub fn with_body<B>(self, body: B) -> Headed<'a, B> {
-        let Self { id, title, section, summary, notes, .. } = self;
-        Headed { id, title, section, summary, notes, body }
-    }
-}
-
 struct Figures<'a> {
     views: Vec<&'a RichView>,
     form: Form<'a>,
@@ -163,13 +140,6 @@ struct Tables<'a> {
     of_pack: &'a [&'a PackTable],
     written: RefCell<&'a mut BTreeMap<usize, WrittenTable>>,
     form: Form<'a>,
-}
-
-#[derive(Serialize)]
-pub struct Table<'a, C, R> {
-    pub name_title: &'a str,
-    pub columns: C,
-    pub rows: R,
 }
 
 /// Those of a table's first page, and of the pages that follow it in the stream.

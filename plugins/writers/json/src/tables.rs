@@ -26,6 +26,13 @@ pub fn keys(columns: &[views::Column]) -> Vec<String> {
 }
 
 #[derive(Serialize)]
+pub struct Table<'a, C, R> {
+    pub name_title: &'a str,
+    pub columns: C,
+    pub rows: R,
+}
+
+#[derive(Serialize)]
 pub struct Column<'a> {
     key: &'a str,
     title: &'a str,
