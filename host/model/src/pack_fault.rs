@@ -21,9 +21,9 @@ pub struct PackFault {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Focus {
     Key,
-    Word(String),
+    Word(Box<str>),
     /// A word that names nothing. The pack may have dropped what it named.
-    UnknownName(String),
+    UnknownName(Box<str>),
     /// A character of a formula, by how many come before it. Blanks do not count, since YAML folds them.
     Character(usize),
     Found(Box<TextPosition>),
@@ -60,11 +60,11 @@ impl PackFault {
     }
 
     pub fn on(self, word: &str) -> Self {
-        Self { focus: Focus::Word(word.to_owned()), ..self }
+        Self { focus: Focus::Word(word.into()), ..self }
     }
 
     pub fn on_unknown(self, name: &str) -> Self {
-        Self { focus: Focus::UnknownName(name.to_owned()), ..self }
+        Self { focus: Focus::UnknownName(name.into()), ..self }
     }
 
     /// Puts `keys` before those that it has.

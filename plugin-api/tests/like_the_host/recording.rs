@@ -44,14 +44,14 @@ pub fn rows(count: u32) -> Vec<Row> {
     let row = |at: u32| {
         let kernel = ["gemm", "gemm", "copy", "timed_only", "copy", "tie_b", "tie_a", "gemm"][at as usize % 8];
         let holds = |counter: u32| match kernel {
-            "gemm" => at % 5 != 0,
-            "copy" => (at + counter) % 3 != 0,
+            "gemm" => !at.is_multiple_of(5),
+            "copy" => !(at + counter).is_multiple_of(3),
             _ => kernel == "tie_a" && counter < 2,
         };
         Row {
             kernel,
             rank: at % RANKS,
-            gpu: (at % 11 != 0).then_some(at % 2),
+            gpu: (!at.is_multiple_of(11)).then_some(at % 2),
             duration_ns: match kernel {
                 "tie_a" | "tie_b" => Some(7.0),
                 _ => (at % 7 != 2).then_some(f64::from(100 + at * 37 % 50)),

@@ -109,6 +109,7 @@ pub trait ValuesInFiles: Send + Sync {
     fn gather(&self, rows: &[u32], wanted: &[Wanted], into: &mut CounterBatch) -> Result<(), InputError>;
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each run, and nearly all are stored")]
 pub enum Values {
     Stored(StoredValues),
     InFiles(Box<dyn ValuesInFiles>),
