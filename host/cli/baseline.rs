@@ -33,7 +33,7 @@ impl PairFlags {
     /// Tells each report after the first of its renamed kernels. A new name has to be in only one of them.
     pub fn apply(&self, reports: &[Arc<Report>]) -> Result<(), InputError> {
         let [baseline, later @ ..] = reports else { return Ok(()) };
-        let rank_in = |report: &Report, name: &str| report.kernels().find(|it| is_named(it, name)).map(|it| it.rank);
+        let place_in = |report: &Report, name: &str| report.kernels().find(|it| is_named(it, name)).map(|it| it.place);
         let unknown = |report: &Report, name: &str| {
             InputError::new(format!("--pair: no kernel is named `{}`", printable(name)), known_kernels(report))
                 .in_file(&report.workload().path)
@@ -41,17 +41,17 @@ impl PairFlags {
         let mut renames = vec![Vec::<Rename>::new(); later.len()];
         for (old, new) in &self.pair {
             let last = later.last().ok_or_else(|| InputError::new("--pair needs two workloads", "Pass -p twice."))?;
-            let old_rank = rank_in(baseline, old).ok_or_else(|| unknown(baseline, old))?;
-            if later.iter().all(|report| rank_in(report, new).is_none()) {
+            let old_place = place_in(baseline, old).ok_or_else(|| unknown(baseline, old))?;
+            if later.iter().all(|report| place_in(report, new).is_none()) {
                 return Err(unknown(last, new));
             }
             for (report, renames) in later.iter().zip(&mut renames) {
-                let Some(kernel) = rank_in(report, new) else { continue };
-                if renames.iter().any(|known| known.baseline == old_rank || known.kernel == kernel) {
+                let Some(kernel) = place_in(report, new) else { continue };
+                if renames.iter().any(|known| known.baseline == old_place || known.kernel == kernel) {
                     let cause = format!("--pair {}={} pairs a kernel again", printable(old), printable(new));
                     return Err(InputError::new(cause, "Name each kernel once."));
                 }
-                renames.push(Rename { baseline: old_rank, kernel });
+                renames.push(Rename { baseline: old_place, kernel });
             }
         }
         later.iter().zip(renames).for_each(|(report, renames)| _ = report.renames.set(renames));

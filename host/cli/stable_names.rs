@@ -71,7 +71,7 @@ impl OfAnalysis {
         let settings = OutputFlags::default().settings(&Presentation::default());
         let session = host.session_on(report.clone(), settings)?;
         // Over one kernel, an analysis says what it says of that kernel.
-        let only_kernel = report.kernels().next().filter(|_| report.kernels().len() == 1).map(|kernel| kernel.rank);
+        let only_kernel = report.kernels().next().filter(|_| report.kernels().len() == 1).map(|kernel| kernel.place);
         let absent = || {
             let reason =
                 format!("the {} analysis gives no single value for these dispatches", self.plugin.manifest.name);

@@ -78,14 +78,14 @@ impl Check {
         let reports = workloads.open_with(host, &presentation, |position, workload, filter| match position {
             // A saved baseline had its dispatches chosen when it was saved.
             0 if workload.is_of_whole_kernels() => Filter {
-                kernel_ranks: filter.kernel_ranks,
+                kernel_places: filter.kernel_places,
                 kernel_names: filter.kernel_names,
                 excluded_names: filter.excluded_names,
                 ..Filter::default()
             },
             0 => filter,
             // The baseline says which kernels are guarded. They may since have changed places, or gone.
-            _ => Filter { kernel_ranks: Vec::new(), kernel_names: Vec::new(), ..filter },
+            _ => Filter { kernel_places: Vec::new(), kernel_names: Vec::new(), ..filter },
         })?;
         self.pairs.apply(&reports)?;
         let mut resolved = thresholds::resolve(host, &file, &reports[0], &reports[1])

@@ -88,10 +88,10 @@ pub fn on_step(percent: f64, baseline: &Report) -> Result<Threshold, InputError>
 /// `filter` chooses kernels. A name can match a new kernel, and a place in the baseline cannot.
 pub fn selection_for_totals(filter: &Filter, new: &Report) -> Threshold {
     let is_chosen = |kernel: &&Kernel| {
-        filter.kernel_ranks.is_empty() && filter.kernel_names.iter().any(|regex| is_match(regex, kernel))
+        filter.kernel_places.is_empty() && filter.kernel_names.iter().any(|regex| is_match(regex, kernel))
     };
-    let chooses = !(filter.kernel_ranks.is_empty() && filter.kernel_names.is_empty());
-    let kernels = chooses.then(|| new.kernels().filter(is_chosen).map(|kernel| kernel.rank).collect());
+    let chooses = !(filter.kernel_places.is_empty() && filter.kernel_names.is_empty());
+    let kernels = chooses.then(|| new.kernels().filter(is_chosen).map(|kernel| kernel.place).collect());
     Threshold { metric: Some(TOTAL_DURATION.to_owned()), kernels, limit: None }
 }
 
@@ -147,10 +147,10 @@ fn on_baseline(entry: &ThresholdEntry, mut threshold: Threshold, baseline: &Repo
 
 /// A kernel's own name wins, since most names are not the regular expressions that would match them.
 fn matching(baseline: &Report, pattern: &str) -> Result<Vec<u32>, InputError> {
-    let ranks = |test: &dyn Fn(&Kernel) -> bool| baseline.kernels().filter(|it| test(it)).map(|it| it.rank).collect();
-    let mut found: Vec<u32> = ranks(&|kernel| is_named(kernel, pattern));
+    let places = |test: &dyn Fn(&Kernel) -> bool| baseline.kernels().filter(|it| test(it)).map(|it| it.place).collect();
+    let mut found: Vec<u32> = places(&|kernel| is_named(kernel, pattern));
     if let (true, Ok(regex)) = (found.is_empty(), Regex::new(pattern)) {
-        found = ranks(&|kernel| is_match(&regex, kernel));
+        found = places(&|kernel| is_match(&regex, kernel));
     }
     if found.is_empty() {
         let cause = format!("`{}` matches no kernel of the baseline", printable(pattern));
@@ -160,7 +160,7 @@ fn matching(baseline: &Report, pattern: &str) -> Result<Vec<u32>, InputError> {
 }
 
 /// Why none of the kernels has a value, if none has.
-fn lack_of(metric: &str, ranks: Option<&[u32]>, baseline: &Report) -> Result<Option<String>, InputError> {
+fn lack_of(metric: &str, places: Option<&[u32]>, baseline: &Report) -> Result<Option<String>, InputError> {
     if [KERNEL_LAUNCHES, TOTAL_LAUNCHES].contains(&metric) {
         return Ok(None);
     }
@@ -169,13 +169,14 @@ fn lack_of(metric: &str, ranks: Option<&[u32]>, baseline: &Report) -> Result<Opt
         return Ok((!is_trace).then(|| "only a trace without counters has steps".to_owned()));
     }
     if [KERNEL_DURATION, TOTAL_DURATION].contains(&metric) {
-        let mut kernels = baseline.kernels().filter(|kernel| ranks.is_none_or(|ranks| ranks.contains(&kernel.rank)));
+        let mut kernels =
+            baseline.kernels().filter(|kernel| places.is_none_or(|places| places.contains(&kernel.place)));
         return Ok(kernels.all(|kernel| kernel.durations.is_none()).then(|| "the duration is unknown".to_owned()));
     }
     let answer = baseline.query(&Query {
         metrics: vec![metric.to_owned()],
         statistics: vec![Statistic::Avg],
-        selection: ranks.map_or(Selection::All, |ranks| Selection::Kernels(ranks.to_vec())),
+        selection: places.map_or(Selection::All, |places| Selection::Kernels(places.to_vec())),
         group_by: vec![Key::Kernel],
     })?;
     let reasons = (0..answer.group_count()).map(|group| match answer.cell(0, group).value {

@@ -61,15 +61,15 @@ impl FilterFlags {
             selectors,
             within: None,
             gpus: self.gpu_id.for_path(position, paths)?,
-            process_ranks: self.rank.for_path(position, paths)?,
+            ranks: self.rank.for_path(position, paths)?,
             dispatches: self.dispatch.for_path(position, paths)?,
-            kernel_ranks: self.kernel.for_path(position, paths)?,
+            kernel_places: self.kernel.for_path(position, paths)?,
             kernel_names: self.kernel_name.for_path(position, paths)?,
         })
     }
 }
 
-fn rank(text: &str) -> Result<u32, &'static str> {
+fn kernel_place(text: &str) -> Result<u32, &'static str> {
     text.parse().map_err(|_| "give a kernel's number in Top Kernels, or select by name with --kernel-name")
 }
 
@@ -84,7 +84,7 @@ impl Args for FilterFlags {
         let command = command.args([
             list("kernel", "N", "Kernels by their place in Top Kernels. 0 is the kernel with the most time")
                 .short('k')
-                .value_parser(rank),
+                .value_parser(kernel_place),
             flag("kernel-name", "REGEX", "Kernels whose name or alias matches").value_parser(Regex::new),
             flag("exclude-kernel", "REGEX", "Leave out the kernels whose name or alias matches")
                 .value_parser(Regex::new),

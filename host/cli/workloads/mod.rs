@@ -139,7 +139,7 @@ impl WorkloadFlags {
         opening.extend(corrections.flat_map(|correction| flag("--specs-correction", correction)));
         let gpus = filter.gpus.iter().flat_map(|gpu| flag("--gpu-id", gpu.to_string()));
         let dispatches = filter.dispatches.iter().flat_map(|pattern| flag("--dispatch", pattern.to_string()));
-        let ranks = filter.process_ranks.iter().flat_map(|rank| flag("--rank", rank.to_string()));
+        let ranks = filter.ranks.iter().flat_map(|rank| flag("--rank", rank.to_string()));
         let selections = filter.selectors.iter().flat_map(|selector| selector.words.iter().cloned());
         let skipped = Some(filter.skipped_launches).filter(|count| *count > 0);
         let in_time = skipped.map(|count| format!("--skip-launches={count}")).into_iter();

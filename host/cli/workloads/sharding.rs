@@ -62,7 +62,7 @@ impl WorkloadFlags {
         let (shard, folder) = (shard.map_or_else(shard_of_launcher, Ok)?, parts_folder(name, path)?);
         crate::overwriting::check(&shard.file_in(&folder), &host.yaml_files(), "--output-name")?;
         let (filter, corrections) = (self.filters.for_path(0, 1)?, self.corrections());
-        if !(filter.kernel_ranks.is_empty() && filter.kernel_names.is_empty() && filter.process_ranks.is_empty()) {
+        if !(filter.kernel_places.is_empty() && filter.kernel_names.is_empty() && filter.ranks.is_empty()) {
             let remedy = "Select kernels in the merge. For one rank, pass its folder without --shard.";
             return Err(InputError::new("a shard cannot select by --kernel, --kernel-name or --rank", remedy));
         }

@@ -42,7 +42,7 @@ fn both(count: u32, filter: &Filter) -> (Workload, Report) {
 
 fn filters() -> [Filter; 4] {
     let filter =
-        |gpus: &[u32], ranks: &[u32]| Filter { gpus: gpus.into(), kernel_ranks: ranks.into(), ..Filter::default() };
+        |gpus: &[u32], ranks: &[u32]| Filter { gpus: gpus.into(), kernel_places: ranks.into(), ..Filter::default() };
     [filter(&[], &[]), filter(&[], &[1, 2, 4]), filter(&[1], &[]), filter(&[0], &[0, 2])]
 }
 

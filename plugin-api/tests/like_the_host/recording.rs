@@ -86,7 +86,7 @@ pub fn for_the_kit(rows: &[Row], filter: &Filter) -> Workload {
     };
     let workload = Workload { arch: Some("test".into()), ..Workload::default() };
     let workload = metrics.into_iter().fold(workload, Workload::with_metric).with_dispatches(rows.iter().map(dispatch));
-    workload.with_gpu_filter(&filter.gpus).with_kernel_filter(&filter.kernel_ranks)
+    workload.with_gpu_filter(&filter.gpus).with_kernel_filter(&filter.kernel_places)
 }
 
 pub fn for_the_host(rows: &[Row], filter: &Filter) -> Report {

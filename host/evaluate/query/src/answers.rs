@@ -43,7 +43,8 @@ pub struct Durations {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Kernel {
     /// Its place by total time, from 0, before the filters on kernels: what `-k` takes.
-    pub rank: u32,
+    /// Its place by total time, from 0. WIT calls this its rank.
+    pub place: u32,
     pub name: String,
     pub short_name: String,
     pub count: u64,
@@ -61,7 +62,7 @@ pub struct DispatchBatch {
     pub id: Vec<String>,
     pub kernel: Vec<u32>,
     pub process: Vec<String>,
-    /// The MPI rank. Elsewhere a kernel's rank is its place by total time.
+    /// The MPI rank.
     pub rank: Vec<Option<u32>>,
     pub gpu: Vec<Option<u32>>,
     pub queue: Vec<Option<u64>>,
@@ -110,6 +111,6 @@ pub struct DimensionInfo {
 
 impl Kernel {
     pub fn link(&self) -> KernelLink {
-        KernelLink { rank: self.rank, short_name: self.short_name.clone() }
+        KernelLink { place: self.place, short_name: self.short_name.clone() }
     }
 }

@@ -17,7 +17,7 @@ use crate::answers::Kernel;
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
     /// The ranks of a parallel job.
-    pub process_ranks: Vec<u32>,
+    pub ranks: Vec<u32>,
     pub gpus: Vec<u32>,
     pub dispatches: Vec<DispatchPattern>,
     /// How many of each kernel's first launches are left out, in each process.
@@ -26,8 +26,8 @@ pub struct Filter {
     pub selectors: Vec<Selector>,
     /// For each row, whether all selectors chose it. The caller sets it, since this crate cannot run analyses.
     pub within: Option<Vec<bool>>,
-    /// Ranks by total time, among the dispatches that the filters above leave.
-    pub kernel_ranks: Vec<u32>,
+    /// Places by total time, among the dispatches that the filters above leave.
+    pub kernel_places: Vec<u32>,
     pub kernel_names: Vec<Regex>,
     pub excluded_names: Vec<Regex>,
 }
@@ -95,21 +95,21 @@ impl Filter {
     /// The rows that pass all filters but those on kernels.
     pub(crate) fn rows(&self, workload: &Workload) -> Result<Vec<u32>, InputError> {
         let dispatches = &workload.dispatches;
-        let splits_kernels = !(self.process_ranks.is_empty() && self.gpus.is_empty() && self.dispatches.is_empty());
+        let splits_kernels = !(self.ranks.is_empty() && self.gpus.is_empty() && self.dispatches.is_empty());
         let splits_in_time = self.skipped_launches > 0 || self.window.is_some();
         if (splits_kernels || splits_in_time || !self.selectors.is_empty()) && workload.is_of_whole_kernels() {
             let remedy = "Select with --kernel or --kernel-name, or pass the workload that it came from.";
             return Err(InputError::new("it holds the results of whole kernels, not of their dispatches", remedy));
         }
         let mut rows: Vec<u32> = (0..dispatches.len() as u32).collect();
-        if !self.process_ranks.is_empty() {
+        if !self.ranks.is_empty() {
             let present: BTreeSet<u32> = workload.processes.iter().filter_map(|process| process.rank).collect();
-            if let Some(rank) = self.process_ranks.iter().find(|rank| !present.contains(rank)) {
+            if let Some(rank) = self.ranks.iter().find(|rank| !present.contains(rank)) {
                 let remedy = format!("The ranks that ran kernels: {}.", listed(present, 32));
                 return Err(InputError::new(format!("--rank {rank} matches no dispatch"), remedy));
             }
             let rank_of = |row: u32| workload.processes[dispatches.launch(row as usize).process.0 as usize].rank;
-            rows.retain(|&row| rank_of(row).is_some_and(|rank| self.process_ranks.contains(&rank)));
+            rows.retain(|&row| rank_of(row).is_some_and(|rank| self.ranks.contains(&rank)));
         }
         if !self.gpus.is_empty() {
             let used: BTreeSet<u32> = dispatches.launches().iter().filter_map(|launch| launch.gpu).collect();
@@ -119,7 +119,7 @@ impl Filter {
             }
             rows.retain(|&row| dispatches.launch(row as usize).gpu.is_some_and(|gpu| self.gpus.contains(&gpu)));
         }
-        if rows.is_empty() && !(self.process_ranks.is_empty() && self.gpus.is_empty()) {
+        if rows.is_empty() && !(self.ranks.is_empty() && self.gpus.is_empty()) {
             return Err(self.no_rank_on_gpu(workload));
         }
         if !self.dispatches.is_empty() {
@@ -157,7 +157,7 @@ impl Filter {
 
     /// The error for ranks and GPUs that each exist, but have no dispatch in common.
     fn no_rank_on_gpu(&self, workload: &Workload) -> InputError {
-        let flags = [("--rank", &self.process_ranks), ("--gpu-id", &self.gpus)];
+        let flags = [("--rank", &self.ranks), ("--gpu-id", &self.gpus)];
         let given = flags.iter().filter(|(_, values)| !values.is_empty());
         let given: Vec<_> = given.map(|(flag, values)| format!("{flag} {}", listed(*values, 32))).collect();
         let launches = (0..workload.dispatches.len()).map(|row| workload.dispatches.launch(row));
@@ -171,15 +171,15 @@ impl Filter {
     pub(crate) fn kernels(&self, ranked: &[Kernel]) -> Result<Vec<bool>, InputError> {
         let refuse = |filter: String| {
             let kernels =
-                listed(ranked.iter().map(|kernel| format!("{} {}", kernel.rank, printable(&kernel.short_name))), 10);
+                listed(ranked.iter().map(|kernel| format!("{} {}", kernel.place, printable(&kernel.short_name))), 10);
             Err(InputError::new(format!("{filter} matches no kernel"), format!("The kernels: {kernels}.")))
         };
-        if let Some(rank) = self.kernel_ranks.iter().find(|&&rank| rank as usize >= ranked.len()) {
-            return refuse(format!("--kernel {rank}"));
+        if let Some(place) = self.kernel_places.iter().find(|&&place| place as usize >= ranked.len()) {
+            return refuse(format!("--kernel {place}"));
         }
         let passes = |kernel: &Kernel| {
             let named = |regex: &Regex| regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name);
-            (self.kernel_ranks.is_empty() || self.kernel_ranks.contains(&kernel.rank))
+            (self.kernel_places.is_empty() || self.kernel_places.contains(&kernel.place))
                 && (self.kernel_names.is_empty() || self.kernel_names.iter().any(named))
                 && !self.excluded_names.iter().any(named)
         };
@@ -189,7 +189,7 @@ impl Filter {
                 Err(InputError::new("--exclude-kernel leaves none of the selected kernels", "Exclude fewer."))
             }
             Some(regex) if !passed.contains(&true) => {
-                let beside = if self.kernel_ranks.is_empty() { "" } else { " together with --kernel" };
+                let beside = if self.kernel_places.is_empty() { "" } else { " together with --kernel" };
                 refuse(format!("--kernel-name `{}`{beside}", printable(regex.as_str())))
             }
             _ => Ok(passed),

@@ -12,7 +12,7 @@ pub struct Ranking {
     /// By [`KernelId`], also of the kernels that the filters leave out.
     pub short_names: Vec<String>,
     /// By [`KernelId`]. Meaningless for a kernel with no row.
-    rank_of_kernel: Vec<u32>,
+    place_of_kernel: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
@@ -35,7 +35,7 @@ impl Ranking {
             .filter(|(_, ((launches, _), _))| launches.count > 0)
             .map(|(id, ((Launches { count, counted, durations }, name), short_name))| {
                 let name = (*name).to_owned();
-                (id, Kernel { rank: 0, name, short_name, count, counted, durations, percent: None })
+                (id, Kernel { place: 0, name, short_name, count, counted, durations, percent: None })
             })
             .collect();
         let time = |kernel: &Kernel| kernel.durations.map_or(0.0, |durations| durations.sum);
@@ -44,18 +44,18 @@ impl Ranking {
         });
 
         let total: f64 = kernels.iter().map(|(_, kernel)| time(kernel)).sum();
-        let mut rank_of_kernel = vec![0; names.len()];
-        for (rank, (id, kernel)) in kernels.iter_mut().enumerate() {
-            kernel.rank = rank as u32;
+        let mut place_of_kernel = vec![0; names.len()];
+        for (place, (id, kernel)) in kernels.iter_mut().enumerate() {
+            kernel.place = place as u32;
             kernel.percent = kernel.durations.filter(|_| total > 0.0).map(|durations| durations.sum / total * 100.0);
-            rank_of_kernel[*id] = kernel.rank;
+            place_of_kernel[*id] = kernel.place;
         }
-        Self { kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(), short_names, rank_of_kernel }
+        Self { kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(), short_names, place_of_kernel }
     }
 
     #[inline]
-    pub fn rank_of_row(&self, workload: &Workload, row: u32) -> u32 {
-        self.rank_of_kernel[workload.dispatches.launch(row as usize).kernel.0 as usize]
+    pub fn place_of_row(&self, workload: &Workload, row: u32) -> u32 {
+        self.place_of_kernel[workload.dispatches.launch(row as usize).kernel.0 as usize]
     }
 }
 

@@ -14,12 +14,12 @@ use crate::ranking::Ranking;
 /// A metric's stable name, and its index if it has a dimension.
 type Indexed = (String, Option<u32>);
 
-const UNRANKED: u32 = u32::MAX;
+const NO_PLACE: u32 = u32::MAX;
 
 /// What is stored of one metric.
 #[derive(Default)]
 struct Saved {
-    /// Positions of rows, by rank. No rank: all kernels together.
+    /// Positions of rows, by place. No place: all kernels together.
     rows: FxHashMap<Option<u32>, Vec<usize>>,
     was_collected: bool,
     /// Why some kernel has no value. Importers store the reason only for the first such kernel.
@@ -27,8 +27,8 @@ struct Saved {
 }
 
 impl Saved {
-    fn add(&mut self, rank: Option<u32>, position: usize, row: &StoredRow) {
-        self.rows.entry(rank).or_default().push(position);
+    fn add(&mut self, place: Option<u32>, position: usize, row: &StoredRow) {
+        self.rows.entry(place).or_default().push(position);
         for (_, cell) in row.cells.iter().filter(|(statistic, _)| *statistic != Statistic::Peak) {
             match &cell.value {
                 Value::Missing(missing) if missing.kind == MissingKind::NotCollected => {
@@ -52,15 +52,15 @@ pub struct StoredIndex {
 impl StoredIndex {
     pub fn new(workload: &Workload, definitions: &Definitions, ranking: &Ranking) -> Self {
         let mut index = Self { kernel_count: ranking.kernels.len(), ..Self::default() };
-        let ranks: FxHashMap<&str, u32> = ranking.kernels.iter().map(|it| (it.name.as_str(), it.rank)).collect();
-        let rank_of = |kernel| ranks.get(workload.kernels.name(KernelId(kernel))).copied().unwrap_or(UNRANKED);
-        let ranks: Vec<_> = (0..workload.kernels.len() as u32).map(rank_of).collect();
+        let places: FxHashMap<&str, u32> = ranking.kernels.iter().map(|it| (it.name.as_str(), it.place)).collect();
+        let place_of = |kernel| places.get(workload.kernels.name(KernelId(kernel))).copied().unwrap_or(NO_PLACE);
+        let places: Vec<_> = (0..workload.kernels.len() as u32).map(place_of).collect();
         let mut resolved = FxHashMap::default();
         for (position, row) in workload.stored.iter().flat_map(|stored| &stored.rows).enumerate() {
             // A kernel that the filters left out may be the one that has a metric's reason.
-            let rank = row.kernel.map(|kernel| ranks[kernel.0 as usize]);
+            let place = row.kernel.map(|kernel| places[kernel.0 as usize]);
             match resolved.entry(&row.metric).or_insert_with(|| resolve(definitions, &row.metric)) {
-                Some(metric) => index.metrics.entry(metric.clone()).or_default().add(rank, position, row),
+                Some(metric) => index.metrics.entry(metric.clone()).or_default().add(place, position, row),
                 None => index.unknown.extend(match &row.metric {
                     StoredMetric::Titled { row, .. } if row.parse::<u32>().is_err() => Some(printable(row)),
                     _ => None,
@@ -105,7 +105,7 @@ impl StoredIndex {
         let Some(stored) = &workload.stored else { return };
         let items: Vec<_> = prepared.map(|item| (item, self.saved(item))).collect();
         for (group, evaluated) in groups.iter().zip(evaluated) {
-            let alone = if let [rank] = group[..] { Some(Some(rank)) } else { None };
+            let alone = if let [place] = group[..] { Some(Some(place)) } else { None };
             let owners = [alone, (group.len() == self.kernel_count).then_some(None)];
             for (&(item, of_metric), Cells { cells, .. }) in items.iter().zip(evaluated) {
                 let positions = owners.iter().flatten().filter_map(|owner| of_metric?.rows.get(owner)).flatten();

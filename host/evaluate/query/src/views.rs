@@ -98,7 +98,7 @@ pub struct Row {
 #[derive(Debug, Clone, PartialEq)]
 pub struct KernelLink {
     /// Its place by total time, from 0, before the filters on kernels: what `-k` takes.
-    pub rank: u32,
+    pub place: u32,
     /// The user's alias, or a shortened name that no other kernel of the workload has.
     pub short_name: String,
 }

@@ -277,7 +277,7 @@ impl Session {
                 report.expect(&expected)?;
             }
             report.evaluate_tables(
-                report.kernels().next().map(|top| top.rank).filter(|_| self.request.settings.per_kernel),
+                report.kernels().next().map(|top| top.place).filter(|_| self.request.settings.per_kernel),
             )?;
             self.analysis_views(Scope::Workload(workload as u32));
             self.check_blocks(workload as u32)?;

@@ -26,7 +26,7 @@ pub struct Limit {
 pub struct Threshold {
     /// None: every metric. There is then no limit.
     pub metric: Option<String>,
-    /// The baseline's kernels, by rank. None: all of them.
+    /// The baseline's kernels, by place. None: all of them.
     pub kernels: Option<Vec<u32>>,
     /// None: it is not guarded.
     pub limit: Option<Limit>,
@@ -55,7 +55,7 @@ impl Cause {
     }
 }
 
-/// Two kernels, by rank, that the user says are one.
+/// Two kernels, by place, that the user says are one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Rename {
     pub baseline: u32,

@@ -35,7 +35,7 @@ static DURATION: LazyLock<Metric> = LazyLock::new(|| Metric {
 
 impl Report {
     pub(crate) fn check_size(&self, values: usize) -> Result<(), Refusal> {
-        let most = LARGEST_ANSWER + MORE_FOR_EACH_KERNEL * self.ranks.len();
+        let most = LARGEST_ANSWER + MORE_FOR_EACH_KERNEL * self.places.len();
         if values > most {
             let cause = format!("the answer would hold {values} values, over {most}");
             return Err(RefusalKind::TooLarge.because(cause, "Ask in parts."));
@@ -71,7 +71,7 @@ impl Report {
         let processes = || dispatches().map(|dispatch| &workload.processes[dispatch.launch.process.0 as usize]);
         DispatchBatch {
             id: rows.iter().map(|&row| workload.dispatch_label(row)).collect(),
-            kernel: rows.iter().map(|&row| self.ranking.rank_of_row(workload, row as u32)).collect(),
+            kernel: rows.iter().map(|&row| self.ranking.place_of_row(workload, row as u32)).collect(),
             process: processes().map(|process| process.label.clone()).collect(),
             rank: processes().map(|process| process.rank).collect(),
             gpu: dispatches().map(|dispatch| dispatch.launch.gpu).collect(),

@@ -87,7 +87,7 @@ impl Report {
         };
         let mut views = vec![of_rows(columns.iter().zip(&names).zip(summaries.iter()).map(row).collect())];
         let is_asked_for = asking_ids(blocks).any(|id| id.overlaps(&by_kernel_id()));
-        if kernel.is_none() && (self.ranks.len() > 1 || is_asked_for) {
+        if kernel.is_none() && (self.places.len() > 1 || is_asked_for) {
             views.extend(self.counters_by_kernel(&columns, &names)?);
         }
         Ok(views)
@@ -99,10 +99,10 @@ impl Report {
         let shown = self.presentation.top_count.map_or(counted.len(), |top| top.min(counted.len()));
         let mut rows = Vec::new();
         for kernel in &counted[..shown] {
-            let summaries = self.counter_summaries(columns, Some(kernel.rank))?;
+            let summaries = self.counter_summaries(columns, Some(kernel.place))?;
             rows.extend(names.iter().zip(summaries.iter()).map(|(name, summary)| {
                 let cells = [Cell::text(name)].into_iter().chain(cells(summary)).collect();
-                Row { kernel: Some(kernel.link()), ..Row::new(kernel.rank.to_string(), &kernel.name, cells) }
+                Row { kernel: Some(kernel.link()), ..Row::new(kernel.place.to_string(), &kernel.name, cells) }
             }));
         }
         let page = |(number, rows): (usize, &[Row])| {
@@ -134,18 +134,18 @@ impl Report {
         if known.columns != columns {
             *known = CounterSummaries { columns: columns.to_vec(), ..CounterSummaries::default() };
         }
-        if let Some(found) = kernel.map_or(known.whole.as_ref(), |rank| known.by_kernel.get(&rank)) {
+        if let Some(found) = kernel.map_or(known.whole.as_ref(), |place| known.by_kernel.get(&place)) {
             return Ok(found.clone());
         }
-        let Some(rank) = kernel else {
-            known.whole = self.summarize_counters(columns, std::slice::from_ref(&self.ranks))?.pop();
+        let Some(place) = kernel else {
+            known.whole = self.summarize_counters(columns, std::slice::from_ref(&self.places))?.pop();
             return Ok(known.whole.clone().unwrap_or_default());
         };
-        let window = self.ranks.iter().copied().filter(|&later| later >= rank);
+        let window = self.places.iter().copied().filter(|&later| later >= place);
         let window: Vec<u32> = window.take(ROWS_IN_A_SCAN.div_ceil(columns.len())).collect();
-        let groups: Vec<_> = window.iter().map(|&rank| vec![rank]).collect();
+        let groups: Vec<_> = window.iter().map(|&place| vec![place]).collect();
         known.by_kernel = window.into_iter().zip(self.summarize_counters(columns, &groups)?).collect();
-        Ok(known.by_kernel.get(&rank).cloned().unwrap_or_default())
+        Ok(known.by_kernel.get(&place).cloned().unwrap_or_default())
     }
 
     fn summarize_counters(&self, columns: &[ColumnId], groups: &[Vec<u32>]) -> Result<Vec<Summaries>, InputError> {

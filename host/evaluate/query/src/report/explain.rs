@@ -119,25 +119,25 @@ impl Explanation {
 impl Report {
     /// The explanation with this workload's numbers.
     pub fn explain(&self, metric: &Metric, index: Option<u32>) -> Result<Explanation, InputError> {
-        self.explain_over(self.ranks.clone(), metric, index, &self.presentation)
+        self.explain_over(self.places.clone(), metric, index, &self.presentation)
     }
 
     /// For one kernel or for all, in the units that queries answer in. None if there is no such metric or kernel.
     pub fn explain_average(&self, name: &str, kernel: Option<u32>) -> Result<Option<Explanation>, InputError> {
-        let ranks = kernel.map_or_else(|| Some(self.ranks.clone()), |rank| self.kernel(rank).map(|_| vec![rank]));
-        let (Some(metric), Some(ranks)) = (self.definitions.metric(name), ranks) else { return Ok(None) };
-        self.explain_over(ranks, metric, None, &Presentation::default()).map(Some)
+        let places = kernel.map_or_else(|| Some(self.places.clone()), |place| self.kernel(place).map(|_| vec![place]));
+        let (Some(metric), Some(places)) = (self.definitions.metric(name), places) else { return Ok(None) };
+        self.explain_over(places, metric, None, &Presentation::default()).map(Some)
     }
 
     fn explain_over(
         &self,
-        ranks: Vec<u32>,
+        places: Vec<u32>,
         metric: &Metric,
         index: Option<u32>,
         presentation: &Presentation,
     ) -> Result<Explanation, InputError> {
         let mut explanation = Explanation::of(&self.definitions, metric, presentation)?;
-        let everything = &[ranks];
+        let everything = &[places];
         let wanted = Wanted { metric, index, statistics: &[Statistic::Avg, Statistic::Peak, Statistic::PercentOfPeak] };
         let prepared = cells::prepare(&mut self.state().evaluator, &self.definitions, presentation, [wanted])?;
         let cells = self.evaluate_kernels(everything, prepared.iter())?.into_iter().flatten().next();

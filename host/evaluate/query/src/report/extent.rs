@@ -32,7 +32,7 @@ impl Report {
             let launched = lengths().map(|(length, count)| length.saturating_mul(count));
             (lengths().map(|(length, _)| length).sum(), launched.fold(0, u64::saturating_add))
         });
-        let (workload, kernels) = (&self.workload, self.ranks.len() as u64);
+        let (workload, kernels) = (&self.workload, self.places.len() as u64);
         let cells: u64 = self.state().sheets.iter().map(|sheet| sheet.cell_count() as u64).sum();
         let (columns, samples) = (workload.counters.columns().len(), workload.samples.as_ref());
         Extent {

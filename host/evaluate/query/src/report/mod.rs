@@ -49,7 +49,7 @@ pub(crate) const BYTES_FOR_EACH_METRIC: usize = 600;
 #[derive(Default)]
 pub struct Arguments {
     pub opening: Vec<String>,
-    /// Those that decide the kernels' ranks.
+    /// Those that decide the kernels' places.
     pub filters: Vec<String>,
 }
 
@@ -63,8 +63,8 @@ pub struct Report {
     pub(crate) corrections: Machine,
     pub(crate) presentation: Presentation,
     pub(crate) ranking: Ranking,
-    /// The ranks of the selected kernels, ascending.
-    pub(crate) ranks: Vec<u32>,
+    /// The places of the selected kernels, ascending.
+    pub(crate) places: Vec<u32>,
     /// The selected dispatches, ascending.
     pub(crate) rows: Vec<u32>,
     pub(crate) metric_infos: OnceLock<Vec<MetricInfo>>,
@@ -93,7 +93,7 @@ pub struct Report {
 
 pub(crate) struct State {
     pub evaluator: Evaluator,
-    /// The selected dispatches, with a stratum for each rank. Made on first use: a plain trace needs none.
+    /// The selected dispatches, with a stratum for each place. Made on first use: a plain trace needs none.
     pub population: Option<Population>,
     pub sheets: Vec<Sheet>,
     /// What `--compact` took out of the sheets.
@@ -124,9 +124,9 @@ impl Report {
         let ranking = Ranking::new(&workload, &rows, aliases);
         let passes = filter.kernels(&ranking.kernels).map_err(|error| error.in_file(&workload.path))?;
         if passes.contains(&false) {
-            rows.retain(|&row| passes[ranking.rank_of_row(&workload, row) as usize]);
+            rows.retain(|&row| passes[ranking.place_of_row(&workload, row) as usize]);
         }
-        let ranks = (0..passes.len() as u32).filter(|&rank| passes[rank as usize]).collect();
+        let places = (0..passes.len() as u32).filter(|&place| passes[place as usize]).collect();
         let state = Mutex::new(State {
             evaluator: Evaluator::new(workload.clone(), definitions.clone(), facts.clone()),
             population: None,
@@ -150,7 +150,7 @@ impl Report {
             corrections: corrections.clone(),
             presentation,
             ranking,
-            ranks,
+            places,
             rows,
             renames: OnceLock::new(),
             thresholds: OnceLock::new(),
@@ -182,12 +182,12 @@ impl Report {
 
     /// The selected kernels, by total time.
     pub fn kernels(&self) -> impl ExactSizeIterator<Item = &Kernel> + Clone {
-        self.ranks.iter().map(|&rank| &self.ranking.kernels[rank as usize])
+        self.places.iter().map(|&place| &self.ranking.kernels[place as usize])
     }
 
-    /// The kernel of this rank, if it is selected.
-    pub fn kernel(&self, rank: u32) -> Option<&Kernel> {
-        self.ranks.binary_search(&rank).ok().map(|_| &self.ranking.kernels[rank as usize])
+    /// The kernel of this place, if it is selected.
+    pub fn kernel(&self, place: u32) -> Option<&Kernel> {
+        self.places.binary_search(&place).ok().map(|_| &self.ranking.kernels[place as usize])
     }
 
     pub fn info(&self) -> WorkloadInfo {
@@ -242,7 +242,7 @@ impl Report {
 
     pub(crate) fn population<'a>(&self, cached: &'a mut Option<Population>) -> &'a mut Population {
         cached.get_or_insert_with(|| {
-            let members = self.rows.iter().map(|&row| (row as usize, self.ranking.rank_of_row(&self.workload, row)));
+            let members = self.rows.iter().map(|&row| (row as usize, self.ranking.place_of_row(&self.workload, row)));
             Population::new(&self.workload, self.ranking.kernels.len(), members)
         })
     }
@@ -316,11 +316,11 @@ impl Report {
         let state = &mut *self.state();
         match kernel {
             _ if state.sheets.is_empty() && state.expected.is_empty() => {}
-            None if state.whole.is_none() => state.whole = self.scan(state, std::slice::from_ref(&self.ranks))?.pop(),
-            Some(rank) if !state.by_kernel.contains_key(&rank) => {
-                let window = self.window_from(rank, state)?;
+            None if state.whole.is_none() => state.whole = self.scan(state, std::slice::from_ref(&self.places))?.pop(),
+            Some(place) if !state.by_kernel.contains_key(&place) => {
+                let window = self.window_from(place, state)?;
                 state.by_kernel.clear();
-                let cells = self.scan(state, &window.iter().map(|&rank| vec![rank]).collect::<Vec<_>>())?;
+                let cells = self.scan(state, &window.iter().map(|&place| vec![place]).collect::<Vec<_>>())?;
                 state.by_kernel.extend(window.into_iter().zip(cells));
             }
             _ => {}
@@ -343,7 +343,7 @@ impl Report {
     pub fn filled_tables(&self, kernel: Option<u32>) -> Result<Vec<FilledTable>, InputError> {
         self.evaluate_tables(kernel)?;
         let state = &mut *self.state();
-        let cells = kernel.map_or(state.whole.as_ref(), |rank| state.by_kernel.get(&rank));
+        let cells = kernel.map_or(state.whole.as_ref(), |place| state.by_kernel.get(&place));
         Ok(cells.map(|cells| state.forms.fill(cells)).unwrap_or_default())
     }
 
@@ -359,9 +359,9 @@ impl Report {
     }
 
     /// The kernel and those after it that one scan can serve. Windows grow, because most writers want only the top few.
-    fn window_from(&self, rank: u32, state: &State) -> Result<Vec<u32>, InputError> {
-        let start = self.ranks.binary_search(&rank).map_err(|_| {
-            InputError::new(format!("kernel {rank} is not selected"), "Ask for a rank that `kernels` gives.")
+    fn window_from(&self, place: u32, state: &State) -> Result<Vec<u32>, InputError> {
+        let start = self.places.binary_search(&place).map_err(|_| {
+            InputError::new(format!("kernel {place} is not selected"), "Ask for a rank that `kernels` gives.")
         })?;
         let with_quartiles = state.forms.varying.iter().filter(|item| item.keeps_values()).count();
         let mut used = 0;
@@ -371,6 +371,6 @@ impl Report {
             used += state.forms.varying.len() * BYTES_FOR_EACH_METRIC + kept_values * size_of::<f64>();
             was_within
         };
-        Ok(self.kernels().skip(start).take(10 * (start + 1)).take_while(fits).map(|kernel| kernel.rank).collect())
+        Ok(self.kernels().skip(start).take(10 * (start + 1)).take_while(fits).map(|kernel| kernel.place).collect())
     }
 }

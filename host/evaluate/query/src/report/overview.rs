@@ -42,7 +42,7 @@ impl Report {
         };
         let counters = self.counter_tables(blocks, None)?;
         let system = blocks.touches(&BlockId::of_panel(1)).then(|| self.system_info()).flatten();
-        Ok(pages(self.ranks.len(), Self::top_kernels)
+        Ok(pages(self.places.len(), Self::top_kernels)
             .chain(pages(self.rows.len(), Self::dispatch_list))
             .chain(counters)
             .chain(system))
@@ -72,12 +72,12 @@ impl Report {
                 time => self.time(time.flatten()),
             }));
             cells.push(kernel.percent.map_or_else(|| self.time(None), Cell::number));
-            Row { kernel: Some(kernel.link()), ..Row::new(kernel.rank.to_string(), &kernel.name, cells) }
+            Row { kernel: Some(kernel.link()), ..Row::new(kernel.place.to_string(), &kernel.name, cells) }
         };
         let rows = self.kernels().skip(page.start).take(page.len()).map(row).collect();
         let mut view = View::new("0.1", "Top Kernels", TOP_STATS, table("Kernel", columns, rows, page.start > 0));
         if page.end == shown {
-            view.notes.extend(left_out(shown, self.ranks.len(), "kernels"));
+            view.notes.extend(left_out(shown, self.places.len(), "kernels"));
             view.notes.extend(self.next_step());
         }
         view
@@ -110,7 +110,7 @@ impl Report {
         };
         let row = |&row: &u32| {
             let dispatch = self.workload.dispatches.get(row as usize);
-            let kernel = &self.ranking.kernels[self.ranking.rank_of_row(&self.workload, row) as usize];
+            let kernel = &self.ranking.kernels[self.ranking.place_of_row(&self.workload, row) as usize];
             let cells = vec![
                 recorded(dispatch.launch.gpu.map(u64::from)),
                 recorded(dispatch.launch.shape.grid_size),

@@ -112,7 +112,7 @@ impl Report {
     fn reduce_kernels(&self) -> ReducedKernels {
         let mut reduced: Vec<_> = self.ranking.kernels.iter().map(|_| ReducedKernel::default()).collect();
         for &row in &self.rows {
-            let kernel = &mut reduced[self.ranking.rank_of_row(&self.workload, row) as usize];
+            let kernel = &mut reduced[self.ranking.place_of_row(&self.workload, row) as usize];
             let duration = self.workload.dispatches.duration(row as usize).map(|duration| duration.0);
             kernel.durations.add_all(duration.as_slice(), EVERYTHING);
         }
@@ -121,7 +121,7 @@ impl Report {
         }
         let named = self.kernels().map(|kernel| {
             let (count, counted, sum_ns) = (kernel.count, kernel.counted, kernel.durations.map_or(0.0, |it| it.sum));
-            let gathered = std::mem::take(&mut reduced[kernel.rank as usize]);
+            let gathered = std::mem::take(&mut reduced[kernel.place as usize]);
             (kernel.name.clone(), ReducedKernel { count, counted, sum_ns, ..gathered })
         });
         ReducedKernels(named.collect())
@@ -129,9 +129,10 @@ impl Report {
 
     /// Answers from merged parts. The workload holds their kernels' totals and their columns, and no dispatches.
     pub fn of_parts(mut self, metrics: &Arc<Reduction>, kernels: &ReducedKernels) -> Self {
-        let ranks: FxHashMap<&str, u32> = self.kernels().map(|kernel| (kernel.name.as_str(), kernel.rank)).collect();
-        self.state().population = Some(metrics.population(self.ranking.kernels.len(), |name| ranks.get(name).copied()));
-        let selected = kernels.0.iter().filter_map(|(name, reduced)| Some((*ranks.get(name.as_str())?, reduced)));
+        let places: FxHashMap<&str, u32> = self.kernels().map(|kernel| (kernel.name.as_str(), kernel.place)).collect();
+        self.state().population =
+            Some(metrics.population(self.ranking.kernels.len(), |name| places.get(name).copied()));
+        let selected = kernels.0.iter().filter_map(|(name, reduced)| Some((*places.get(name.as_str())?, reduced)));
         let loads = selected.flat_map(|(kernel, reduced)| {
             reduced.loads.iter().map(move |&Load { rank, gpu, count, sum_ns }| GpuLoad {
                 rank,

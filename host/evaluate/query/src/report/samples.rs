@@ -20,7 +20,7 @@ struct Site {
 
 pub(crate) struct Tallies {
     sites: Vec<Site>,
-    /// By rank, then by instruction: a position in `sites`.
+    /// By place, then by instruction: a position in `sites`.
     of_kernels: BTreeMap<u32, FxHashMap<InstructionId, usize>>,
     unattributed: u64,
     stall_reasons: Vec<String>,
@@ -49,8 +49,8 @@ impl Tallies {
         // Nearly every instruction belongs to one kernel, so remembering its last site avoids most look-ups.
         let mut last_sites = vec![(u32::MAX, 0); code.instructions().len()];
         for sample in samples.blocks().iter().flatten() {
-            let rank = match owners[sample.origin.0 as usize] {
-                Owner::Kernel(rank) => rank,
+            let place = match owners[sample.origin.0 as usize] {
+                Owner::Kernel(place) => place,
                 Owner::FilteredOut => continue,
                 Owner::Unknown => {
                     tallies.unattributed += 1;
@@ -58,8 +58,8 @@ impl Tallies {
                 }
             };
             let last = &mut last_sites[sample.instruction.0 as usize];
-            if last.0 != rank {
-                *last = (rank, tallies.site_of(rank, sample.instruction));
+            if last.0 != place {
+                *last = (place, tallies.site_of(place, sample.instruction));
             }
             let site = &mut tallies.sites[last.1];
             site.active_lanes += u64::from(sample.active_lanes);
@@ -72,8 +72,8 @@ impl Tallies {
         tallies
     }
 
-    fn site_of(&mut self, rank: u32, instruction: InstructionId) -> usize {
-        *self.of_kernels.entry(rank).or_default().entry(instruction).or_insert_with(|| {
+    fn site_of(&mut self, place: u32, instruction: InstructionId) -> usize {
+        *self.of_kernels.entry(place).or_default().entry(instruction).or_insert_with(|| {
             self.sites.push(Site::default());
             self.sites.len() - 1
         })
@@ -116,14 +116,14 @@ impl Report {
                 None => group.push(id),
             }
         }
-        let place = |id: &InstructionId| {
+        let location = |id: &InstructionId| {
             let instruction = &code.instructions()[id.0 as usize];
             let line = instruction.frames.first().map(|it| (&code.sources()[it.source.0 as usize].path, it.line));
             (instruction.object, instruction.offset, line, &instruction.text, *id)
         };
         let mut groups: Vec<_> = groups.into_values().collect();
-        groups.iter_mut().for_each(|group| group.sort_by_key(place));
-        groups.sort_by_key(|group| place(&group[0]));
+        groups.iter_mut().for_each(|group| group.sort_by_key(location));
+        groups.sort_by_key(|group| location(&group[0]));
         groups
     }
 
@@ -157,7 +157,7 @@ impl Report {
         let mut of_rows = vec![Owner::FilteredOut; dispatches.len()];
         let mut of_kernels = vec![Owner::FilteredOut; self.workload.kernels.len()];
         for &row in &self.rows {
-            let owner = Owner::Kernel(self.ranking.rank_of_row(&self.workload, row));
+            let owner = Owner::Kernel(self.ranking.place_of_row(&self.workload, row));
             (of_rows[row as usize], of_kernels[kernel_of(row as usize)]) = (owner, owner);
         }
         for (row, owner) in of_rows.iter().enumerate() {
@@ -195,9 +195,9 @@ impl Report {
             .collect()
     }
 
-    pub fn sampled_listings(&self, rank: u32) -> Vec<SampledListing> {
+    pub fn sampled_listings(&self, place: u32) -> Vec<SampledListing> {
         let Some((samples, tallies)) = self.tallies() else { return Vec::new() };
-        let Some(sites) = tallies.of_kernels.get(&rank) else { return Vec::new() };
+        let Some(sites) = tallies.of_kernels.get(&place) else { return Vec::new() };
         let listing = |group: Vec<InstructionId>| SampledListing {
             instruction: group.iter().map(|id| id.0).collect(),
             tally: group.iter().map(|id| sites.get(id).map(|&site| tallies.tally(samples, [site]))).collect(),
@@ -206,7 +206,7 @@ impl Report {
     }
 
     /// The listings together with their code, as WIT 1.0 gives them.
-    pub fn sampled_code(&self, rank: u32) -> Vec<Function> {
+    pub fn sampled_code(&self, place: u32) -> Vec<Function> {
         let code = &self.workload.code;
         let instruction = |(number, tally): (u32, Option<Tally>)| {
             let instruction = &code.instructions()[number as usize];
@@ -228,6 +228,6 @@ impl Report {
                 instructions: listing.instruction.into_iter().zip(listing.tally).map(instruction).collect(),
             }
         };
-        self.sampled_listings(rank).into_iter().map(function).collect()
+        self.sampled_listings(place).into_iter().map(function).collect()
     }
 }

@@ -62,7 +62,7 @@ impl Report {
         let bounds: Vec<_> = parts.map(&mut bind).collect();
         let wanted: Vec<_> = bounds.iter().map(|bound| (bound, Detail::default())).collect();
         let population = self.population(&mut state.population);
-        let summaries = state.evaluator.summarize(population, std::slice::from_ref(&self.ranks), &wanted)?;
+        let summaries = state.evaluator.summarize(population, std::slice::from_ref(&self.places), &wanted)?;
         let means = summaries.into_iter().flatten().map(|summary| summary.average.ok().map(|it| it.value));
         let (mut whole, mut of_instances) = (0.0, 0.0);
         for means in means.collect::<Vec<_>>().chunks(count as usize + 1) {

@@ -54,11 +54,11 @@ const COMPARED_LAUNCHES: usize = 16;
 type Launches = Vec<(Shape, Vec<u32>)>;
 
 impl Report {
-    /// A survey for each of `ranks` that is selected.
-    pub fn survey(&self, ranks: &[u32], counters: &[String]) -> Result<Vec<Survey>, InputError> {
+    /// A survey for each of `places` that is selected.
+    pub fn survey(&self, places: &[u32], counters: &[String]) -> Result<Vec<Survey>, InputError> {
         let mut surveys = Vec::new();
         let mut compared = Vec::new();
-        for (kernel, launches) in self.launches_of(ranks) {
+        for (kernel, launches) in self.launches_of(places) {
             let rows = || launches.iter().flat_map(|(_, rows)| rows).map(|&row| row as usize);
             let resources = |shape: &Shape| Shape { grid_size: None, scratch_bytes: None, ..*shape };
             let first = launches[0].0;
@@ -80,28 +80,30 @@ impl Report {
         Ok(surveys)
     }
 
-    fn launches_of(&self, ranks: &[u32]) -> Vec<(u32, Launches)> {
+    fn launches_of(&self, places: &[u32]) -> Vec<(u32, Launches)> {
         let dispatches = &self.workload.dispatches;
         let mut kernels: Vec<Option<Launches>> = vec![None; self.ranking.kernels.len()];
-        for &rank in ranks {
-            kernels.get_mut(rank as usize).into_iter().for_each(|kernel| *kernel = Some(Vec::new()));
+        for &place in places {
+            kernels.get_mut(place as usize).into_iter().for_each(|kernel| *kernel = Some(Vec::new()));
         }
         // Each distinct launch is hashed once.
-        let mut place_of_launch = vec![None; dispatches.launches().len()];
-        let mut place_of_shape = FxHashMap::default();
+        let mut position_of_launch = vec![None; dispatches.launches().len()];
+        let mut position_of_shape = FxHashMap::default();
         for &row in &self.rows {
-            let rank = self.ranking.rank_of_row(&self.workload, row);
-            let Some(launches) = &mut kernels[rank as usize] else { continue };
-            let place = *place_of_launch[dispatches.launch_id(row as usize).0 as usize].get_or_insert_with(|| {
-                let shape = dispatches.launch(row as usize).shape;
-                *place_of_shape.entry((rank, shape)).or_insert_with(|| {
-                    launches.push((shape, Vec::new()));
-                    launches.len() - 1
-                })
-            });
-            launches[place].1.push(row);
+            let place = self.ranking.place_of_row(&self.workload, row);
+            let Some(launches) = &mut kernels[place as usize] else { continue };
+            let position =
+                *position_of_launch[dispatches.launch_id(row as usize).0 as usize].get_or_insert_with(|| {
+                    let shape = dispatches.launch(row as usize).shape;
+                    *position_of_shape.entry((place, shape)).or_insert_with(|| {
+                        launches.push((shape, Vec::new()));
+                        launches.len() - 1
+                    })
+                });
+            launches[position].1.push(row);
         }
-        let launched = |(rank, launches): (u32, Option<Launches>)| Some((rank, launches.filter(|it| !it.is_empty())?));
+        let launched =
+            |(place, launches): (u32, Option<Launches>)| Some((place, launches.filter(|it| !it.is_empty())?));
         (0..).zip(kernels).filter_map(launched).collect()
     }
 

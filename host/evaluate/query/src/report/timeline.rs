@@ -241,7 +241,7 @@ impl<'a> TimelineQuery<'a> {
         batch.arguments.push(self.timeline.kernel_arguments(row as u32).map(|arguments| arguments.0));
         batch.instruction.push(None);
         batch.dispatch.push(position.map(|position| position as u64));
-        batch.kernel.push(position.map(|_| ranking.rank_of_row(workload, row as u32)));
+        batch.kernel.push(position.map(|_| ranking.place_of_row(workload, row as u32)));
     }
 
     fn text(self, number: u32) -> &'a str {

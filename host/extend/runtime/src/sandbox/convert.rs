@@ -47,10 +47,15 @@ impl<A: Convert<B>, B> Convert<Result<B, String>> for Result<A, String> {
 }
 
 /// Converts both ways between types that have the same fields or cases. Fields after a `+` are the host's alone, and
-/// get their defaults. Any other difference is a compile error, and calls for a conversion by hand.
+/// get their defaults. The first field may have two names, as in `rank = place`, with WIT's first. Any other difference
+/// is a compile error, and calls for a conversion by hand.
 macro_rules! alike {
     ($($kind:ident $($wit:ident)::+ = $($own:ident)::+ { $($members:tt)* })*) => {
         $(alike!(@$kind $($wit)::+, $($own)::+, $($members)*);)*
+    };
+    (@record $wit:ty, $own:ty, $in_wit:ident = $in_host:ident, $($field:ident),*) => {
+        alike!(@impl $wit => $own, |from| Target { $in_host: from.$in_wit.convert(), $($field: from.$field.convert()),* });
+        alike!(@impl $own => $wit, |from| Target { $in_wit: from.$in_host.convert(), $($field: from.$field.convert()),* });
     };
     (@record $wit:ty, $own:ty, $($field:ident),* $(+ $added:ident)*) => {
         alike!(@impl $wit => $own, |from| Target { $($field: from.$field.convert(),)* $($added: Default::default()),* });

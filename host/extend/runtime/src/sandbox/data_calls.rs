@@ -122,8 +122,8 @@ impl data::HostWorkload for Guest {
         Ok(self.report(&workload)?.kernels().collect::<Vec<_>>().convert())
     }
 
-    fn kernel(&mut self, workload: Workload, rank: u32) -> Result<Option<data::Kernel>> {
-        Ok(self.report(&workload)?.kernel(rank).convert())
+    fn kernel(&mut self, workload: Workload, place: u32) -> Result<Option<data::Kernel>> {
+        Ok(self.report(&workload)?.kernel(place).convert())
     }
 
     fn dispatches(&mut self, workload: Workload, offset: u64, limit: u32) -> Result<data::DispatchBatch> {

@@ -46,7 +46,7 @@ pub(super) fn evaluate(report: &Report, query: data::Query) -> Result<Vec<data::
     };
     let group = |group: usize| {
         let key = match answer.keys.first().map(|column| &column[group]) {
-            Some(KeyValue::Kernel(rank)) => *rank,
+            Some(KeyValue::Kernel(place)) => *place,
             Some(KeyValue::Gpu(gpu)) => (*gpu)?,
             Some(KeyValue::Process(process)) => process.position,
             _ => 0,

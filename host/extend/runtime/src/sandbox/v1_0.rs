@@ -35,7 +35,7 @@ alike! {
     record wit::views::Column = views::Column { title, role, unit, metric }
     record wit::views::MetricLink = views::MetricLink { name, about, better }
     record wit::views::Row = views::Row { id, name, metric, kernel, unit, cells }
-    record wit::views::KernelLink = views::KernelLink { rank, short_name }
+    record wit::views::KernelLink = views::KernelLink { rank = place, short_name }
     record wit::views::Table = views::Table { name_title, columns, rows, continued }
     variant wit::views::State = views::State { Neutral, Active, Inactive, Unknown }
     record wit::views::TreeNode = views::TreeNode { parent, state, row }
@@ -162,7 +162,7 @@ alike! {
     }
     record wit::data::Fact = answers::Fact { name, value }
     record wit::data::Durations = answers::Durations { sum, mean, median, min, max, std_dev, timed }
-    record wit::data::Kernel = answers::Kernel { rank, name, short_name, count, counted, durations, percent }
+    record wit::data::Kernel = answers::Kernel { rank = place, name, short_name, count, counted, durations, percent }
     record wit::data::DispatchBatch = answers::DispatchBatch {
         id, kernel, process, rank, gpu, queue, start_ns, duration_ns, grid_size, workgroup_size
     }

@@ -101,7 +101,7 @@ impl Report {
             prepared.len() * BYTES_FOR_EACH_METRIC + kept_values * size_of::<f64>()
         };
         let mut bytes: Vec<usize> = groups.iter().map(of_group).collect();
-        let strata = members.iter().map(|&(row, group)| (group, self.ranking.rank_of_row(&self.workload, row)));
+        let strata = members.iter().map(|&(row, group)| (group, self.ranking.place_of_row(&self.workload, row)));
         let mut seen = FxHashSet::default();
         for (group, _) in strata.filter(|&stratum| seen.insert(stratum)) {
             bytes[group as usize] += inputs.len() * BYTES_FOR_EACH_TOTAL;
@@ -127,7 +127,7 @@ impl Report {
         let (mut numbers, mut strata) = (FxHashMap::default(), vec![Vec::new(); window.len()]);
         let with_stratum = |&(row, group): &(u32, u32)| {
             let next = numbers.len() as u32;
-            let stratum = numbers.entry((group, self.ranking.rank_of_row(&self.workload, row))).or_insert_with(|| {
+            let stratum = numbers.entry((group, self.ranking.place_of_row(&self.workload, row))).or_insert_with(|| {
                 strata[group as usize - window.start].push(next);
                 next
             });

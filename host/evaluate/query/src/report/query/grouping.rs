@@ -89,21 +89,21 @@ impl Report {
             return Err(RefusalKind::Invalid.because(cause, "Group by fewer."));
         }
         // A query about one kernel must not cost more where there are many.
-        let ranks: Cow<[u32]> = match &query.selection {
-            Selection::Kernels(ranks) => BTreeSet::from_iter(ranks.iter().copied()).into_iter().collect(),
-            _ => Cow::Borrowed(&self.ranks),
+        let places: Cow<[u32]> = match &query.selection {
+            Selection::Kernels(places) => BTreeSet::from_iter(places.iter().copied()).into_iter().collect(),
+            _ => Cow::Borrowed(&self.places),
         };
         let selects_kernels = !matches!(query.selection, Selection::Dispatches(_));
         if selects_kernels && keys.iter().all(|key| *key == Key::Kernel || self.is_alike_everywhere(key)) {
-            return Ok(self.group_kernels(keys, &ranks));
+            return Ok(self.group_kernels(keys, &places));
         }
         if self.workload.kernel_totals.is_empty() {
-            return self.group_dispatches(query, &ranks);
+            return self.group_dispatches(query, &places);
         }
         let is_of_loads = |key: &Key| matches!(key, Key::Kernel | Key::Gpu | Key::Rank);
         let (cause, remedy) = match &self.loads_of_parts {
             Some(loads) if selects_kernels && query.metrics.is_empty() && keys.iter().all(is_of_loads) => {
-                return Ok(self.group_loads(keys, &ranks, loads));
+                return Ok(self.group_loads(keys, &places, loads));
             }
             Some(_) => (
                 "merged parts hold metrics only for whole kernels, and times only by kernel, GPU and rank",
@@ -146,23 +146,23 @@ impl Report {
         })
     }
 
-    fn group_kernels(&self, keys: &[Key], ranks: &[u32]) -> Grouping {
+    fn group_kernels(&self, keys: &[Key], places: &[u32]) -> Grouping {
         let any_launch = self.workload.dispatches.launches().first().copied().unwrap_or_default();
-        let kernels: Vec<&Kernel> = ranks.iter().filter_map(|&rank| self.kernel(rank)).collect();
+        let kernels: Vec<&Kernel> = places.iter().filter_map(|&place| self.kernel(place)).collect();
         let group = |kernels: &[&Kernel]| {
             let mut totals = Totals::default();
             kernels.iter().for_each(|kernel| totals.add(Totals::of(kernel)));
-            let keys = keys.iter().filter_map(|key| self.value_of_launch(key, &any_launch, kernels[0].rank));
-            (Group { keys: keys.collect(), totals }, kernels.iter().map(|kernel| kernel.rank).collect())
+            let keys = keys.iter().filter_map(|key| self.value_of_launch(key, &any_launch, kernels[0].place));
+            (Group { keys: keys.collect(), totals }, kernels.iter().map(|kernel| kernel.place).collect())
         };
         let kernels_in_a_group = if keys.contains(&Key::Kernel) { 1 } else { kernels.len().max(1) };
         let (groups, members) = kernels.chunks(kernels_in_a_group).map(group).unzip();
         Grouping { groups, members: Members::Kernels(members) }
     }
 
-    /// Parts do not keep the place of a dispatch without a duration, so its GPU and rank are unknown.
-    fn group_loads(&self, keys: &[Key], ranks: &[u32], loads: &[GpuLoad]) -> Grouping {
-        let timed = loads.iter().filter(|load| ranks.binary_search(&load.kernel).is_ok()).map(|load| {
+    /// Parts do not keep where a dispatch without a duration ran, so its GPU and rank are unknown.
+    fn group_loads(&self, keys: &[Key], places: &[u32], loads: &[GpuLoad]) -> Grouping {
+        let timed = loads.iter().filter(|load| places.binary_search(&load.kernel).is_ok()).map(|load| {
             (
                 load.rank,
                 load.gpu,
@@ -170,9 +170,9 @@ impl Report {
                 Totals { dispatches: load.count, timed: load.count, sum_ns: load.sum_ns },
             )
         });
-        let untimed = ranks.iter().filter_map(|&rank| self.kernel(rank)).map(|kernel| {
+        let untimed = places.iter().filter_map(|&place| self.kernel(place)).map(|kernel| {
             let dispatches = kernel.count.saturating_sub(Totals::of(kernel).timed);
-            (None, None, kernel.rank, Totals { dispatches, ..Totals::default() })
+            (None, None, kernel.place, Totals { dispatches, ..Totals::default() })
         });
         let mut groups = BTreeMap::<Vec<KeyValue>, Totals>::new();
         for (rank, gpu, kernel, totals) in timed.chain(untimed).filter(|(.., totals)| totals.dispatches > 0) {
@@ -229,7 +229,7 @@ impl Report {
         Ok(Box::new(positions.into_iter()))
     }
 
-    fn group_dispatches(&self, query: &Query, ranks: &[u32]) -> Result<Grouping, Refusal> {
+    fn group_dispatches(&self, query: &Query, places: &[u32]) -> Result<Grouping, Refusal> {
         let (dispatches, keys) = (&self.workload.dispatches, &query.group_by);
         let mut dispatch_keys = self.dispatch_keys(keys)?;
         // Most keys follow from the launch, which many dispatches share, so they are looked up once for each launch.
@@ -237,10 +237,10 @@ impl Report {
         let (mut groups, mut members) = (Vec::<Group>::new(), Vec::new());
         for position in self.selected_positions(&query.selection)? {
             let row = self.rows[position];
-            let kernel = || self.ranking.rank_of_row(&self.workload, row);
+            let kernel = || self.ranking.place_of_row(&self.workload, row);
             let of_launch = |key| self.value_of_launch(key, dispatches.launch(row as usize), kernel());
             let found = group_of_launch[dispatches.launch_id(row as usize).0 as usize].get_or_insert_with(|| {
-                let is_selected = ranks.binary_search(&kernel()).is_ok();
+                let is_selected = places.binary_search(&kernel()).is_ok();
                 is_selected.then(|| number_of(&mut numbers, keys.iter().map(of_launch).collect::<Vec<_>>()))
             });
             let Some(mut group) = *found else { continue };
@@ -269,8 +269,8 @@ impl Report {
 fn sorted(groups: Vec<Group>, mut members: Vec<(u32, u32)>) -> Grouping {
     let mut numbered: Vec<_> = groups.into_iter().enumerate().collect();
     numbered.sort_unstable_by(|(_, a), (_, b)| a.keys.cmp(&b.keys));
-    let mut place_of_number = vec![0; numbered.len()];
-    (0..).zip(&numbered).for_each(|(place, (number, _))| place_of_number[*number] = place);
-    members.iter_mut().for_each(|(_, group)| *group = place_of_number[*group as usize]);
+    let mut position_of_number = vec![0; numbered.len()];
+    (0..).zip(&numbered).for_each(|(position, (number, _))| position_of_number[*number] = position);
+    members.iter_mut().for_each(|(_, group)| *group = position_of_number[*group as usize]);
     Grouping { groups: numbered.into_iter().map(|(_, group)| group).collect(), members: Members::Rows(members) }
 }

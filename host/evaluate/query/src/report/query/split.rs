@@ -18,14 +18,14 @@ impl Report {
             match &grouping.members {
                 Members::Rows(rows) => rows.iter().for_each(|&(row, of)| within[row as usize] = of as usize == group),
                 Members::Kernels(kernels) => self.rows.iter().for_each(|&row| {
-                    within[row as usize] = kernels[group].contains(&self.ranking.rank_of_row(&self.workload, row));
+                    within[row as usize] = kernels[group].contains(&self.ranking.place_of_row(&self.workload, row));
                 }),
             }
             let filter =
                 Filter { within: (!self.workload.is_of_whole_kernels()).then_some(within), ..Filter::default() };
             let filter = match &grouping.members {
                 Members::Kernels(kernels) if filter.within.is_none() => {
-                    Filter { kernel_ranks: kernels[group].clone(), ..filter }
+                    Filter { kernel_places: kernels[group].clone(), ..filter }
                 }
                 _ => filter,
             };
