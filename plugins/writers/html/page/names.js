@@ -47,7 +47,9 @@ export class Names {
     const words = [...name.matchAll(/_*[\p{L}\p{N}]+[^\p{L}\p{N}_]*|[^\p{L}\p{N}]+/gu)].map(({ 0: text, index }) => {
       const fork = Math.max(...forks.filter((at) => at >= index && at < index + text.length)) - index;
       const start = Math.max(0, Math.min(fork - LONGEST_WORD / 2, text.length - LONGEST_WORD));
-      return { text, shown: fork < 0 ? "…" : `${start ? "…" : ""}${cut(text.slice(start), LONGEST_WORD)}` };
+      // A name is known by its first letters, so they stay.
+      const lead = start ? `${index ? "" : text.slice(0, Math.min(start, LONGEST_WORD / 2))}…` : "";
+      return { text, shown: fork < 0 ? "…" : `${lead}${cut(text.slice(start), LONGEST_WORD)}` };
     });
     const joined = () =>
       words

@@ -129,7 +129,7 @@ export async function eachTab(page, check) {
 export async function save(page, format) {
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.getByRole("button", { name: format }).click(),
+    page.getByRole("button", { name: format }).first().click(),
   ]);
   return download.path();
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
-import { analyze, followLink, openTab, pageTest, regularTrace, save, setting } from "./browser.js";
+import { analyze, followLink, openTab, pageTest, regularTrace, save, setting, writeLines } from "./browser.js";
 
 /** @import { Page } from "./browser.js" */
 
@@ -82,6 +82,22 @@ pageTest("a kernel names its launch, its operator and its Python frame", setting
   await page.keyboard.press("ArrowDown");
   assert.match(await details(page), /Input dims\s+<\/script>/);
 });
+
+writeLines("streams_kernel_trace.csv", [
+  "Kind,Dispatch_Id,Kernel_Name,Queue_Id,Start_Timestamp,End_Timestamp",
+  "KERNEL_DISPATCH,1,brief,1,1000,2000",
+  "KERNEL_DISPATCH,2,lasting,2,1000,99000",
+]);
+
+pageTest(
+  "the busiest stream has the first track",
+  analyze("streams", "-p", "streams_kernel_trace.csv"),
+  async (page) => {
+    await openTab(page, "Timeline");
+    await page.locator(".tracks canvas").click({ position: await positionOf(page, 50, 0) });
+    assert.match(await details(page), /lasting\s+Launch: not recorded/);
+  },
+);
 
 const long = analyze("long-trace", ...regularTrace("12", 400_000));
 

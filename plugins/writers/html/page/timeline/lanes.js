@@ -1,5 +1,7 @@
 // A timeline's slices by position, and the lanes in which they are drawn so that none covers another.
 
+import { groupBy } from "../elements.js";
+
 export const LANE_HEIGHT = 18;
 export const AXIS_HEIGHT = 26;
 export const OMITTED_HEIGHT = 7;
@@ -20,6 +22,18 @@ export class Slices {
     this.track = new Int32Array(kind.length);
     let first = 0;
     view.tracks.forEach(({ count }, track) => this.track.fill(track, first, (first += count)));
+    this.trackOrder = this.#busiestStreamsFirst();
+  }
+
+  /** A framework may open dozens of streams that it hardly uses, and they must not push the busy ones out of sight. */
+  #busiestStreamsFirst() {
+    const { tracks } = this.view;
+    const busy = new Float64Array(tracks.length);
+    this.track.forEach((track, slice) => (busy[track] += this.end[slice] - this.start[slice]));
+    const groups = groupBy([...tracks.keys()], (at) => `${tracks[at].process} ${tracks[at].onGpu}`);
+    return [...groups.values()].flatMap((group) =>
+      tracks[group[0]].onGpu ? group.sort((a, b) => busy[b] - busy[a]) : group,
+    );
   }
 
   /** @param {number} slice */
@@ -75,8 +89,7 @@ export class Bands {
     this.laneOf = new Int32Array(start.length);
     this.height = 0;
     let slice = 0;
-    /** @type {Band[]} */
-    this.all = view.tracks.map(({ count, omitted, process }, track) => {
+    const lanesByTrack = view.tracks.map(({ count }, track) => {
       /** @type {number[][]} */
       const lanes = [];
       for (const after = slice + count; slice < after; slice++) {
@@ -88,14 +101,20 @@ export class Bands {
         (lanes[lane] ??= []).push(slice);
         this.laneOf[slice] = lane;
       }
+      return lanes;
+    });
+    /** By track. @type {Band[]} */
+    this.all = [];
+    for (const track of slices.trackOrder) {
+      const [lanes, { omitted, process }] = [lanesByTrack[track], view.tracks[track]];
       const [top, folded] = [this.height, isFolded(track) && lanes.length > 1];
       const lanesTop = top + TRACK_GAP / 2 + (omitted ? OMITTED_HEIGHT : 0);
       const shown = folded ? lanes.slice(0, 1) : lanes;
       // A process's name takes a second line beside the track.
       this.height = lanesTop + Math.max(process ? 1.6 : 1, shown.length) * LANE_HEIGHT + TRACK_GAP / 2;
       this.height = Math.ceil(this.height);
-      return { track, top, lanesTop, bottom: this.height, lanes: shown, folded };
-    });
+      this.all[track] = { track, top, lanesTop, bottom: this.height, lanes: shown, folded };
+    }
     this.slices = slices;
   }
 

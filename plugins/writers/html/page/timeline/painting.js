@@ -16,7 +16,7 @@ export const GUTTER = 168;
 const NARROWEST_SLICE = 2;
 const NARROWEST_NAMED = 28;
 /** Of 255. A pixel that is partly covered lies between the last two. */
-const OPACITY = { faded: 28, least: 55, full: 125 };
+const OPACITY = { faded: 28, least: 75, full: 125 };
 const MOST_ARROWS_DRAWN = 60;
 
 /** @typedef {{bands: Bands, from: number, to: number, scroll: number, chosen: number, launches: XY[]}} Sight */

@@ -219,7 +219,7 @@ class Timeline {
   #step(key) {
     const [slices, { bands, chosen, from }] = [this.#slices, this.#sight];
     if (chosen < 0) {
-      const lane = bands.all.find(({ lanes }) => lanes.length)?.lanes[0] ?? [];
+      const lane = slices.trackOrder.map((track) => bands.all[track].lanes[0]).find(Boolean) ?? [];
       return lane[slices.firstUntil(lane, from)];
     }
     const { lanes } = bands.all[slices.track[chosen]];
