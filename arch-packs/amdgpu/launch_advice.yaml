@@ -38,7 +38,8 @@ metrics:
 
 advice:
   scratch-spill:
-    when: dispatch.scratch_bytes > 0
+    # A few words are worth a finding only where counters can say what they cost.
+    when: dispatch.scratch_bytes > either(0 * memory_time, 16)
     gain: memory_time * min(1, 10 * either(store_share, 1))
     least_gain: 0
     title: "Each work-item keeps {launch.scratch_bytes} bytes in scratch memory"
@@ -91,10 +92,12 @@ advice:
     blocks: [7]
     sources: [*utilization]
   partial-last-wave:
-    # Short workgroups drift apart, and leave no distinct last round.
+    # Short workgroups drift apart, and leave no distinct last round. Many small ones mostly keep memory full during it,
+    # so without counters only large ones are reported.
     when: >-
       occupancy.rounds > 1 and occupancy.rounds < 0.85 * ceil(occupancy.rounds)
       and duration >= 20000 * ceil(occupancy.rounds) and hbm_idle > 0.2
+      and either(load.busiest >= 0, occupancy.workgroups <= 2)
     gain: min(working_share * last_round_gap, idle_time)
     likely: nothing_busy * last_round_gap
     title: "The grid takes {occupancy.rounds} rounds of workgroups, so the last leaves the GPU partly idle"

@@ -179,6 +179,7 @@ impl Author {
         };
         let (title, mut finding) = match &review.verdict {
             Verdict::Bound(applied) => self.of_rule(review, applied, FindingKind::Verdict),
+            Verdict::Unknown { reason, .. } if review.origin.is_collective => none(reason),
             _ if is_hindered && is_top && review.kernel.counted == 0 => none("it has no counters"),
             _ if is_hindered && is_top => none("no rules are known"),
             _ if is_hindered => return None,

@@ -39,6 +39,8 @@ pub struct Origin {
     /// The library that tunes it, unless the user has asked about this kernel alone.
     pub library: Option<String>,
     pub language: Option<String>,
+    /// It waits for other GPUs, which neither its grid nor its counters show.
+    pub is_collective: bool,
 }
 
 pub struct Review<'a> {
@@ -67,7 +69,8 @@ impl Origin {
     pub fn new(traits: KernelTraits, is_alone: bool) -> Self {
         let property = |name| traits.properties.iter().find(|it| it.name == name).map(|it| it.value.clone());
         let (library, language) = (property("library").filter(|_| !is_alone), property("language"));
-        Self { owner: traits.owner, library, language }
+        let is_collective = traits.is_of(KernelTraits::COMMUNICATION);
+        Self { owner: traits.owner, library, language, is_collective }
     }
 }
 
@@ -187,7 +190,8 @@ impl<'a> Review<'a> {
         let (mut advice, unborne): (Vec<_>, Vec<_>) =
             applying(RuleKind::Advice).filter(|_| is_tunable).partition(is_borne);
         advice.retain(|applied| applied.gain().is_none_or(|gain| gain >= applied.rule.least_gain));
-        let (verdicts, doubted): (Vec<_>, Vec<_>) = applying(RuleKind::Verdict).partition(is_borne);
+        let (verdicts, doubted): (Vec<_>, Vec<_>) =
+            applying(RuleKind::Verdict).filter(|_| !origin.is_collective).partition(is_borne);
         let withheld = unborne.iter().chain(&doubted).map(|applied| applied.rule).collect();
 
         let mut other_verdicts = standing(verdicts, &parts);
@@ -197,6 +201,9 @@ impl<'a> Review<'a> {
         let verdict = match doubted.iter().find_map(|applied| broken_premise(applied.rule, &broken)) {
             _ if other_verdicts.first().is_some_and(|first| first.share() >= unjudged) => {
                 Verdict::Bound(other_verdicts.remove(0))
+            }
+            _ if origin.is_collective => {
+                Verdict::Unknown { reason: "its time includes waiting for other GPUs".into(), lacks_counters: false }
             }
             Some(premise) => Verdict::Withheld(premise),
             None => Verdict::Unknown {

@@ -216,3 +216,11 @@ fn each_launch_shape_is_judged_on_its_own_and_weighs_by_its_time() {
     );
     assert!((found[1].gain.as_ref().unwrap().percent_of_gpu_time - (0.3 * 80.0 + 0.1 * 90.0)).abs() < 1e-9);
 }
+
+#[test]
+fn a_collective_is_not_blamed_for_the_time_that_it_waits() {
+    let mut workload = workload(&[(0, "latency", 1.0)]);
+    let family = Some(KernelTraits::COMMUNICATION.into());
+    workload.known_kernels.insert("a".into(), KernelTraits { family, ..Default::default() });
+    assert!(advise(&workload, 1, Depth::Overview).unwrap()[0].title.ends_with("waiting for other GPUs"));
+}
