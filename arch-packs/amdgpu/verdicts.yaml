@@ -8,8 +8,10 @@ let:
   memory_load: max(either(load.hbm, 0), either(load.l2, 0), either(load.l1, 0))
   # From this load on, a unit is taken to bound the kernel.
   bounding_load: 50
+  # N/A where nothing tells how much the ALUs did.
+  zero_if_alus_counted: 0 * load.valu
   # Where the ALUs were not counted, HBM must be so full that they are unlikely to be fuller.
-  bounding_hbm_load: either(0 * load.valu + bounding_load, 75)
+  bounding_hbm_load: either(zero_if_alus_counted + bounding_load, 75)
   # The share of HBM's peak that a benchmark reaches.
   attainable_hbm: 0.8
   short_kernel_ns: 10000

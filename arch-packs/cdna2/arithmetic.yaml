@@ -1,5 +1,7 @@
 # Tables 11.1 and 11.3: operations by type, and the matrix cores.
 let:
+  # A profile for the roofline counts operations, and no busy cycles.
+  zero_if_alus_counted: either(0 * load.valu, 0 * ops.flops)
   mfma_f16_per_cycle: 1024
   mfma_bf16_per_cycle: 1024
   mfma_i8_per_cycle: 1024

@@ -43,14 +43,21 @@ pub fn verdict_rules(workload: &Workload) -> Vec<Rule> {
 }
 
 pub fn metrics(verdicts: &[Rule]) -> Vec<String> {
-    let others = [BUSIEST, CLOCK, FLOP_RATE].into_iter().filter(|_| !verdicts.is_empty());
+    let others = [BUSIEST, CLOCK, FLOP_RATE];
     verdicts.iter().flat_map(Rule::deciding_metrics).chain(others).map(str::to_owned).collect()
 }
 
 /// By rank.
-pub fn read(workload: &Workload, verdicts: &[Rule], ranks: Vec<u32>) -> Result<HashMap<u32, Activity>> {
-    let groups = workload.query(Query::of(metrics(verdicts)).over(Selection::Kernels(ranks)).by(Key::Kernel))?;
-    Ok(groups.iter().filter_map(|group| Some((group.kernel()?, of_kernel(group, verdicts)))).collect())
+pub fn read(workload: &Workload, ranks: Vec<u32>) -> Result<HashMap<u32, Activity>> {
+    let query = |metrics| workload.query(Query::of(metrics).over(Selection::Kernels(ranks.clone())).by(Key::Kernel));
+    let mut groups = query([BUSIEST, CLOCK, FLOP_RATE].map(str::to_owned).to_vec())?;
+    // The rules are long, and this runs for each kernel. They count only where every unit's load is known.
+    let mut verdicts = Vec::new();
+    if groups.iter().any(|group| group.average(BUSIEST).as_number().is_some()) {
+        verdicts = verdict_rules(workload);
+        groups = query(metrics(&verdicts))?;
+    }
+    Ok(groups.iter().filter_map(|group| Some((group.kernel()?, of_kernel(group, &verdicts)))).collect())
 }
 
 fn of_kernel(group: Group, verdicts: &[Rule]) -> Activity {

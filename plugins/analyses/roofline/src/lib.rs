@@ -17,7 +17,6 @@ mod verdict;
 
 use std::collections::HashMap;
 
-use rpc_plugin_api::advice::Rule;
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::data::{Kernel, Selection};
 use rpc_plugin_api::rooflines::Roof;
@@ -56,12 +55,7 @@ impl Analysis for Roofline {
         let workloads = session.workloads();
         let subject = |index: u32| {
             let workload = workloads.get(index as usize).ok_or("there is no such workload")?;
-            Ok::<_, String>(Subject {
-                workload,
-                roofs: workload.roofs(),
-                verdicts: activity::verdict_rules(workload),
-                device: options.integer("device"),
-            })
+            Ok::<_, String>(Subject { workload, roofs: workload.roofs(), device: options.integer("device") })
         };
         let mut views = match scope {
             Scope::Workload(index) => {
@@ -81,7 +75,6 @@ impl Analysis for Roofline {
 struct Subject<'a> {
     workload: &'a Workload,
     roofs: Vec<Roof>,
-    verdicts: Vec<Rule>,
     device: Option<i64>,
 }
 
@@ -97,7 +90,7 @@ impl Subject<'_> {
 
     fn judge<'a>(&self, kernels: &[Kernel], ceilings: &'a Ceilings) -> Result<Vec<Judged<'a>>> {
         let ranks: Vec<u32> = kernels.iter().map(|kernel| kernel.rank).collect();
-        let mut activities = activity::read(self.workload, &self.verdicts, ranks.clone())?;
+        let mut activities = activity::read(self.workload, ranks.clone())?;
         let usages = usage::by_kernel(self.workload, &self.roofs, ranks)?;
         let mut usages: HashMap<u32, Usage> = usages.into_iter().filter_map(|it| Some((it.kernel?, it))).collect();
         let judge = |kernel: &Kernel| {
@@ -130,7 +123,7 @@ impl Subject<'_> {
     fn one_kernel(&self, rank: u32) -> Result<Vec<View>> {
         let Some((ceilings, usage)) = self.together(Selection::Kernels(vec![rank]))? else { return Ok(Vec::new()) };
         let mut views = tables::of_usage(&ceilings, &usage);
-        let activity = activity::read(self.workload, &self.verdicts, vec![rank])?.remove(&rank).unwrap_or_default();
+        let activity = activity::read(self.workload, vec![rank])?.remove(&rank).unwrap_or_default();
         let kernel = self.workload.kernel(rank);
         views.extend(
             kernel.and_then(|kernel| finding::view(&ceilings, &Judged::new(usage, activity, kernel, &ceilings))),
