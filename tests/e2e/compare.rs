@@ -149,7 +149,7 @@ fn leading(before: &[(&str, &[u64])], after: &[(&str, &[u64])]) -> Vec<String> {
         }
         scratch.write(file, csv);
     }
-    each(&compared(&scratch, "-p a_kernel_trace.csv -p b_kernel_trace.csv")["findings"], "title")
+    each(&compared(&scratch, "-p a_kernel_trace.csv -p b_kernel_trace.csv --plugin compare")["findings"], "title")
 }
 
 #[test]
