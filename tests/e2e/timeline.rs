@@ -160,3 +160,16 @@ fn a_product_is_held_against_the_published_peak_with_no_counters() {
     let percent = product["percent_of_peak"].as_f64().unwrap();
     assert!((percent - 100.0 * flops / 200e-6 / 1307.4e12).abs() < 0.01, "{product}");
 }
+
+#[test]
+fn a_writer_built_for_the_first_contract_gets_bars_as_a_table_and_wall_time_as_evidence() {
+    let scratch = Scratch::new();
+    write_trace(&scratch, "waiting", &training(1600));
+    scratch.write("old/json.wasm", include_bytes!("../released/0.1/components/writer.wasm"));
+    let results = scratch.analyze("-p waiting --plugin timeline --plugin-dir old");
+    assert_eq!(table(&results, "timeline.steps")[0]["values"]["total"], 2_000_000.0);
+    let findings = results["findings"].as_array().unwrap();
+    let exposed = findings.iter().find(|finding| finding["rule"] == "exposed-communication").unwrap();
+    assert_eq!((&exposed["gain"], &exposed["evidence"][0]["label"]), (&Value::Null, &json!("Wall time at stake")));
+    assert_close(&exposed["evidence"][0]["value"], 80.0);
+}
