@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::harness::Scratch;
 
-/// The overview, and the roofline's list of kernels.
-const OF_WORKLOADS_ONLY: [&str; 4] = ["0.1", "0.2", "1.1", "4.4"];
+/// The overview, the roofline's list of kernels, the top operators and the typical step.
+const OF_WORKLOADS_ONLY: [&str; 6] = ["0.1", "0.2", "1.1", "4.4", "22.2", "timeline.step"];
 
 #[test]
 fn each_kernel_has_the_tables_that_selecting_it_alone_gives_in_the_same_order() {

@@ -55,6 +55,8 @@ pub fn of_the_pack(host: &Host, report: &Report, names: &[String]) -> Result<Vec
                 return Err(InputError::new(format!("{base} has {has}"), remedy));
             }
             Some(_) => known.push(name.clone()),
+            // A trace has it even without a pack.
+            None if name == KERNEL_DURATION => known.push(name.clone()),
             None if stable_names::find(host, report.definitions(), name).is_some() => {}
             None => {
                 stable_names::select(host, report.definitions(), std::slice::from_ref(name))?;
@@ -78,6 +80,7 @@ impl Source<'_> {
         if let Some(position) = self.question.metrics.iter().position(|metric| metric == name) {
             let unit = match self.question.statistics[0] {
                 Statistic::PercentOfPeak => Some(Unit::percent()),
+                _ if name == KERNEL_DURATION => Some(Unit::new(UnitKind::Time, "ns")),
                 _ => self.report.metric_named(&CounterName::parse(name).base).map(|metric| metric.unit.clone()),
             };
             let cells = (0..self.answer.group_count()).map(|group| self.answer.cell(position, group));
