@@ -25,7 +25,7 @@ fn a_metric_is_explained_without_a_workload_by_name_or_number() {
 #[test]
 fn with_a_workload_the_formula_has_its_numbers_put_in() {
     let finished = two_kernels().rpc("explain l2.hit_rate -p w -d 3");
-    for part in ["over 1 dispatch", "= 100 * 90 / ", "TCC_MISS = 210, from ", " 30 Percent"] {
+    for part in ["over 1 dispatch", "100 * 90 / (90 + 210)", "TCC_MISS = 210, from ", " 30 Percent"] {
         assert!(finished.text().contains(part), "no {part} in {}", finished.stdout);
     }
 }

@@ -27,6 +27,8 @@ macro_rules! all_statistics {
 /// As words, with numbers rounded to where the order of a sum does not show.
 fn words(value: impl Debug) -> Vec<String> {
     let text = TYPE_NAMES.iter().fold(format!("{value:?}"), |text, name| text.replace(name, ""));
+    // The contract calls a kernel's place its rank.
+    let text = text.replace("{ place:", "{ rank:");
     let word = |word: &str| word.parse::<f64>().map_or(word.replace('-', "_"), |it| format!("{:.7}", it + 1.234e-9));
     text.split(['(', ')', '[', ']', ',', ' ']).filter(|word| !word.is_empty()).map(word).collect()
 }

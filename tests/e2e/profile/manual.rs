@@ -35,7 +35,10 @@ impl Reader {
     /// Records each workload that the command reads and the page takes for granted.
     fn provide_for(&self, command: &str) {
         let words: Vec<_> = command.split_whitespace().collect();
-        for pair in words.windows(2).filter(|pair| matches!(pair[0], "-p" | "--baseline")) {
+        let names_a_workload = |pair: &&[&str]| {
+            matches!(pair[0], "-p" | "--baseline") || pair[0] == "analyze" && !pair[1].starts_with('-')
+        };
+        for pair in words.windows(2).filter(names_a_workload) {
             if !self.0.path(pair[1]).exists() {
                 self.shell(&format!(
                     "rpc profile --no-roof --marker-trace --iteration-multiplexing -d {} -- ./app",

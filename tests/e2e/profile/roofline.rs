@@ -113,7 +113,7 @@ fn ceilings_are_measured_when_the_roofline_is_profiled_and_only_then() {
 #[test]
 fn bench_only_adds_ceilings_to_a_workload_of_its_own_architecture() {
     let mut scene = Scene::new();
-    scene.profile("--roof-only --no-roof -- APP saxpy").prints("theoretical roof");
+    scene.profile("--roof-only --no-roof -- APP saxpy").prints("the theoretical HBM roof");
     scene.rocm = StandIn::new().gpus(&["gfx90a"]);
     scene.run("rpc profile -d w --bench-only").exits(2).says("gfx942");
     scene.rocm = StandIn::new();
@@ -131,7 +131,7 @@ fn a_second_profile_takes_the_ceilings_from_the_cache_until_the_driver_changes()
     // Without the cache, that fault costs the ceilings and keeps the profile.
     scene.rocm = StandIn::new().fault("hipModuleLaunchKernel").release(Release::Rocm7_2);
     let ran = profile_alone(&scene, "--roof-only -- APP saxpy").exits(0);
-    ran.says("hipModuleLaunchKernel failed: unspecified launch failure").prints("theoretical roof");
+    ran.says("hipModuleLaunchKernel failed: unspecified launch failure").prints("the theoretical HBM roof");
     assert!(!scene.path("w/roofline.csv").exists());
 }
 
