@@ -173,3 +173,17 @@ fn a_writer_built_for_the_first_contract_gets_bars_as_a_table_and_wall_time_as_e
     assert_eq!((&exposed["gain"], &exposed["evidence"][0]["label"]), (&Value::Null, &json!("Wall time at stake")));
     assert_close(&exposed["evidence"][0]["value"], 80.0);
 }
+
+#[test]
+fn a_trace_that_lacks_most_dispatch_ids_is_not_called_idle() {
+    let scratch = Scratch::new();
+    for (stride, verdict) in [(1, "The GPU mostly waits"), (10, "No kernel was recorded for 171 of 191")] {
+        let row = |at: u64| {
+            let (id, start) = (1 + stride * at, 1_000_007 * (at + 1));
+            format!("KERNEL_DISPATCH,1,1,7,{id},1,gemm,{id},{start},{}\n", start + 50_000)
+        };
+        scratch.write("trace/7_kernel_trace.csv", format!("{HEADER}\n{}", (0..20).map(row).collect::<String>()));
+        let summary = scratch.rpc("analyze -p trace --summary").exits(0).prints(verdict);
+        assert_eq!(summary.stdout.contains("[gpu-idle]"), stride == 1, "{}", summary.stdout);
+    }
+}

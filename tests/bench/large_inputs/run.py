@@ -85,7 +85,8 @@ class Bench:
         duckdb = self.rival("duckdb-hotspots", list(table.iterdir()))
         report(table, "DuckDB, GROUP BY", duckdb, duckdb)
         for folder in table, self.data(generate.trace_rocpd, 10_000_000):
-            report(folder, "rpc, hotspots", self.analyze(folder), duckdb)
+            report(folder, "rpc -b 0, hotspots", self.analyze(folder, "-b", "0"), duckdb)
+            report(folder, "rpc, hotspots and timeline", self.analyze(folder), duckdb)
             result = measure([self.rpc, "analyze", "-p", str(folder), *JSON])
             if json.loads(result.output)["workloads"][0]["kernels"][0]["sum_ns"] != float(duckdb.output):
                 sys.exit(f"{folder}: rpc and DuckDB disagree on the top kernel's total time")

@@ -43,10 +43,27 @@ pub struct Launches {
 impl Launches {
     pub fn study(workload: &Workload, run: &Run) -> Self {
         if !run.recording.has(Category::RuntimeCall) {
-            return Self { calls: Vec::new(), lost: None };
+            return Self { calls: Vec::new(), lost: skipped_ids(workload, run) };
         }
         Self { calls: calls(workload, run), lost: lost(workload, run) }
     }
+}
+
+/// Without the host's calls, only the ids can show that a trace was thinned: a process numbers its dispatches in turn.
+fn skipped_ids(workload: &Workload, run: &Run) -> Option<Lost> {
+    if run.recording.is_filtered || workload.arguments(true) != workload.arguments(false) {
+        return None;
+    }
+    let recorded = workload.info().dispatch_count;
+    // The ids of several processes are not plain numbers.
+    let id_at = |position| workload.dispatches(position, 1).id.first()?.parse::<u64>().ok();
+    let launched = id_at(recorded.checked_sub(1)?)?.checked_sub(id_at(0)?)?.checked_add(1)?;
+    // Some profilers also number what is no kernel, so a few gaps prove nothing.
+    (launched / 2 > recorded).then(|| Lost {
+        are_graphs: false,
+        count: (launched - recorded) as usize,
+        of: launched as usize,
+    })
 }
 
 fn calls(workload: &Workload, run: &Run) -> Vec<Calls> {
