@@ -74,25 +74,6 @@ pub struct Function {
 impl Tally {
     pub const NONE: Self =
         Self { count: 0, active_lanes: 0, waves: 0, issued: 0, stalls: Vec::new(), types: Vec::new() };
-
-    pub fn include(&mut self, more: &Self) {
-        self.count += more.count;
-        self.active_lanes += more.active_lanes;
-        self.waves += more.waves;
-        self.issued += more.issued;
-        for (counts, more) in [(&mut self.stalls, &more.stalls), (&mut self.types, &more.types)] {
-            counts.resize(counts.len().max(more.len()), 0);
-            counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
-        }
-    }
-}
-
-impl<'a> std::iter::Sum<&'a Self> for Tally {
-    fn sum<I: Iterator<Item = &'a Self>>(tallies: I) -> Self {
-        let mut total = Self::NONE;
-        tallies.for_each(|tally| total.include(tally));
-        total
-    }
 }
 
 /// A [`Function`], as the numbers of its instructions, with the tally of each that has one.
