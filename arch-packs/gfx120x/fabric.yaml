@@ -168,7 +168,7 @@ tables:
 memory_chart:
   blocks:
     mall: {title: MALL, column: 4, row: 1, row_span: 3}
-    hbm: {title: GDDR6, column: 5, row: 1, row_span: 3}
+    hbm: {title: GDDR6, column: 5, row: 1, row_span: 3, values: {Load: load.hbm}}
   links:
     to_fabric:
       from: l2

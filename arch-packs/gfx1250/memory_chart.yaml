@@ -116,7 +116,7 @@ tables:
     title: Workgroup Processors
     columns: [value]
     rows:
-      - {metric: wave.occupancy_share, title: Wavefront Occupancy}
+      - wave.occupancy_share
       - launch.vgprs
       - launch.sgprs
       - launch.lds_bytes

@@ -12,15 +12,15 @@ memory_chart:
         Scratch KB/wave: launch.scratch_per_wave
         LDS bytes/group: launch.lds_bytes
         Groups per WGP: launch.workgroups_per_cu
-    lds: {title: LDS, column: 1, row: 0, values: {Busy: lds.utilization, Conflicts: lds.bank_conflict_stall}}
-    vl1d: {title: GL0, column: 1, row: 1, values: {Hits: vl1d.hit_rate, Busy: vl1d.utilization}}
+    lds: {title: LDS, column: 1, row: 0, values: {Load: load.lds, Conflicts: lds.bank_conflict_stall}}
+    vl1d: {title: GL0, column: 1, row: 1, values: {Load: load.l1, Hits: vl1d.hit_rate, Busy: vl1d.utilization}}
     sl1d: {title: Scalar, column: 1, row: 2, values: {Hits: sl1d.hit_rate}}
     l1i: {title: Instr., column: 1, row: 3, values: {Hits: l1i.hit_rate}}
     gl1: {title: GL1, column: 2, row_span: 4, values: {Busy: gl1.utilization, Full: gl1.buffer_stall}}
     glarb: {title: GLARB, column: 3, row_span: 4, values: {Busy: glarb.utilization, Full: glarb.buffer_stall}}
-    l2: {title: GL2, column: 4, row_span: 4, values: {Hits: l2.hit_rate, Busy: l2.utilization}}
+    l2: {title: GL2, column: 4, row_span: 4, values: {Load: load.l2, Hits: l2.hit_rate, Busy: l2.utilization}}
     ea: {title: EA, column: 5, row_span: 4, values: {Busy: ea.utilization, Stalled: ea.stall}}
-    hbm: {title: HBM, column: 6, row: 0}
+    hbm: {title: HBM, column: 6, row: 0, values: {Load: load.hbm}}
     io: {title: IO, column: 6, row: 1}
     hdm: {title: HDM, column: 6, row: 2}
     xgmi: {title: GMI, column: 6, row: 3}

@@ -4,7 +4,7 @@ tables:
     title: Memory Chart
     columns: [value]
     rows:
-      - {metric: wave.busy_cu_occupancy, title: Wavefront Occupancy}
+      - wave.busy_cu_occupancy
       - {metric: launch.vgprs, title: VGPR}
       - {metric: launch.sgprs, title: SGPR}
       - launch.lds_bytes

@@ -60,12 +60,12 @@ memory_chart:
         Scratch KB/wave: launch.scratch_per_wave
         LDS bytes/group: launch.lds_bytes
         Groups per WGP: launch.workgroups_per_cu
-    lds: {title: LDS, column: 1, row: 0, values: {Busy: lds.utilization, Conflicts: lds.conflict_share}}
+    lds: {title: LDS, column: 1, row: 0, values: {Load: load.lds, Conflicts: lds.conflict_share}}
     vl1d: {title: GL0, column: 1, row: 1, values: {TA busy: ta.utilization}}
     sl1d: {title: Scalar, column: 1, row: 2}
     gl1: {title: GL1, column: 2, row: 1, row_span: 2}
-    l2: {title: GL2, column: 3, row: 1, row_span: 2, values: {Hits: l2.hit_rate}}
-    hbm: {title: DRAM, column: 4, row: 1, row_span: 2}
+    l2: {title: GL2, column: 3, row: 1, row_span: 2, values: {Load: load.l2, Hits: l2.hit_rate}}
+    hbm: {title: DRAM, column: 4, row: 1, row_span: 2, values: {Load: load.hbm}}
   links:
     to_lds: {from: cu, to: lds, both: {Access: lds.instructions}}
     to_vl1d:

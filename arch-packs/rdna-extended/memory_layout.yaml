@@ -13,8 +13,8 @@ memory_chart:
         Scratch KB/wave: launch.scratch_per_wave
         LDS bytes/group: launch.lds_bytes
         Groups per WGP: launch.workgroups_per_cu
-    lds: {title: LDS, column: 1, row: 0, values: {Busy: lds.utilization, Conflicts: lds.conflict_share}}
-    vl1d: {title: GL0, column: 1, row: 1, values: {Hits: vl1d.hit_rate}}
+    lds: {title: LDS, column: 1, row: 0, values: {Load: load.lds, Conflicts: lds.conflict_share}}
+    vl1d: {title: GL0, column: 1, row: 1, values: {Load: load.l1, Hits: vl1d.hit_rate}}
     sl1d: {title: Scalar, column: 1, row: 2, values: {Hits: sl1d.hit_rate}}
     l1i: {title: Instr., column: 1, row: 3, values: {Hits: l1i.hit_rate}}
     gl1:
@@ -23,7 +23,7 @@ memory_chart:
       row: 1
       row_span: 3
       values: {Busy: gl1.utilization, Stalled: gl1.l2_stall}
-    l2: {title: GL2, column: 3, row: 1, row_span: 3, values: {Hits: l2.hit_rate, Busy: l2.utilization}}
+    l2: {title: GL2, column: 3, row: 1, row_span: 3, values: {Load: load.l2, Hits: l2.hit_rate, Busy: l2.utilization}}
   links:
     to_lds: {from: cu, to: lds, both: {Access: lds.instructions}}
     to_vl1d:

@@ -64,7 +64,7 @@ tables:
     title: Workgroup Processors
     columns: [value]
     rows:
-      - {metric: wave.busy_cu_occupancy, title: Wavefront Occupancy}
+      - wave.busy_cu_occupancy
       - launch.vgprs
       - launch.sgprs
       - launch.lds_bytes

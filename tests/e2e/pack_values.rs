@@ -57,7 +57,7 @@ fn occupancy_falls_back_on_the_lifetimes_of_the_wavefronts() {
     let analysis = analyze(MI200, "GRBM_GUI_ACTIVE=2000 SQ_WAVE_CYCLES=25000 SQ_BUSY_CU_CYCLES=12500");
     analysis.shows("7.2", "Wavefront Occupancy", "avg", 50.0);
     // A busy CU holds 8 of its 32.
-    analysis.shows("3.1", "Wavefront Occupancy", "value", 25.0);
+    analysis.shows("3.1", "Occupancy of Busy CUs", "value", 25.0);
 }
 
 #[test]
