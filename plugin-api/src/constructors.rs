@@ -91,6 +91,13 @@ impl Finding {
         let (kernel, evidence, gain, advice, command, sources) = Default::default();
         Self { rule: rule.into(), kind, kernel, detail: detail.into(), evidence, gain, advice, command, sources }
     }
+
+    /// Adds a figure that no pack's formula explains, and says how it comes about, as in `100 × 12 samples / 48`.
+    /// That becomes the source `LABEL = DERIVATION`, which a writer may show beside the figure.
+    pub fn cite(&mut self, evidence: Evidence, derivation: impl std::fmt::Display) {
+        self.sources.push(format!("{} = {derivation}", evidence.reading.label));
+        self.evidence.push(evidence);
+    }
 }
 
 impl Evidence {
