@@ -3,6 +3,9 @@
 #[allow(dead_code)]
 #[path = "../../host/read/import/tests/import/recording.rs"]
 mod recording;
+#[allow(dead_code)]
+#[path = "../../host/read/import/tests/import/traced_waves.rs"]
+mod traced_waves;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -14,6 +17,9 @@ fn main() -> io::Result<()> {
     formats.push(("trace of rocpd", vec![("1_results.db".into(), recording.rocpd(None))]));
     let pytorch = include_str!("../../host/read/import/tests/import/pytorch_trace.json");
     formats.push(("trace of PyTorch", vec![("trace.json".into(), pytorch.into())]));
+    let kernel_trace = ("host/1_kernel_trace.csv".to_owned(), recording.trace().into());
+    formats.push(("thread trace", [traced_waves::output(3), vec![kernel_trace]].concat()));
+    formats.push(("thread trace statistics", vec![("stats.csv".into(), traced_waves::STATISTICS.into())]));
     for (format, files) in formats {
         for (name, mut content) in files {
             // A mutation of compressed bytes seldom gets past the checksum.

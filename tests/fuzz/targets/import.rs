@@ -32,6 +32,19 @@ fn read_all(workload: &Workload) {
         for launcher in (0..workload.dispatches.len() as u32).filter_map(|row| timeline.kernel_launcher(row)) {
             parents.upwards(launcher).for_each(|slice| _ = timeline.dictionary.text(timeline.get(slice).name));
         }
+        if let Some(trace) = &timeline.thread_trace {
+            assert!(trace.row.is_none_or(|row| (row as usize) < workload.dispatches.len()));
+            for (wave, size) in trace.sizes.iter().enumerate().filter(|(_, size)| size.executions > 0) {
+                let (executions, stays) = (trace.source.executions(wave), trace.source.stays(wave));
+                let (executions, stays) = (executions.unwrap_or_default(), stays.unwrap_or_default());
+                assert!(executions.len() <= size.executions as usize && stays.len() <= size.states as usize);
+                for execution in executions {
+                    let (instruction, text) = trace.source.executed(execution.code);
+                    assert!(instruction.is_none_or(|id| (id.0 as usize) < workload.code.instructions().len()));
+                    assert!(!timeline.dictionary.text(text).is_empty());
+                }
+            }
+        }
         assert!(timeline.tracks().iter().all(|track| (track.process.0 as usize) < workload.processes.len()));
     }
     if let Some(samples) = &workload.samples {

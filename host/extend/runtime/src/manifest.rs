@@ -126,6 +126,7 @@ pub enum Input {
     MarkerRanges,
     /// A timeline of kernels that counting did not serialise.
     RealTimes,
+    ThreadTraces,
 }
 
 impl Input {
@@ -133,6 +134,7 @@ impl Input {
         match self {
             Input::PcSamples => workload.samples.is_some(),
             Input::MarkerRanges => workload.timelines.iter().any(|timeline| timeline.is_marked()),
+            Input::ThreadTraces => workload.timelines.iter().any(|timeline| timeline.thread_trace.is_some()),
             Input::RealTimes => {
                 let has_times = (0..workload.dispatches.len()).any(|row| workload.kernel_interval(row).is_some());
                 workload.timelines[0].times == rpc_model::timeline::Times::Real && has_times

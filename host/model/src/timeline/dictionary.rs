@@ -61,6 +61,10 @@ impl Dictionary {
         self.ends.len() as u32
     }
 
+    pub fn list_count(&self) -> u32 {
+        self.lists.len() as u32
+    }
+
     /// None for an empty list.
     pub fn intern_arguments(&mut self, arguments: &[Argument]) -> Option<ArgumentsId> {
         (!arguments.is_empty()).then(|| {

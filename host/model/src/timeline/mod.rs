@@ -8,13 +8,16 @@ mod nesting;
 mod slice;
 #[cfg(test)]
 mod tests;
+mod waves;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub use dictionary::{Argument, ArgumentValue, ArgumentsId, Dictionary, TextId};
 pub use nesting::Parents;
 use rustc_hash::FxHashMap;
 pub use slice::{Category, GpuPlace, Link, Place, Slice, SliceId, Track, TrackId, WavePlace};
+pub use waves::{Execution, Stay, ThreadTrace, WaveSize, WaveSource};
 
 use crate::sparse::Sparse;
 use crate::words::Words;
@@ -52,6 +55,7 @@ pub struct Timeline {
     pub clock: Clock,
     pub dictionary: Dictionary,
     pub links: Vec<Link>,
+    pub thread_trace: Option<Arc<ThreadTrace>>,
     tracks: Vec<Track>,
     track_ids: FxHashMap<Track, TrackId>,
     categories: BTreeSet<Category>,

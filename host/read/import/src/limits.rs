@@ -15,6 +15,12 @@ pub const PASSES: usize = 1000;
 /// Levels of JSON. Real files have about 10.
 pub const NESTING: usize = 100;
 
+/// Bytes in the list of a thread trace's instructions. Real ones have about 110 for each instruction.
+pub const TRACED_CODE_BYTES: usize = 256 << 20;
+
+/// Bytes in the wave files of one thread trace, which is about 400 million executed instructions.
+pub const WAVE_BYTES: u64 = 12 << 30;
+
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 pub const FOLDER_DEPTH: usize = 8;
 pub const FOLDERS_SEARCHED: usize = 100_000;

@@ -7,7 +7,7 @@ use rpc_tool_protocol::{MANIFEST_FILE, Manifest};
 use crate::files::names::{file_name, plain_name};
 use crate::files::text::first_bytes;
 use crate::formats::rocprof_csv::Content;
-use crate::formats::{rocpd, rocprofv3_json};
+use crate::formats::{rocpd, rocprofv3_json, thread_trace};
 
 const SQLITE: &str = "SQLite format 3\0";
 const HEAD_BYTES: usize = 64 << 10;
@@ -36,6 +36,7 @@ fn has_recorded_content(file: &Path) -> bool {
             && holds(&"\"traceEvents\"")
             && !head.starts_with(OWN_TIMELINE.as_bytes())
         || rocprofv3_json::is_rocprofv3(file)
+        || thread_trace::is_recorded(file)
         || plain_name(file).ends_with(".csv") && Content::of(file).is_ok_and(|content| content.is_some())
 }
 

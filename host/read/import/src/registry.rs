@@ -30,6 +30,8 @@ pub enum Scope {
     Marked,
     /// A folder that is known by the names of its files.
     Folder,
+    /// Loose files at any depth, whose reader also takes in the other loose files.
+    AmongLooseFiles,
     /// Loose files at any depth. Tried only where no folder below is a workload.
     LooseFiles,
 }

@@ -8,8 +8,6 @@ use rpc_model::{InputError, Note, listed, printable};
 use crate::Source;
 use crate::files::names::{file_name, plain_name, process_prefix};
 
-const THREAD_TRACES: &str = "thread traces";
-
 /// What files hold, and how their names end.
 const NOT_ANALYSED: &[(&str, &[&str])] = &[
     ("API calls", &["hip_api_trace.txt", "hsa_api_trace.txt"]),
@@ -18,7 +16,6 @@ const NOT_ANALYSED: &[(&str, &[&str])] = &[
     ("allocations", &["memory_allocation_trace.csv", "scratch_memory_trace.csv"]),
     ("graph launches and events", &["graph_launch_trace.csv", "hip_event_trace.csv"]),
     ("streamed counters", &["spm_counter_collection.csv", "spm_counter_collection_trace.csv"]),
-    (THREAD_TRACES, &[".att"]),
     ("timelines for other viewers", &[".pftrace", ".otf2"]),
 ];
 
@@ -38,9 +35,6 @@ const READ_IN_A_FOLDER: [&str; 5] = [
 /// What the file holds, if it is known by its name and never analysed.
 pub fn content_of(file: &Path) -> Option<&'static str> {
     let name = plain_name(file);
-    if name.starts_with("stats_ui_output_") {
-        return Some(THREAD_TRACES);
-    }
     NOT_ANALYSED.iter().find(|(_, endings)| endings.iter().any(|it| name.ends_with(it))).map(|(content, _)| *content)
 }
 
@@ -80,7 +74,11 @@ pub fn beside(file: &Path) -> Vec<Note> {
     let (own, prefix) = (plain_name(file), process_prefix(file));
     let start = if prefix.is_empty() { prefix } else { prefix + "_" };
     let others = folder.files_named(|name| name != own && name.starts_with(&start));
+    let has_thread_trace = others.iter().any(|other| plain_name(other).ends_with(".att"));
     let mut notes = Vec::from_iter(among(others));
+    if has_thread_trace {
+        notes.push(Note::info("The same process also has a thread trace. Pass their folder to read it too."));
+    }
     // A database or a JSON file holds all that the tables beside it do. PC samples take their trace along.
     let adds_to_it =
         |ending: &&str| own.ends_with(".csv") && !(own.contains("pc_sampling_") && *ending == KERNEL_TRACE);

@@ -55,8 +55,28 @@ impl Report {
 
     pub fn function(&self, number: u32) -> Option<Function> {
         let function = self.workload.code.functions().get(number as usize)?;
-        let measures = self.measures(Measured::Function(FunctionId(number)));
+        let mut measures = self.measures(Measured::Function(FunctionId(number)));
+        measures.extend(self.place_in_thread_trace(number));
         Some(Function { code_object: function.object.0, name: function.name.to_string(), measures })
+    }
+
+    /// For a traced function: its `timeline`, whether the filters have `selected` it, and if they have, its dispatch's
+    /// position and its kernel's rank.
+    fn place_in_thread_trace(&self, function: u32) -> Vec<Measure> {
+        let mut traces = (0..).zip(&self.workload.timelines).filter_map(|(number, timeline)| {
+            Some((number, timeline.thread_trace.as_ref().filter(|trace| trace.functions.contains(&function))?))
+        });
+        let Some((timeline, trace)) = traces.next() else { return Vec::new() };
+        let position = trace.row.and_then(|row| self.rows.binary_search(&row).ok());
+        let is_unfiltered = self.rows.len() == self.workload.dispatches.len();
+        let kernel = position.map(|position| self.ranking.place_of_row(&self.workload, self.rows[position]));
+        let values = [
+            ("timeline", Some(timeline)),
+            ("selected", Some((position.is_some() || is_unfiltered).into())),
+            ("dispatch", position.map(|position| position as u64)),
+            ("kernel", kernel.map(u64::from)),
+        ];
+        values.into_iter().filter_map(|(name, value)| Some(Measure { name: name.to_owned(), value: value? })).collect()
     }
 
     /// By offset.

@@ -43,9 +43,15 @@ impl Report {
             cells_of_a_kernel: (self.has_counters() || cells > 0 || samples.is_some()).then_some(cells),
             values_of_a_dispatch: if columns > 0 { (columns + self.definitions.metrics().len()) as u64 } else { 0 },
             scans: (kernels * cells * BYTES_FOR_EACH_METRIC as u64).div_ceil(WINDOW_BYTES as u64),
-            slices: workload.timelines.iter().map(|timeline| timeline.len() as u64).sum(),
+            slices: workload.timelines.iter().map(slice_count).sum(),
             samples: samples.map_or(0, |samples| samples.len() as u64),
             instructions: workload.code.instructions().len() as u64,
         }
     }
+}
+
+/// A thread trace's are not read yet, so they are estimated.
+fn slice_count(timeline: &rpc_model::Timeline) -> u64 {
+    let waves = timeline.thread_trace.iter().flat_map(|trace| &trace.sizes);
+    timeline.len() as u64 + waves.map(|size| u64::from(size.executions)).sum::<u64>()
 }

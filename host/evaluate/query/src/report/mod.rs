@@ -19,6 +19,7 @@ mod samples;
 mod summed_instances;
 pub mod survey;
 pub mod timeline;
+mod waves;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -141,7 +142,7 @@ impl Report {
         Ok(Self {
             arguments: Arguments::default(),
             remark: None,
-            timeline_indices: workload.timelines.iter().map(|_| Default::default()).collect(),
+            timeline_indices: workload.timelines.iter().map(self::timeline::TimelineIndex::new).collect(),
             members_of_functions: OnceLock::new(),
             stored: StoredIndex::new(&workload, &definitions, &ranking),
             workload,
@@ -207,6 +208,7 @@ impl Report {
         notes.extend(self.facts.warning_about(self.state().evaluator.unknown_facts()).filter(|_| self.has_counters()));
         // These grow as counters are read, so they are not kept.
         notes.extend(self.warnings_about_dispatches());
+        notes.extend(self.timeline_indices.iter().filter_map(|index| index.waves.warning()));
         notes.extend_from_slice(self.notes_on_kernels.get_or_init(|| {
             let mut notes = Vec::from_iter(self.warning_about_durations());
             notes.extend(self.note_about_uncounted());

@@ -1,15 +1,18 @@
 //! Answers to the questions that plugins ask through `wit/timeline.wit`, which documents the fields.
 //!
 //! The ids of a timeline's stored slices come first, and in the first timeline those of the dispatches follow. Likewise
-//! the numbers of its texts are followed by two for each kernel: its full name, and its short name.
+//! the numbers of its texts are followed by two for each kernel: its full name, and its short name. In a thread
+//! trace, the numbers of its lists of arguments are followed by one for each length of a stall.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use rpc_model::timeline::{self, ArgumentsId, Category, Clock, Parents, SliceId, TextId, Times, Track};
+use rpc_model::timeline::{self, ArgumentsId, Category, Clock, Parents, Slice, SliceId, TextId, Times, Track};
 use rpc_model::{KernelId, Process, Timeline};
 use rustc_hash::FxHashMap;
 
 use super::batches::LONGEST_BATCH;
+use super::waves::{InWave, WaveIndex};
 use crate::Report;
 
 const MOST_TEXT_BYTES: usize = 16 << 20;
@@ -68,12 +71,38 @@ pub struct LaunchBatch {
 }
 
 /// What is worked out about a timeline when a plugin first needs it.
-#[derive(Default)]
 pub(crate) struct TimelineIndex {
     parents: OnceLock<Parents>,
     tracks: OnceLock<Tracks>,
     /// The slices that are [`Category::is_marked`], ascending.
     pub marked: OnceLock<Vec<SliceId>>,
+    pub waves: WaveIndex,
+}
+
+impl TimelineIndex {
+    pub fn new(timeline: &Timeline) -> Self {
+        let (parents, tracks, marked) = Default::default();
+        Self { parents, tracks, marked, waves: WaveIndex::new(timeline) }
+    }
+}
+
+impl SliceBatch {
+    #[inline]
+    fn push(&mut self, id: u32, slice: Slice, parent: Option<SliceId>) {
+        self.id.push(id);
+        self.track.push(slice.track.0);
+        self.category.push(slice.category);
+        self.name.push(slice.name.0);
+        self.short_name.push(slice.name.0);
+        self.start.push(slice.start);
+        self.end.push(slice.end);
+        self.correlation.push(slice.correlation);
+        self.parent.push(parent.map(|parent| parent.0));
+        self.arguments.push(slice.arguments.map(|arguments| arguments.0));
+        self.instruction.push(slice.instruction.map(|instruction| instruction.0));
+        self.dispatch.push(None);
+        self.kernel.push(None);
+    }
 }
 
 struct Tracks {
@@ -132,11 +161,15 @@ impl<'a> TimelineQuery<'a> {
         if self.number == 0 { self.report.workload.dispatches.len() } else { 0 }
     }
 
-    fn id_count(self) -> u32 {
+    /// The ids of the stored slices and the kernels are below this.
+    fn ids_in_memory(self) -> u32 {
         u32::try_from(self.timeline.len() + self.kernel_count()).unwrap_or(u32::MAX)
     }
 
     pub(crate) fn pass_name(self) -> String {
+        if let Some(trace) = &self.timeline.thread_trace {
+            return trace.name.clone();
+        }
         self.report.workload.passes.get(self.timeline.pass.0 as usize).map(|it| it.name.clone()).unwrap_or_default()
     }
 
@@ -148,6 +181,9 @@ impl<'a> TimelineQuery<'a> {
         let has_kernels = (0..self.kernel_count()).any(|row| self.report.workload.kernel_interval(row).is_some());
         let mut categories: Vec<_> =
             self.timeline.categories().chain(has_kernels.then_some(Category::Kernel)).collect();
+        if !self.index.waves.ids().is_empty() {
+            categories.extend([Category::WaveState, Category::Instruction]);
+        }
         categories.sort();
         let (times, clock) = (self.timeline.times, self.timeline.clock);
         TimelineInfo {
@@ -155,7 +191,7 @@ impl<'a> TimelineQuery<'a> {
             pass: self.pass_name(),
             times,
             clock,
-            id_count: self.id_count(),
+            id_count: self.ids_in_memory().max(self.index.waves.ids().end),
             categories,
         }
     }
@@ -182,12 +218,15 @@ impl<'a> TimelineQuery<'a> {
 
     pub fn slices(self, categories: &[Category], first: u32, count: u32) -> SliceBatch {
         let wanted = categories.iter().fold(0_u32, |bits, &category| bits | 1 << category as u32);
-        let is_wanted = |&id: &u32| {
+        let is_wanted = |category: Category| wanted == 0 || wanted & 1 << category as u32 != 0;
+        let has_wanted = |&id: &u32| {
             let is_stored = (id as usize) < self.timeline.len();
-            let category = if is_stored { self.timeline.category(SliceId(id)) } else { Category::Kernel };
-            wanted == 0 || wanted & 1 << category as u32 != 0
+            is_wanted(if is_stored { self.timeline.category(SliceId(id)) } else { Category::Kernel })
         };
-        self.batch((first..first.saturating_add(count.min(LONGEST_BATCH))).filter(is_wanted))
+        let end = first.saturating_add(count.min(LONGEST_BATCH));
+        let mut batch = self.batch((first..end.min(self.ids_in_memory())).filter(has_wanted));
+        self.add_from_waves(first..end, &is_wanted, &mut batch);
+        batch
     }
 
     pub fn slices_with_ids(self, ids: &[u32]) -> SliceBatch {
@@ -196,30 +235,22 @@ impl<'a> TimelineQuery<'a> {
 
     fn batch(self, ids: impl Iterator<Item = u32>) -> SliceBatch {
         let mut batch = SliceBatch::default();
-        for id in ids.filter(|&id| id < self.id_count()) {
+        for id in ids {
             match (id as usize).checked_sub(self.timeline.len()) {
-                None => self.add_stored(SliceId(id), &mut batch),
-                Some(row) => self.add_kernel(id, row, &mut batch),
+                None => batch.push(id, self.timeline.get(SliceId(id)), self.parents().of(SliceId(id))),
+                Some(row) if id < self.ids_in_memory() => self.add_kernel(id, row, &mut batch),
+                Some(_) => self.add_from_waves(id..id.saturating_add(1), &|_| true, &mut batch),
             }
         }
         batch
     }
 
-    fn add_stored(self, id: SliceId, batch: &mut SliceBatch) {
-        let slice = self.timeline.get(id);
-        batch.id.push(id.0);
-        batch.track.push(slice.track.0);
-        batch.category.push(slice.category);
-        batch.name.push(slice.name.0);
-        batch.short_name.push(slice.name.0);
-        batch.start.push(slice.start);
-        batch.end.push(slice.end);
-        batch.correlation.push(slice.correlation);
-        batch.parent.push(self.parents().of(id).map(|parent| parent.0));
-        batch.arguments.push(slice.arguments.map(|arguments| arguments.0));
-        batch.instruction.push(slice.instruction.map(|instruction| instruction.0));
-        batch.dispatch.push(None);
-        batch.kernel.push(None);
+    fn add_from_waves(self, ids: Range<u32>, is_wanted: &dyn Fn(Category) -> bool, batch: &mut SliceBatch) {
+        let first_stall = self.timeline.dictionary.list_count();
+        self.index.waves.visit(self.timeline, ids, is_wanted, &mut |InWave { id, wave, slice, stall }| {
+            let arguments = stall.map(|cycles| ArgumentsId(first_stall.saturating_add(cycles)));
+            batch.push(id, Slice { arguments, ..slice }, Some(wave));
+        });
     }
 
     fn add_kernel(self, id: u32, row: usize, batch: &mut SliceBatch) {
@@ -271,9 +302,13 @@ impl<'a> TimelineQuery<'a> {
             ArgumentValue::Integer(_) => size_of::<Argument>(),
             ArgumentValue::Text(text) => size_of::<Argument>() + text.len(),
         };
-        let lists =
-            numbers.iter().map(|&number| dictionary.arguments(ArgumentsId(number)).iter().map(argument).collect());
-        fitting(lists, |list: &Vec<Argument>| list.iter().map(bytes).sum())
+        let list = |&number: &u32| match number.checked_sub(dictionary.list_count()) {
+            Some(cycles) if self.timeline.thread_trace.is_some() => {
+                vec![Argument { name: "stall".to_owned(), value: ArgumentValue::Integer(cycles.into()) }]
+            }
+            _ => dictionary.arguments(ArgumentsId(number)).iter().map(argument).collect(),
+        };
+        fitting(numbers.iter().map(list), |list: &Vec<Argument>| list.iter().map(bytes).sum())
     }
 
     pub fn links(self, offset: u32, limit: u32) -> Vec<Link> {

@@ -13,3 +13,4 @@ pub mod rpc_workload;
 mod rpd;
 mod saved_json;
 mod stored_rows;
+pub mod thread_trace;

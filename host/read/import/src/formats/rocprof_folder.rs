@@ -75,7 +75,7 @@ struct ProcessFiles {
     files: Vec<(Kind, PathBuf)>,
 }
 
-fn folders(source: &Source) -> Result<Vec<Source>, InputError> {
+pub fn folders(source: &Source) -> Result<Vec<Source>, InputError> {
     let mut folders = vec![source.clone()];
     source.descend(|folder| {
         folders.push(folder.clone());
@@ -115,7 +115,7 @@ fn processes_in(folders: &[Source], unreadable_names: &mut Vec<String>) -> Vec<P
     processes
 }
 
-fn read(source: &Source) -> Result<Workload, InputError> {
+pub fn read(source: &Source) -> Result<Workload, InputError> {
     let (folders, mut unreadable_names) = (folders(source)?, Vec::new());
     let processes = processes_in(&folders, &mut unreadable_names);
     let (mut traces, mut seen, mut copies) = (Traces::default(), FxHashSet::default(), Vec::new());

@@ -163,12 +163,12 @@ fn state_named(samples: &mut Samples, issued: bool, kind: &str, reason: &str) ->
     samples.state(issued, &short(kind, TYPE_PREFIX), &short(reason, REASON_PREFIX)).ok_or(TOO_MANY_STATES)
 }
 
-fn tidy(text: &str) -> Option<Box<str>> {
+pub fn tidy(text: &str) -> Option<Box<str>> {
     Some(text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty()).map(Box::from)
 }
 
 /// A comment is `path:line` for each inlined frame, joined by arrows. An unknown line is `?` or 0.
-fn frames(code: &mut Code, comment: &str) -> Box<[Frame]> {
+pub fn frames(code: &mut Code, comment: &str) -> Box<[Frame]> {
     if comment.starts_with("Unrecognized code object") {
         return Box::default();
     }

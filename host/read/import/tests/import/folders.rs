@@ -115,10 +115,6 @@ fn a_known_file_that_is_not_read_is_named() {
     assert_eq!(whole.counters.columns().len(), 1);
     assert_says(&notes(&whole), &[unread[0], unread[1], "no trace, and are left out: 8_kernel_stats.csv"]);
     assert_says(&notes(&one), &[unread[0], unread[1], "also wrote 7_counter_collection.csv"]);
-    assert_says(
-        &refusal(self::folder(&[("7_shader_engine_0_6.att", "?")])),
-        &["thread traces (7_shader_engine_0_6.att)"],
-    );
 }
 
 #[test]

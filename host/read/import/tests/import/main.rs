@@ -14,4 +14,6 @@ mod recording;
 mod refusals;
 mod rpd;
 mod saved;
+mod thread_traces;
+mod traced_waves;
 mod traces;
