@@ -1,15 +1,20 @@
 //! What the plugins that show or export PC samples have in common, so that all give the same numbers the same names.
 //!
 //! The host adds up samples by instruction. [`Measures`] turns such a tally into values, [`by_line`] adds tallies up by
-//! source line, and [`Waits`] finds what a wait instruction waits for.
+//! source line, and [`Waits`] finds what a wait instruction waits for. [`Loops`] finds the loops in a
+//! function's [`Flow`].
 
+mod flow;
 mod lines;
+mod loops;
 mod measures;
 mod sources;
 mod traits;
 mod waits;
 
+pub use flow::{Block, Flow};
 pub use lines::{LineTally, by_line, instructions, own_line};
+pub use loops::{Loop, Loops};
 pub use measures::{Measure, Measures};
 use rpc_plugin_api::Workload;
 use rpc_plugin_api::data::Settings;
