@@ -5,6 +5,7 @@
 //! Each run has a [`Timeline`] of what happened when, and [`Samples`] refer to the workload's [`Code`].
 
 mod code;
+mod compiled;
 mod counters;
 mod dispatch_checks;
 mod dispatches;
@@ -29,6 +30,7 @@ pub use code::{
     Code, CodeObject, CodeObjectId, Frame, Function, FunctionId, Instruction, InstructionId, Measured, SourceFile,
     SourceId,
 };
+pub use compiled::{CompiledKernel, Resources};
 pub use counters::{
     ColumnId, CounterBatch, CounterColumn, CounterName, CounterSource, CounterTable, PassId, RowsDone, even_batches,
 };

@@ -17,6 +17,10 @@ impl Machine {
     pub const ARCH: &str = "gpu_arch";
     /// The driver's name for the GPU's power level during a profile.
     pub const POWER_LEVEL: &str = "power_level";
+    /// Only a build has it: the target of its code, such as `gfx942:xnack-`.
+    pub const COMPILED_FOR: &str = "compiled_for";
+    /// Of a build that holds code for other architectures too: those, with spaces between them.
+    pub const ALSO_COMPILED_FOR: &str = "also_compiled_for";
     /// In bits.
     pub const MEMORY_BUS_WIDTH: &str = "memory_bus_width";
     const ROCM_VERSION: &str = "rocm_version";

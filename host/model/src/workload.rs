@@ -1,10 +1,11 @@
 //! A whole recording.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::{
-    Code, CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling, Nanoseconds, Note,
-    StoredResults, Timeline, printable,
+    Code, CompiledKernel, CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling,
+    Nanoseconds, Note, StoredResults, Timeline, printable,
 };
 
 /// One run of the application, or a file in which several runs were already joined.
@@ -66,6 +67,8 @@ pub struct Workload {
     /// by row those that are too long for it to keep exactly.
     pub long_first_durations: Option<Vec<(u32, u64)>>,
     pub code: Code,
+    /// The kernels whose code object is at hand.
+    pub compiled: BTreeMap<KernelId, CompiledKernel>,
     /// Counters took turns over the launches of each kernel and [`crate::Shape::size`], which are averaged apart.
     pub multiplexed_by_shape: bool,
     pub counters: Box<dyn CounterSource>,
@@ -98,6 +101,7 @@ impl Workload {
             timelines: vec![Timeline::default()],
             long_first_durations: None,
             code: Code::default(),
+            compiled: BTreeMap::new(),
             multiplexed_by_shape: false,
             stored: None,
             samples: None,
@@ -117,6 +121,11 @@ impl Workload {
             },
         };
         Some((timing.start_ns?, timing.start_ns?.saturating_add(duration)))
+    }
+
+    /// It is compiled code that was not run. Each kernel stands as one dispatch, which has no time.
+    pub fn is_build(&self) -> bool {
+        self.machine.get(Machine::COMPILED_FOR).is_some()
     }
 
     /// Its values cannot be split by dispatch.

@@ -124,6 +124,8 @@ pub struct MetricSpec {
 pub enum Input {
     PcSamples,
     MarkerRanges,
+    /// The code object of some kernel.
+    CompiledCode,
     /// A timeline of kernels that counting did not serialise.
     RealTimes,
     ThreadTraces,
@@ -133,6 +135,7 @@ impl Input {
     pub fn is_in(self, workload: &rpc_model::Workload) -> bool {
         match self {
             Input::PcSamples => workload.samples.is_some(),
+            Input::CompiledCode => !workload.compiled.is_empty(),
             Input::MarkerRanges => workload.timelines.iter().any(|timeline| timeline.is_marked()),
             Input::ThreadTraces => workload.timelines.iter().any(|timeline| timeline.thread_trace.is_some()),
             Input::RealTimes => {

@@ -76,6 +76,7 @@ impl<'a> Scope<'a> {
     fn property(&self, property: Property) -> Option<f64> {
         let narrow = match property {
             Property::Duration | Property::Recording(_) => None,
+            Property::Compiled(_) => Some(0),
             Property::GridSize => return self.shape.grid_size.map(|size| size as f64),
             Property::WorkgroupSize => self.shape.workgroup_size,
             Property::LdsBytes => self.shape.lds_bytes,

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use rpc_model::values::{Missing, MissingKind};
-use rpc_model::{ColumnId, CounterColumn, PassId};
+use rpc_model::{ColumnId, PassId, Workload};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Input, Node, NodeId};
-use crate::formula::{Binary, Expr, Index, Property};
+use crate::formula::{Binary, CompiledProperty, Expr, Index, Property};
 use crate::{Definitions, Facts};
 
 /// The passes that recorded one counter, in order of preference.
@@ -15,14 +15,42 @@ type Recordings = [(PassId, ColumnId)];
 type ByInstance = FxHashMap<Option<u32>, Vec<(PassId, ColumnId)>>;
 
 #[derive(Default)]
-pub struct ColumnIndex(FxHashMap<String, ByInstance>);
+pub struct ColumnIndex {
+    counters: FxHashMap<String, ByInstance>,
+    compiled: Compiled,
+}
+
+/// Which of the launched kernels have their code object at hand. Unless only some do, a formula's choice between the
+/// compiler's counts and the recorded ones is made once, and the others need not exist.
+#[derive(Default, Clone, Copy, PartialEq)]
+enum Compiled {
+    #[default]
+    NoKernel,
+    SomeKernels,
+    AllKernels,
+}
+
+impl Compiled {
+    fn of(workload: &Workload) -> Self {
+        let mut launches = workload.dispatches.launches().iter();
+        match workload.compiled.len() {
+            0 => Self::NoKernel,
+            _ if launches.all(|launch| workload.compiled.contains_key(&launch.kernel)) => Self::AllKernels,
+            _ => Self::SomeKernels,
+        }
+    }
+}
 
 impl ColumnIndex {
-    pub fn new(columns: &[CounterColumn]) -> Self {
-        let mut index = Self::default();
-        for (position, column) in columns.iter().enumerate() {
-            let recordings =
-                index.0.entry(column.counter.base.clone()).or_default().entry(column.counter.instance).or_default();
+    pub fn new(workload: &Workload) -> Self {
+        let mut index = Self { compiled: Compiled::of(workload), ..Self::default() };
+        for (position, column) in workload.counters.columns().iter().enumerate() {
+            let recordings = index
+                .counters
+                .entry(column.counter.base.clone())
+                .or_default()
+                .entry(column.counter.instance)
+                .or_default();
             recordings.push((column.pass, ColumnId(position as u32)));
             recordings.sort_unstable();
         }
@@ -30,7 +58,7 @@ impl ColumnIndex {
     }
 
     fn recordings(&self, name: &str, instance: Option<u32>) -> &Recordings {
-        let instances = self.0.get(name.strip_suffix("_sum").unwrap_or(name));
+        let instances = self.counters.get(name.strip_suffix("_sum").unwrap_or(name));
         instances.and_then(|instances| instances.get(&instance)).map_or(&[], Vec::as_slice)
     }
 }
@@ -100,6 +128,14 @@ impl<'a> Binder<'a> {
                 Some(OwnPass { pass, has_durations: true }) => Input::PassDuration(pass),
                 _ => Input::Property(Property::Duration),
             })),
+            Expr::Dispatch(Property::Compiled(_)) if self.columns.compiled == Compiled::NoKernel => {
+                self.graph.constant(0.0)
+            }
+            Expr::Dispatch(Property::Compiled(CompiledProperty::Known))
+                if self.columns.compiled == Compiled::AllKernels =>
+            {
+                self.graph.constant(1.0)
+            }
             Expr::Dispatch(property) => self.graph.intern(Node::Input(Input::Property(*property))),
             Expr::Name(name) => match self.definitions.resolve(name) {
                 Some(Ok(named)) => self.node(named, index),

@@ -6,7 +6,7 @@ use rpc_model::{ColumnId, CounterBatch, Dispatches, InputError, Workload};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Input, Node, NodeId};
-use crate::formula::{Binary, Property, RecordingProperty, choose};
+use crate::formula::{Binary, CompiledProperty, Property, RecordingProperty, choose};
 
 /// How many dispatches are evaluated together: few enough that the operands stay in cache.
 pub const CHUNK: usize = 64;
@@ -110,6 +110,10 @@ impl<'a> Runner<'a> {
                 into.iter_mut().zip(rows).for_each(|(value, row)| *value = durations[*row].into());
             }
             Input::Property(Property::Recording(property)) => into.fill(recording_property(self.workload, property)),
+            Input::Property(Property::Compiled(property)) => {
+                let of_row = |row: &usize| compiled_property(self.workload, *row, property);
+                into.iter_mut().zip(rows).for_each(|(value, row)| *value = of_row(row));
+            }
             Input::Property(property) => {
                 let dispatches = &self.workload.dispatches;
                 into.iter_mut().zip(rows).for_each(|(value, row)| *value = property_of(dispatches, *row, property));
@@ -171,9 +175,26 @@ fn property_of(dispatches: &Dispatches, row: usize, property: Property) -> f64 {
         Property::AccumVgprs => shape.accum_vgprs.map(f64::from),
         Property::RecordedAccumVgprs => Some(shape.accum_vgprs.map_or(0.0, f64::from)),
         Property::Sgprs => shape.sgprs.map(f64::from),
-        Property::Recording(_) => None,
+        Property::Recording(_) | Property::Compiled(_) => None,
     };
     value.unwrap_or(f64::NAN)
+}
+
+fn compiled_property(workload: &Workload, row: usize, property: CompiledProperty) -> f64 {
+    let Some(kernel) = workload.compiled.get(&workload.dispatches.launch(row).kernel) else { return 0.0 };
+    let resources = &kernel.resources;
+    let count = match property {
+        CompiledProperty::Known => Some(1),
+        CompiledProperty::Vgprs => Some(resources.vgprs),
+        CompiledProperty::ArchVgprs => resources.arch_vgprs.or(Some(0)),
+        CompiledProperty::Agprs => resources.agprs,
+        CompiledProperty::VgprBlocks => Some(resources.vgpr_blocks),
+        CompiledProperty::Sgprs => Some(resources.sgprs),
+        CompiledProperty::VgprSpills => resources.vgpr_spills,
+        CompiledProperty::SgprSpills => resources.sgpr_spills,
+        CompiledProperty::WaveSize => Some(resources.wave_size),
+    };
+    count.map_or(f64::NAN, f64::from)
 }
 
 fn recording_property(workload: &Workload, property: RecordingProperty) -> f64 {

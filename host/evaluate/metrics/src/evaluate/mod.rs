@@ -78,7 +78,7 @@ pub struct Evaluator {
 
 impl Evaluator {
     pub fn new(workload: Arc<Workload>, definitions: Arc<Definitions>, facts: Facts) -> Self {
-        let columns = ColumnIndex::new(workload.counters.columns());
+        let columns = ColumnIndex::new(&workload);
         let (graph, unknown_facts, screening) = Default::default();
         Self { workload, definitions, facts, columns, graph, unknown_facts, screening }
     }

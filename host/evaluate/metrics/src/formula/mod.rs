@@ -61,6 +61,23 @@ pub enum Property {
     RecordedAccumVgprs,
     Sgprs,
     Recording(RecordingProperty),
+    Compiled(CompiledProperty),
+}
+
+/// What the compiler says of a dispatch's kernel. Each is 0 where its code object is not at hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CompiledProperty {
+    /// 1 where it is at hand.
+    Known,
+    Vgprs,
+    /// Also 0 where the code object does not tell them from the AGPRs.
+    ArchVgprs,
+    Agprs,
+    VgprBlocks,
+    Sgprs,
+    VgprSpills,
+    SgprSpills,
+    WaveSize,
 }
 
 /// What is the same for all dispatches of a recording. Each is 0 where it is unknown.
@@ -73,7 +90,7 @@ pub enum RecordingProperty {
     RocmVersion,
 }
 
-const PROPERTIES: [(&str, Property); 14] = [
+const PROPERTIES: [(&str, Property); 23] = [
     ("dispatch.duration_ns", Property::Duration),
     ("dispatch.grid_size", Property::GridSize),
     ("dispatch.workgroup_size", Property::WorkgroupSize),
@@ -88,6 +105,15 @@ const PROPERTIES: [(&str, Property); 14] = [
     ("recording.vgpr_step", Property::Recording(RecordingProperty::VgprStep)),
     ("recording.sdk_version", Property::Recording(RecordingProperty::SdkVersion)),
     ("recording.rocm_version", Property::Recording(RecordingProperty::RocmVersion)),
+    ("compiled.known", Property::Compiled(CompiledProperty::Known)),
+    ("compiled.vgprs", Property::Compiled(CompiledProperty::Vgprs)),
+    ("compiled.arch_vgprs", Property::Compiled(CompiledProperty::ArchVgprs)),
+    ("compiled.agprs", Property::Compiled(CompiledProperty::Agprs)),
+    ("compiled.vgpr_blocks", Property::Compiled(CompiledProperty::VgprBlocks)),
+    ("compiled.sgprs", Property::Compiled(CompiledProperty::Sgprs)),
+    ("compiled.vgpr_spills", Property::Compiled(CompiledProperty::VgprSpills)),
+    ("compiled.sgpr_spills", Property::Compiled(CompiledProperty::SgprSpills)),
+    ("compiled.wave_size", Property::Compiled(CompiledProperty::WaveSize)),
 ];
 
 impl Property {

@@ -50,7 +50,7 @@ impl Report {
         let all: u64 = self.kernels().map(|kernel| kernel.count).sum();
         let timed: u64 = self.kernels().filter_map(|kernel| Some(kernel.durations?.timed)).sum();
         let cause = match timed {
-            _ if timed == all => return None,
+            _ if timed == all || self.workload.is_build() => return None,
             0 => "no dispatch has usable timestamps, so times and rates are N/A".to_owned(),
             _ => format!("{} of {all} dispatches have no usable timestamps, so times leave them out", all - timed),
         };

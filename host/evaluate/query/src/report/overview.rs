@@ -42,8 +42,11 @@ impl Report {
         };
         let counters = self.counter_tables(blocks, None)?;
         let system = blocks.touches(&BlockId::of_panel(1)).then(|| self.system_info()).flatten();
-        Ok(pages(self.places.len(), Self::top_kernels)
-            .chain(pages(self.rows.len(), Self::dispatch_list))
+        // Nothing of a build was launched, so it has only a list of its kernels, and only on request.
+        let was_run = !self.workload.is_build();
+        let kernels = if was_run || self.presentation.top_count.is_none() { self.places.len() } else { 0 };
+        Ok(pages(kernels, Self::top_kernels)
+            .chain(pages(if was_run { self.rows.len() } else { 0 }, Self::dispatch_list))
             .chain(counters)
             .chain(system))
     }
