@@ -1,4 +1,9 @@
 # The shape of a launch, and its time.
+let:
+  # A pack whose profiler records these wrongly corrects them here.
+  recorded_vgprs: dispatch.arch_vgprs
+  recorded_agprs: dispatch.accum_vgprs
+
 metrics:
   launch.grid_size:
     title: Grid Size
@@ -17,19 +22,19 @@ metrics:
     about: Wavefronts that the hardware started for the launch.
   launch.vgprs:
     title: VGPRs
-    value: dispatch.arch_vgprs
+    value: if(by_compiler, compiled_arch_vgprs, recorded_vgprs)
     unit: registers
-    about: Vector registers of each work-item, rounded up to the allocation unit.
+    about: Vector registers of each work-item. A profiler rounds them up to the allocation unit.
   launch.agprs:
     title: AGPRs
-    value: dispatch.accum_vgprs
+    value: if(by_compiler, compiled.agprs, recorded_agprs)
     unit: registers
-    about: Accumulation registers of each work-item, with any padding up to the allocation unit.
+    about: Accumulation registers of each work-item. A profiler adds any padding up to the allocation unit.
   launch.sgprs:
     title: SGPRs
-    value: dispatch.sgprs
+    value: if(by_compiler, compiled.sgprs, dispatch.sgprs)
     unit: registers
-    about: Scalar registers of each wavefront, rounded up to the allocation unit.
+    about: Scalar registers of each wavefront. A profiler rounds them up to the allocation unit.
   launch.lds_bytes:
     title: LDS Allocation
     value: dispatch.lds_bytes
@@ -43,7 +48,7 @@ metrics:
     about: Private memory of each work-item, for its stack and spilled registers.
   launch.scratch_per_wave:
     title: Scratch per Wavefront
-    value: launch.scratch_bytes * $wave_size / 1024
+    value: launch.scratch_bytes * $wave_size * wave_scale / 1024
     unit: kb_per_wave
     better: lower
     about: Private memory of a whole wavefront, in units of 1,024 bytes.

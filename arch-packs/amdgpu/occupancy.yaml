@@ -13,10 +13,11 @@ let:
   host_waves: $max_waves_per_cu
 
   vgprs_used: dispatch.arch_vgprs
+  vgprs_allocated: if(by_compiler, compiled.vgpr_blocks * vgpr_block, vgprs_used)
   groups_by_sgprs: host_waves
 
   wave_slots: host_waves / host_simds
-  group_waves: ceil(dispatch.workgroup_size / $wave_size)
+  group_waves: ceil(dispatch.workgroup_size / $wave_size / wave_scale)
   grid_groups: ceil(dispatch.grid_size / dispatch.workgroup_size)
   groups_by_vgprs: floor(host_simds * occupancy.vgpr_limit / group_waves)
   # The wavefronts that a SIMD must hold for one more workgroup to fit.
@@ -37,12 +38,12 @@ metrics:
     about: Workgroups that fit on a compute unit at once. All wavefronts of a workgroup are on one CU.
   occupancy.vgprs:
     title: Vector Registers Taken
-    value: vgpr_granule * ceil(max(vgprs_used, 1) / vgpr_granule)
+    value: vgpr_granule / wave_scale * ceil(wave_scale * max(vgprs_allocated, 1) / vgpr_granule)
     unit: registers
     about: What a work-item takes of the vector register file, AGPRs and rounding included.
   occupancy.vgpr_limit:
     title: Limit by VGPRs
-    value: min(wave_slots, floor(vgpr_file / occupancy.vgprs))
+    value: min(wave_slots, floor(vgpr_file / wave_scale / occupancy.vgprs))
     unit: waves_per_simd
     about: Wavefronts whose vector registers fit on a SIMD.
   occupancy.lds_limit:
@@ -57,7 +58,7 @@ metrics:
     about: Workgroups for which a compute unit has wavefront slots and barriers.
   occupancy.next_vgprs:
     title: VGPRs for the Next Step
-    value: vgpr_granule * floor(vgpr_file / vgpr_granule / next_simd_waves)
+    value: vgpr_granule / wave_scale * floor(vgpr_file / vgpr_granule / next_simd_waves)
     unit: registers
     about: The most vector registers with which one more workgroup fits on a compute unit.
   occupancy.next_lds_bytes:

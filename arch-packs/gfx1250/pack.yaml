@@ -40,15 +40,15 @@ fact_rules:
   - {fact: vgpr_scale, value: 2, why: rocprofiler-sdk takes this GPU's blocks of 16 registers for blocks of 8.}
 
 let:
-  vgprs_used: launch.vgprs
+  recorded_vgprs: $vgpr_scale * dispatch.arch_vgprs
+  vgprs_used: recorded_vgprs
   lds_size: 327680
   lds_granule: 2048
 
 metrics:
   launch.vgprs:
-    value: $vgpr_scale * dispatch.arch_vgprs
     about: >-
-      Vector registers of each work-item, rounded up to 16. The SDK records half of them; with one that does not, pass
+      Vector registers of each work-item. The SDK rounds them up to 16 and records half; with one that does not, pass
       --specs-correction vgpr_scale:1.
 
 panels:

@@ -2,14 +2,24 @@
 let:
   # On the MI100, VGPRs and AGPRs have a file each.
   vgprs_used: max(dispatch.arch_vgprs, dispatch.accum_vgprs)
+  # A code object's metadata has only the greater of the two.
+  compiled_arch_vgprs: >-
+    if(compiled.knows_arch_vgprs > 0.999999, compiled.arch_vgprs,
+    if(compiled.vgprs > compiled.agprs, compiled.vgprs, code.hidden_vgprs))
   sgpr_file: 800
+  waves_by_sgprs: occupancy.sgpr_limit
   host_barriers: 16
   groups_by_sgprs: floor($simd_per_cu * occupancy.sgpr_limit / group_waves)
 
 metrics:
+  code.hidden_vgprs:
+    title: VGPRs Hidden by AGPRs
+    unavailable: The code object says only that there are no more VGPRs than AGPRs.
+    unit: registers
+    about: What stands for the VGPRs of an MI100 kernel whose code object has only the count of its AGPRs.
   occupancy.sgpr_limit:
     title: Limit by SGPRs
-    value: min(wave_slots, floor(sgpr_file / max(dispatch.sgprs, 1)))
+    value: min(wave_slots, floor(sgpr_file / max(launch.sgprs, 1)))
     unit: waves_per_simd
     about: >-
       Wavefronts whose scalar registers fit on a SIMD. Profiles round the count up to 16, so this can be one too low.

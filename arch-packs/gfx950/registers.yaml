@@ -14,16 +14,14 @@ let:
   is_distrusted: shows_no_sign and states_version and is_early_version
   vgprs_used: >-
     if(is_distrusted, launch.distrusted_registers, if(is_halved, 2, 1) * (dispatch.arch_vgprs + dispatch.accum_vgprs))
+  recorded_vgprs: >-
+    if(is_halved, launch.halved_registers, if(is_distrusted, launch.distrusted_registers,
+    if(may_be_wrapped, launch.wrapped_registers, dispatch.arch_vgprs)))
+  recorded_agprs: >-
+    if(is_halved, launch.halved_registers, if(is_distrusted, launch.distrusted_registers,
+    if(may_be_wrapped, launch.wrapped_registers, dispatch.accum_vgprs)))
 
 metrics:
-  launch.vgprs:
-    value: >-
-      if(is_halved, launch.halved_registers, if(is_distrusted, launch.distrusted_registers,
-      if(may_be_wrapped, launch.wrapped_registers, dispatch.arch_vgprs)))
-  launch.agprs:
-    value: >-
-      if(is_halved, launch.halved_registers, if(is_distrusted, launch.distrusted_registers,
-      if(may_be_wrapped, launch.wrapped_registers, dispatch.accum_vgprs)))
   launch.halved_registers:
     title: AGPRs Recorded as VGPRs
     unavailable: ROCm recorded half of the sum of VGPRs and AGPRs, so only that sum is known (occupancy.vgprs).
@@ -37,19 +35,19 @@ metrics:
 
 dispatch_checks:
   halved_registers:
-    when: either(0 * $vgpr_scale, is_seen_halved)
+    when: if(by_compiler, 0, either(0 * $vgpr_scale, is_seen_halved))
     title: ROCm recorded half of the VGPRs
     detail: >-
       This GPU allots them in eights, which some of the counts are not. Occupancy uses twice the recorded count, and
       how many of those are AGPRs is unknown.
   distrusted_registers:
-    when: is_distrusted
+    when: if(by_compiler, 0, is_distrusted)
     title: this version of ROCm may have recorded half of the VGPRs, so register counts and occupancy are N/A
     detail: >-
       Compare the compiler's count (-Rpass-analysis=kernel-resource-usage) with the recorded one, and pass
       --specs-correction vgpr_scale:2 or vgpr_scale:1.
   unproven_registers:
-    when: shows_no_sign and states_version == 0
+    when: if(by_compiler, 0, shows_no_sign and states_version == 0)
     title: nothing shows whether ROCm recorded all of the VGPRs or, as up to ROCm 10.0, perhaps half
     detail: >-
       They are taken as recorded, so occupancy may be twice too high. If the compiler's count is twice as large

@@ -26,6 +26,7 @@ let:
   host_simds: 2 * $simd_per_cu
   host_waves: 2 * $max_waves_per_cu
   host_barriers: 32
+  vgpr_block: 8 / wave_scale
   lds_size: 131072
   lds_granule: 1024
 
