@@ -128,7 +128,9 @@ impl Analyze {
         let chooses = self.all || self.summary || self.per_kernel || self.list_stats || self.output.shapes_tables();
         let names = !(self.block.is_empty() && self.plugin.is_empty() && self.listed_operators().is_none());
         let is_alone = self.workloads.paths().len() <= 1 && self.output.is_only(DEFAULT_WRITER);
-        io::stdout().is_terminal() && is_alone && !chooses && !names
+        // One screen is about where the time goes, and a build has no times.
+        let is_build = || self.workloads.paths().iter().any(|path| rpc_import::is_build(path));
+        io::stdout().is_terminal() && is_alone && !chooses && !names && !is_build()
     }
 
     /// The options that flags stand for.
@@ -173,12 +175,13 @@ impl Analyze {
             self.workloads.write_part(host, shard, &self.block, self.units.presentation(), &name)?;
             return Ok(Exit::Success);
         }
-        let outputs = self.output.registry(host, self.workloads.paths(), &[])?;
+        let outputs = self.output.registry(host, self.workloads.paths(), self.workloads.code.paths())?;
         let top_count = (!self.list_stats).then_some(self.max_stat_num as usize);
         let presentation = Presentation { top_count, compact: self.output.compact, ..self.units.presentation() };
         if self.report_diff.is_some() && self.workloads.paths().len() < 2 {
             return Err(InputError::new("--report-diff needs two workloads", "Pass -p twice."));
         }
+        self.workloads.code.listed = top_count.unwrap_or(0);
         let reports = self.workloads.open(host, &presentation)?;
         self.pairs.apply(&reports)?;
         if self.list_available_metrics {

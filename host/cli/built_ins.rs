@@ -7,6 +7,9 @@ pub const TOTAL_DURATION: &str = "total.duration";
 pub const TOTAL_LAUNCHES: &str = "total.launches";
 pub const STEP_DURATION: &str = "step.duration";
 pub const KERNEL_LAUNCHES: &str = "kernel.launches";
+/// What may not get worse from one build to the next.
+pub const GUARDED_IN_BUILDS: [&str; 4] =
+    ["code.vgpr_spills", "code.sgpr_spills", "launch.scratch_bytes", "code.waves_per_simd"];
 /// The pack that knows instructions and kernels for a recording whose own pack does not, or that has none.
 pub const COMMON_PACK: &str = "amdgpu";
 /// `--report-diff`

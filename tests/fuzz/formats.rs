@@ -7,6 +7,10 @@ mod recording;
 #[path = "../../host/read/import/tests/import/traced_waves.rs"]
 mod traced_waves;
 
+#[allow(dead_code)]
+#[path = "../../host/read/code/tests/reading/compiled.rs"]
+mod compiled;
+
 use std::path::PathBuf;
 use std::{env, fs, io};
 
@@ -20,6 +24,12 @@ fn main() -> io::Result<()> {
     let kernel_trace = ("host/1_kernel_trace.csv".to_owned(), recording.trace().into());
     formats.push(("thread trace", [traced_waves::output(3), vec![kernel_trace]].concat()));
     formats.push(("thread trace statistics", vec![("stats.csv".into(), traced_waves::STATISTICS.into())]));
+    let kernels = [compiled::Kernel::new("_Z4gemmPf", 130).with(".agpr_count", 6), compiled::Kernel::new("copy", 8)];
+    let (object, bundle) = (compiled::code_object(None, &kernels), compiled::bundle(&[("gfx942", &kernels)]));
+    let bundles = [compiled::compressed(&bundle, 3, 1), compiled::compressed(&bundle, 2, 0), bundle];
+    formats.push(("HIP program", vec![("app.co".into(), compiled::program(".hip_fatbin", &bundles))]));
+    let settings = br#"{"shared": 8192, "num_warps": 4}"#.into();
+    formats.push(("cache of Triton", vec![("A/gemm.hsaco".into(), object), ("A/gemm.json".into(), settings)]));
     for (format, files) in formats {
         for (name, mut content) in files {
             // A mutation of compressed bytes seldom gets past the checksum.

@@ -1,5 +1,6 @@
 //! `rpc check`. An analysis judges; this module gives it its thresholds, and turns its findings into an exit code.
 
+mod builds;
 mod thresholds;
 
 use std::path::PathBuf;
@@ -20,13 +21,16 @@ use crate::built_ins::CHECK;
 use crate::output::{OutputFlags, publish};
 use crate::workloads::WorkloadFlags;
 
+/// Of a build, so many kernels are disassembled, so that a failed check can name its lines.
+const KERNELS_WITH_LINES: usize = 20;
+
 #[derive(Args)]
 #[command(after_help = "Example: rpc check --baseline before -p after --total 5\n\n\
                   The exit code is 0 if everything is within its limits. It is 1 if a limit was exceeded, or if a \
                   guarded kernel or metric is missing. It is 2 for bad input, and 3 if a plugin failed.")]
 #[command(mut_arg("path", |path| path.required(true).help("The new workload")), mut_arg("example", |flag| flag.hide(true)))]
 pub struct Check {
-    /// What to compare with: a workload, a saved JSON result or an analysis database
+    /// What to compare with: a workload, a saved JSON result, an analysis database or compiled code
     #[arg(long, value_name = "PATH")]
     baseline: PathBuf,
 
@@ -68,7 +72,8 @@ impl Check {
             return Err(InputError::new("one workload is checked at a time", "Pass -p once."));
         }
         let file = self.thresholds.as_deref().map(thresholds::read).transpose()?.unwrap_or_default();
-        let workloads = self.workloads.after(self.baseline);
+        let mut workloads = self.workloads.after(self.baseline);
+        workloads.code.listed = KERNELS_WITH_LINES;
         let outputs = self.output.registry(host, workloads.paths(), self.thresholds.as_slice())?;
         let presentation = Presentation {
             time_unit: self.time_unit.unwrap_or_default(),
@@ -88,6 +93,7 @@ impl Check {
             _ => Filter { kernel_places: Vec::new(), kernel_names: Vec::new(), ..filter },
         })?;
         self.pairs.apply(&reports)?;
+        builds::refuse_unlike(reports[0].workload(), reports[1].workload(), workloads.code.names_architecture())?;
         let mut resolved = thresholds::resolve(host, &file, &reports[0], &reports[1])
             .map_err(|error| error.in_file(self.thresholds.unwrap_or_default()))?;
         resolved.extend(self.total.map(|percent| thresholds::on_total(percent, &reports[0])).transpose()?);

@@ -16,7 +16,7 @@ use rpc_query::{Filter, Report};
 use rpc_runtime::{Host, Input};
 
 use crate::baseline::{is_named, known_kernels};
-use crate::built_ins::{KERNEL_LAUNCHES, STEP_DURATION, TOTAL_DURATION, TOTAL_LAUNCHES};
+use crate::built_ins::{GUARDED_IN_BUILDS, KERNEL_LAUNCHES, STEP_DURATION, TOTAL_DURATION, TOTAL_LAUNCHES};
 
 const LARGEST_FILE: usize = 1 << 20;
 /// For a trace whose GPU is unknown, and so has no pack.
@@ -43,7 +43,7 @@ pub fn resolve(
     baseline: &Report,
     new: &Report,
 ) -> Result<Vec<Threshold>, InputError> {
-    let mut thresholds = if file.defaults { defaults(baseline.definitions()) } else { Vec::new() };
+    let mut thresholds = if file.defaults { defaults(baseline) } else { Vec::new() };
     let (arch, count_of_defaults) = (new.info().arch.or(baseline.info().arch), thresholds.len());
     for (position, entry) in file.thresholds.iter().enumerate() {
         let resolved = entry.checked().and_then(|threshold| match (&entry.arch, &arch) {
@@ -99,8 +99,14 @@ fn is_match(regex: &Regex, kernel: &Kernel) -> bool {
     regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name)
 }
 
-fn defaults(definitions: &Definitions) -> Vec<Threshold> {
-    if !definitions.pack().thresholds.is_empty() {
+fn defaults(baseline: &Report) -> Vec<Threshold> {
+    let definitions = baseline.definitions();
+    if baseline.workload().is_build() {
+        let limit = Some(Limit { direction: None, relative: None, absolute: Some(0.0), allow_noise: false });
+        return GUARDED_IN_BUILDS
+            .map(|metric| Threshold { metric: Some(metric.to_owned()), kernels: None, limit })
+            .into();
+    } else if !definitions.pack().thresholds.is_empty() {
         return definitions.pack().thresholds.clone();
     }
     let limit = Limit { direction: None, relative: Some(TIME_PERCENT_WITHOUT_PACK), absolute: None, allow_noise: true };

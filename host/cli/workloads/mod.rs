@@ -1,5 +1,6 @@
 //! From the flags that name and filter workloads to their reports.
 
+mod code;
 mod filters;
 pub mod selections;
 mod sharding;
@@ -16,7 +17,7 @@ use rpc_runtime::Host;
 
 #[derive(Args)]
 pub struct WorkloadFlags {
-    /// A workload, or a folder that holds one. Repeat the flag for several workloads
+    /// A workload, a folder that holds one, or compiled code. Repeat the flag for several workloads
     #[arg(short, long, value_name = "PATH")]
     path: Vec<PathBuf>,
 
@@ -31,6 +32,9 @@ pub struct WorkloadFlags {
     /// Show the kernels that match REGEX under a name of your own
     #[arg(long, value_name = "NAME=REGEX", value_parser = alias)]
     alias: Vec<(String, Regex)>,
+
+    #[command(flatten)]
+    pub code: code::CodeFlags,
 
     #[command(flatten)]
     filters: filters::FilterFlags,
@@ -98,11 +102,25 @@ impl WorkloadFlags {
         for (position, path) in paths.iter().enumerate() {
             let filter = self.filters.for_path(position, paths.len())?;
             if !read.iter().any(|(known, ..)| known == path) {
-                let (mut workload, merged) =
-                    if self.example { (rpc_simulate::example()?, None) } else { sharding::open(path)? };
+                let (mut workload, merged) = match self.code.open_build(path) {
+                    _ if self.example => (rpc_simulate::example()?, None),
+                    Some(build) => (build?, None),
+                    None => sharding::open(path)?,
+                };
+                self.code.add_to(&mut workload, position, paths.len())?;
                 let definitions = definitions_for(host, &mut workload, &corrections)?;
-                let definitions = host.with_common_classes(definitions, crate::built_ins::COMMON_PACK)?;
-                read.push((path, workload.into(), definitions.into(), merged.map(Arc::new)));
+                let definitions = Arc::new(host.with_common_classes(definitions, crate::built_ins::COMMON_PACK)?);
+                let mut workload = Arc::new(workload);
+                if self.code.wants_listing(&workload) {
+                    // The filters say which kernels are worth disassembling. Selectors come later, and only narrow that.
+                    let filter = Filter { selectors: Vec::new(), ..adjust(position, &workload, filter.clone()) };
+                    let (shared, shown) = (workload.clone(), presentation.clone());
+                    let report = Report::new(shared, definitions.clone(), &corrections, &filter, &self.alias, shown)?;
+                    let kernels = self.code.kernels_to_list(&report);
+                    drop(report);
+                    rpc_collect::list_kernels(Arc::get_mut(&mut workload).expect("its report is gone"), &kernels);
+                }
+                read.push((path, workload, definitions, merged.map(Arc::new)));
             }
             let (_, workload, definitions, merged) =
                 read.iter().find(|(known, ..)| known == path).cloned().expect("it was read");
@@ -122,7 +140,7 @@ impl WorkloadFlags {
                 report.second_sampling = Some(report_under(&filter)?.of_other_sampling_method().into());
             }
             (report.arguments, report.remark) = (self.arguments(path, &filter), remark);
-            report.arguments.opening.extend(host.yaml_flags());
+            report.arguments.opening.extend(self.code.arguments(position).chain(host.yaml_flags()));
             reports.push(Arc::new(match merged {
                 Some(merged) => report.of_parts(&merged.metrics, &merged.kernels),
                 None => report,
@@ -159,6 +177,14 @@ fn definitions_for(host: &Host, workload: &mut Workload, corrections: &Machine) 
         (Some(corrected), _) => return definitions_of(corrected),
         (None, Some(recorded)) => match host.catalog.pack_for(recorded) {
             Ok(_) => return definitions_of(recorded),
+            Err(error) if workload.is_build() => {
+                let remedy = format!(
+                    "{} Pass --offload-arch for one of them, or --specs-correction {}:ARCH for a GPU like it.",
+                    error.remedy,
+                    Machine::ARCH
+                );
+                return Err(InputError { remedy, ..error }.in_file(&workload.path));
+            }
             Err(error) => InputError::new(
                 format!("{}, so there are times and raw counters, but no metrics", error.cause),
                 format!(

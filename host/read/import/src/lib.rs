@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `files`, `csv` | open text, JSON, SQLite and CSV, however they were saved |
 //! | `passes` | holds each pass as it was recorded, checks it, and joins the passes |
-//! | `dispatch_csv`, `events`, `samples`, `machine`, `traces` | read the records that several formats share |
+//! | `dispatch_csv`, `events`, `samples`, `machine`, `traces`, `saved_code` | read the records that several formats share |
 //! | `registry` | works out which format a path holds |
 //! | `formats` | a module for each format |
 
@@ -27,11 +27,13 @@ mod rank_subset;
 mod recordings;
 mod registry;
 mod samples;
+mod saved_code;
 mod traces;
 mod unanalysed_files;
 
 pub use dispatch_csv::rows::{DispatchRow, each_dispatch_row};
 pub use files::source::Source;
+pub use formats::build::{add_code, is_build, open_build};
 pub use formats::job::open_rank_subset;
 pub use rank_subset::RankSubset;
 pub use recordings::is_recording;

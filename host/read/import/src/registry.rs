@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rpc_model::{InputError, Workload, listed};
 
-use crate::{Source, unanalysed_files};
+use crate::{Source, saved_code, unanalysed_files};
 
 /// A format's reader. A file in `formats/` registers one with `inventory::submit!`.
 pub struct Importer {
@@ -34,6 +34,8 @@ pub enum Scope {
     AmongLooseFiles,
     /// Loose files at any depth. Tried only where no folder below is a workload.
     LooseFiles,
+    /// Compiled code, which may lie beside any recording.
+    Build,
 }
 
 /// Reads the workload, trace or archive at `path`, or the only one in the folders below it.
@@ -50,8 +52,14 @@ pub(crate) enum Container {
 
 pub(crate) fn open_in(path: &Path, container: Container) -> Result<Workload, InputError> {
     let source = Source::new(path)?;
-    let read =
-        |importer: &Importer, source: &Source| (importer.read)(source).map_err(|error| error.in_file(&source.path));
+    let with_code = |mut workload: Workload, source: &Source| {
+        saved_code::add_to(&mut workload, source);
+        workload
+    };
+    let read = |importer: &Importer, source: &Source| match (importer.read)(source) {
+        Ok(workload) => Ok(with_code(workload, source)),
+        Err(error) => Err(error.in_file(&source.path)),
+    };
     if let Some(importer) = importer_of(&source, Scope::Folder) {
         return read(importer, &source);
     }
@@ -64,13 +72,13 @@ pub(crate) fn open_in(path: &Path, container: Container) -> Result<Workload, Inp
         None => true,
     })?;
     match found.as_slice() {
-        [] => read(importer_of(&source, Scope::LooseFiles).ok_or_else(|| unrecognized(&source, container))?, &source),
+        [] => read(importer_of(&source, Scope::Build).ok_or_else(|| unrecognized(&source, container))?, &source),
         [(importer, folder)] => read(importer, folder),
         several => {
             let folders: Vec<_> = several.iter().map(|(_, folder)| folder).collect();
             for JobImporter(read_job) in inventory::iter::<JobImporter>() {
                 if let Some(job) = read_job(path, &folders)? {
-                    return Ok(job);
+                    return Ok(with_code(job, &source));
                 }
             }
             let paths = listed(several.iter().map(|(_, folder)| folder.path.display()), 10);
@@ -90,7 +98,7 @@ fn importers() -> Vec<&'static Importer> {
     all
 }
 
-fn importer_of(source: &Source, loosest: Scope) -> Option<&'static Importer> {
+pub(crate) fn importer_of(source: &Source, loosest: Scope) -> Option<&'static Importer> {
     importers().into_iter().find(|importer| importer.scope <= loosest && (importer.recognizes)(source))
 }
 

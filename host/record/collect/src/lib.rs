@@ -52,5 +52,5 @@ pub use probe_server::serve_probe;
 pub use rocm::{Application, Rocm, find_program};
 pub use rocprofv3::Rocprofv3;
 pub use run::{Collection, Stopped};
-pub use sampling::SamplingChoice;
+pub use sampling::{SamplingChoice, list_kernels};
 pub use system::System;

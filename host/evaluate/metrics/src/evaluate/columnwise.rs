@@ -186,6 +186,7 @@ fn compiled_property(workload: &Workload, row: usize, property: CompiledProperty
     let count = match property {
         CompiledProperty::Known => Some(1),
         CompiledProperty::Vgprs => Some(resources.vgprs),
+        CompiledProperty::KnowsArchVgprs => Some(resources.arch_vgprs.is_some().into()),
         CompiledProperty::ArchVgprs => resources.arch_vgprs.or(Some(0)),
         CompiledProperty::Agprs => resources.agprs,
         CompiledProperty::VgprBlocks => Some(resources.vgpr_blocks),

@@ -70,7 +70,8 @@ pub enum CompiledProperty {
     /// 1 where it is at hand.
     Known,
     Vgprs,
-    /// Also 0 where the code object does not tell them from the AGPRs.
+    /// 1 where the code object tells the VGPRs from the AGPRs, so that the next is known.
+    KnowsArchVgprs,
     ArchVgprs,
     Agprs,
     VgprBlocks,
@@ -90,7 +91,7 @@ pub enum RecordingProperty {
     RocmVersion,
 }
 
-const PROPERTIES: [(&str, Property); 23] = [
+const PROPERTIES: [(&str, Property); 24] = [
     ("dispatch.duration_ns", Property::Duration),
     ("dispatch.grid_size", Property::GridSize),
     ("dispatch.workgroup_size", Property::WorkgroupSize),
@@ -107,6 +108,7 @@ const PROPERTIES: [(&str, Property); 23] = [
     ("recording.rocm_version", Property::Recording(RecordingProperty::RocmVersion)),
     ("compiled.known", Property::Compiled(CompiledProperty::Known)),
     ("compiled.vgprs", Property::Compiled(CompiledProperty::Vgprs)),
+    ("compiled.knows_arch_vgprs", Property::Compiled(CompiledProperty::KnowsArchVgprs)),
     ("compiled.arch_vgprs", Property::Compiled(CompiledProperty::ArchVgprs)),
     ("compiled.agprs", Property::Compiled(CompiledProperty::Agprs)),
     ("compiled.vgpr_blocks", Property::Compiled(CompiledProperty::VgprBlocks)),

@@ -222,7 +222,9 @@ impl Report {
             arch: self.facts.machine().arch().map(str::to_owned),
             pack: (!self.definitions.is_empty()).then(|| pack.name.clone()),
             simulated: self.workload.simulated,
-            dispatch_count: if self.loads_of_parts.is_some() {
+            dispatch_count: if self.workload.is_build() {
+                0
+            } else if self.loads_of_parts.is_some() {
                 self.kernels().map(|it| it.count).sum()
             } else {
                 self.rows.len() as u64

@@ -2,6 +2,7 @@
 
 mod analysis_db;
 mod archive;
+pub mod build;
 pub mod job;
 mod pytorch;
 pub mod rocpd;

@@ -3,6 +3,7 @@
 mod choice;
 mod code_file;
 pub(crate) mod disassembly;
+mod kernels;
 mod lines;
 mod listing;
 mod losses;
@@ -21,6 +22,7 @@ use crate::Rocm;
 pub use choice::SamplingChoice;
 pub(crate) use choice::describe_offers;
 pub(crate) use disassembly::Disassembler;
+pub use kernels::list_kernels;
 use listing::Lister;
 use losses::Coverage;
 

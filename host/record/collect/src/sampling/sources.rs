@@ -12,6 +12,8 @@ use rpc_tool_protocol::listing::Source;
 use super::lines::Md5;
 
 const LARGEST_BYTES: u64 = 8 << 20;
+const PROGRAM_EXTENSIONS: [&str; 17] =
+    ["c", "cc", "cl", "cpp", "cu", "cuh", "cxx", "f", "f90", "h", "hh", "hip", "hpp", "hxx", "inc", "py", "s"];
 
 #[derive(Default)]
 pub(super) struct Sources {
@@ -21,6 +23,7 @@ pub(super) struct Sources {
     positions: HashMap<PathBuf, u32>,
     unread: Vec<String>,
     changed: BTreeSet<String>,
+    only_programs: bool,
 }
 
 fn read(path: &Path) -> Option<Vec<u8>> {
@@ -30,6 +33,20 @@ fn read(path: &Path) -> Option<Vec<u8>> {
 }
 
 impl Sources {
+    /// For code that may be a stranger's: a report must not take in whatever file its debug information names.
+    pub fn only_programs() -> Self {
+        Self { only_programs: true, ..Self::default() }
+    }
+
+    pub fn path(&self, position: u32) -> &str {
+        &self.copies[position as usize].path
+    }
+
+    /// The copies, the files that could not be read, and those that have changed.
+    pub fn into_parts(self) -> (Vec<Source>, Vec<String>, Vec<String>) {
+        (self.copies, self.unread, Vec::from_iter(self.changed))
+    }
+
     /// Its position in the listing. `compiled` holds the checksums that the file may have had, if any are known.
     pub fn add(&mut self, path: &str, compiled: &[Md5]) -> u32 {
         let position = self.positions.get(Path::new(path)).copied().unwrap_or_else(|| self.copy(Path::new(path)));
@@ -43,7 +60,10 @@ impl Sources {
 
     fn copy(&mut self, path: &Path) -> u32 {
         let tidy = path.components().collect::<PathBuf>().to_string_lossy().into_owned();
-        let (bytes, position) = (read(path), self.copies.len() as u32);
+        let is_program =
+            path.extension().is_some_and(|own| PROGRAM_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)));
+        let (bytes, position) =
+            ((is_program || !self.only_programs).then(|| read(path)).flatten(), self.copies.len() as u32);
         if bytes.is_none() {
             self.unread.push(escape_controls(&tidy).to_string());
         }

@@ -13,6 +13,9 @@ use crate::{Rocm, find_program};
 
 pub(super) const PATIENCE: Duration = Duration::from_secs(300);
 
+/// Debian and its kin put the version in the names of LLVM's programs.
+const LLVM_VERSIONS: Range<u32> = 15..60;
+
 /// The instruction at each address, or None for a word that is none.
 pub(super) type Decoded = BTreeMap<u64, Option<String>>;
 
@@ -38,6 +41,19 @@ impl Disassembler {
         let own = ["llvm/bin", "lib/llvm/bin"].into_iter().find_map(own);
         let programs = own.into_iter().chain(find_program(Path::new("llvm-objdump")));
         comgr.map(Self::Comgr).into_iter().chain(programs.map(Self::Objdump)).collect()
+    }
+
+    /// A machine that only compiles may have LLVM without the rest of ROCm, or in several versions. The newest knows
+    /// the most GPUs, and an old one can take a new GPU's instructions for others.
+    pub fn for_builds(rocm: Option<&Rocm>) -> Vec<Self> {
+        let roots = std::env::var_os("ROCM_PATH").map(PathBuf::from).into_iter().chain([PathBuf::from("/opt/rocm")]);
+        let of_rocm = roots.map(|root| root.join("llvm/bin/llvm-objdump"));
+        let numbered = LLVM_VERSIONS.rev().map(|version| PathBuf::from(format!("llvm-objdump-{version}")));
+        let programs = of_rocm.chain(numbered).chain(["llvm-objdump".into()]).filter_map(|it| find_program(&it));
+        programs
+            .map(Self::Objdump)
+            .chain(rocm.and_then(|it| it.library(&["libamd_comgr.so"])).map(Self::Comgr))
+            .collect()
     }
 
     fn run(&self, file: &Path, ranges: &[Range<u64>]) -> Result<Decoded, String> {
