@@ -3,11 +3,12 @@
 //! The pack's rules name every metric and threshold. `launches` evaluates them for each kernel and each of its launch
 //! shapes. `review` decides which apply, and which are withheld because a check of the data failed. `timing` has the
 //! few rules that need only durations, and so no pack. `findings` makes views of all that. The hottest lines come from
-//! PC samples.
+//! PC samples, and `lines` takes those behind a piece of advice from the analysis of the code.
 
 mod findings;
 mod languages;
 mod launches;
+mod lines;
 mod placeholders;
 mod review;
 #[cfg(test)]
@@ -28,6 +29,8 @@ use review::{Origin, Review};
 const NAME: &str = "advisor";
 const TIMELINE: &str = "timeline";
 const PC_SAMPLING: &str = "pc-sampling";
+/// The fact that only a build has.
+const COMPILED_FOR: &str = "compiled_for";
 const NAMED_WITHOUT_COUNTERS: usize = 3;
 
 pub struct Advisor;
@@ -52,6 +55,10 @@ impl RichAnalysis for Advisor {
         if let Scope::Workload(index) = scope {
             let workloads = session.workloads();
             let workload = workloads.get(index as usize).ok_or("there is no such workload")?;
+            // The rules are about runs. The analysis of the code advises on a build.
+            if workload.facts().iter().any(|fact| fact.name == COMPILED_FOR) {
+                return Ok(views.into());
+            }
             let depth = match session.is_asked_for(NAME) && !session.is_summary_only() && workload.kernels().len() == 1
             {
                 true if workload.selected_metrics().is_some_and(|metrics| !metrics.is_empty()) => {
@@ -107,6 +114,7 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Ric
     views.extend(timing::tiny_launches(workload, &kernels, &author));
     let advice = reviews.iter().flat_map(|review| author.advice(review));
     let mut views: Vec<RichView> = views.into_iter().map(RichView::from).chain(advice).collect();
+    views.iter_mut().for_each(|view| _ = lines::add_to(view, workload));
     views.sort_by_key(place);
     Ok(views)
 }

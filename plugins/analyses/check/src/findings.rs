@@ -14,6 +14,13 @@ use crate::step::Step;
 use crate::totals::{KERNEL_LAUNCHES, Total};
 
 const NAMES_LISTED: usize = 5;
+const CODE: &str = "code";
+/// A metric, and the finding of `code` that has the source lines behind it.
+const LINES_OF_METRICS: [(&str, &str); 3] = [
+    ("launch.scratch_bytes", "scratch-lines"),
+    ("code.vgpr_spills", "register-lines"),
+    ("code.waves_per_simd", "register-lines"),
+];
 
 pub struct Results<'a> {
     pub old: &'a Run<'a>,
@@ -78,6 +85,9 @@ impl Results<'_> {
                 let causes = explanation.causes.iter();
                 found.evidence.extend(causes.flat_map(|cause| display.before_and_after(&cause.metric, cause.change)));
             }
+            if check.verdict.fails() {
+                found.detail.extend(self.lines_behind(check).map(|lines| format!(" {lines}")));
+            }
             if let Verdict::Noisy(_) = check.verdict {
                 let advice = "Launch it more often, leave warm-up out with --dispatch, or set `allow_noise: false`.";
                 let (rule, advice) = (format!("noisy.{}", found.rule), Some(advice.to_owned()));
@@ -89,6 +99,16 @@ impl Results<'_> {
             views.push(view(title, found));
         }
         Ok(views)
+    }
+
+    /// What the analysis of the new kernel's code says of a metric, if the kernel was disassembled.
+    fn lines_behind(&self, check: &Checked) -> Option<String> {
+        let (_, rule) = LINES_OF_METRICS.iter().find(|(metric, _)| *metric == check.metric.name)?;
+        let workload = Some(self.new.workload).filter(|workload| workload.code_counts().functions > 0)?;
+        workload.results(CODE, Some(check.pair.new.rank)).ok()?.into_iter().find_map(|view| match view.body {
+            Body::Finding(found) if found.rule == *rule && !found.detail.is_empty() => Some(found.detail),
+            _ => None,
+        })
     }
 
     fn other_counts(&self) -> Vec<View> {

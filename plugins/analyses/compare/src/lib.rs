@@ -30,6 +30,10 @@ impl Analysis for Compare {
         if later.is_empty() {
             return Err("there is nothing to compare with. Pass -p twice.".into());
         }
+        // Builds have no times. The analysis of the code compares them.
+        if workloads.iter().all(|it| it.facts().iter().any(|fact| fact.name == "compiled_for")) {
+            return Ok(Vec::new().into());
+        }
         let selected = baseline.selected_metrics();
         // Panels without tables, such as the memory chart, are shown for each workload, and the comparison follows.
         let leads = session.is_asked_for("compare") || selected.as_ref().is_none_or(|metrics| !metrics.is_empty());
