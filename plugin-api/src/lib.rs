@@ -58,6 +58,8 @@ pub use well_formed::{check_rich_view, check_view};
 pub const KERNEL_DURATION: &str = "kernel.duration";
 /// The fact of a multiplexed workload that says how many sets of counters took turns.
 pub const COUNTER_SETS: &str = "counter_sets";
+/// The fact that only a build has: compiled code that was not run. It names the target.
+pub const COMPILED_FOR: &str = "compiled_for";
 
 /// A failure, in words for the user.
 pub type Result<T> = std::result::Result<T, String>;

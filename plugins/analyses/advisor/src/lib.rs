@@ -20,7 +20,7 @@ use rpc_plugin_api::analyses::{Needs, Scope};
 use rpc_plugin_api::rich_views::{RichOutcome, RichView};
 use rpc_plugin_api::timeline::{Category, TimelineInfo, Times};
 use rpc_plugin_api::views::{Body, FindingKind, View};
-use rpc_plugin_api::{Options, Result, RichAnalysis, Session, Workload};
+use rpc_plugin_api::{COMPILED_FOR, Options, Result, RichAnalysis, Session, Workload};
 
 use findings::{Author, Depth, distinct};
 use launches::Readings;
@@ -29,8 +29,6 @@ use review::{Origin, Review};
 const NAME: &str = "advisor";
 const TIMELINE: &str = "timeline";
 const PC_SAMPLING: &str = "pc-sampling";
-/// The fact that only a build has.
-const COMPILED_FOR: &str = "compiled_for";
 const NAMED_WITHOUT_COUNTERS: usize = 3;
 
 pub struct Advisor;

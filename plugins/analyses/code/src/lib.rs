@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use rpc_plugin_api::analyses::{KernelScope, Needs, Outcome, Scope};
 use rpc_plugin_api::text::shell_word;
 use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
-use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
+use rpc_plugin_api::{Analysis, COMPILED_FOR, Options, Result, Session, Workload};
 use rpc_sampled_code::Sources;
 
 use findings::Author;
@@ -34,8 +34,6 @@ use tables::Tables;
 
 const NAME: &str = "code";
 const SECTION: &str = "Compiled Code";
-/// The fact that only a build has.
-const COMPILED_FOR: &str = "compiled_for";
 
 pub struct Code;
 

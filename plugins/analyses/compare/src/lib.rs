@@ -12,7 +12,7 @@ use rpc_changes::{Change, Matching, Pair, Pairing, Run, Sample};
 use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::data::{Kernel, Settings};
 use rpc_plugin_api::views::{Body, View};
-use rpc_plugin_api::{Analysis, Options, Result, Session, Workload};
+use rpc_plugin_api::{Analysis, COMPILED_FOR, Options, Result, Session, Workload};
 
 pub struct Compare;
 
@@ -31,7 +31,7 @@ impl Analysis for Compare {
             return Err("there is nothing to compare with. Pass -p twice.".into());
         }
         // Builds have no times. The analysis of the code compares them.
-        if workloads.iter().all(|it| it.facts().iter().any(|fact| fact.name == "compiled_for")) {
+        if workloads.iter().all(|it| it.facts().iter().any(|fact| fact.name == COMPILED_FOR)) {
             return Ok(Vec::new().into());
         }
         let selected = baseline.selected_metrics();
