@@ -22,7 +22,7 @@ fn fill(survey: &mut Survey, request: &Request) -> Result<(), Problem> {
     survey.sdk_version = Some(version);
     let is_served = version.is_served_by_native_tool();
     if is_served {
-        survey.problems.extend(definitions::load(&sdk, version, &request.definitions).err());
+        survey.problems.extend(definitions::load(&sdk, request).err());
     }
     for gpu in sdk.gpus(version).map_err(|error| error.problem(ProblemKind::Sdk, "The GPUs could not be listed"))? {
         let too_old = || format!("rocprofiler-sdk {version} is older than the native tool serves");

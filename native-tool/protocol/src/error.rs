@@ -1,11 +1,9 @@
 //! Why a file of the protocol could not be read, or a library could not be loaded.
 
 use crate::FORMAT_VERSION;
-use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, de::DeserializeOwned};
-use std::fs::File;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ReadError {
@@ -43,15 +41,19 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
-/// Reads a JSON file, and its `version` first: a newer file is reported as newer, not as malformed.
+/// An editor on Windows may have saved the file.
+#[cfg(feature = "host")]
 pub(crate) fn read_versioned_json<T: DeserializeOwned>(path: &Path) -> Result<T, ReadError> {
+    let decoded = std::fs::File::open(path).map(encoding_rs_io::DecodeReaderBytes::new);
+    parse_versioned_json(path, &decoded.and_then(std::io::read_to_string).map_err(|it| ReadError::new(path, it))?)
+}
+
+/// Reads the `version` first: a newer file is reported as newer, not as malformed.
+pub(crate) fn parse_versioned_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ReadError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
-    // An editor on Windows may have saved it.
-    let read = File::open(path).and_then(|file| io::read_to_string(DecodeReaderBytes::new(file)));
-    let text = &read.map_err(|error| ReadError::new(path, error))?;
     let versioned: Versioned = serde_json::from_str(text).map_err(|error| ReadError::new(path, error))?;
     ReadError::check_version(path, versioned.version)?;
     serde_json::from_str(text).map_err(|error| ReadError::new(path, error))

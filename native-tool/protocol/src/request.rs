@@ -1,13 +1,12 @@
 //! What the host asks of the tool for one run of the application.
 
-use crate::error::read_versioned_json;
+use crate::error::parse_versioned_json;
 use crate::markers::Markers;
 use crate::rows::Agent;
 use crate::sampling::{SAMPLING_VARIABLE, SamplingTask};
-use crate::{Definition, FORMAT_VERSION, Problem, ProblemKind, Process, ReadError, Selection};
+use crate::{Definition, FORMAT_VERSION, Problem, ProblemKind, ReadError, Selection};
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
-use std::io;
 use std::path::{Path, PathBuf};
 
 /// Holds the path of the request. An attached process receives only the variables that start with `ROCP`.
@@ -25,6 +24,9 @@ pub struct Request {
     /// Counters that the SDK's stock definitions may lack. Those that it has already are left as they are.
     /// The SDK takes definitions once per process, so give an attached process all that any later pass needs.
     pub definitions: Vec<Definition>,
+    /// The same as the SDK takes them, or why it must not be given them. [`Request::define`] sets both.
+    #[serde(default)]
+    pub definitions_yaml: Option<Result<String, Problem>>,
     #[serde(default)]
     pub markers: Option<Markers>,
     pub task: Task,
@@ -117,28 +119,33 @@ impl Request {
             spare_output: None,
             sdk_library: None,
             definitions: Vec::new(),
+            definitions_yaml: None,
             markers: None,
             task,
         }
     }
 
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        std::fs::write(path, serde_json::to_vec_pretty(self)?)
-    }
-
     pub fn load(path: &Path) -> Result<Self, ReadError> {
-        read_versioned_json(path)
+        parse_versioned_json(path, &std::fs::read_to_string(path).map_err(|error| ReadError::new(path, error))?)
+    }
+}
+
+#[cfg(feature = "host")]
+impl Request {
+    pub fn define(&mut self, definitions: &[Definition]) {
+        self.definitions = definitions.to_vec();
+        self.definitions_yaml = (!definitions.is_empty()).then(|| crate::sdk_yaml::for_native_tool(definitions));
     }
 
     /// Saves the request at the absolute `path`, and returns the variable that leads the tool to it.
-    pub fn environment(&self, path: &Path) -> io::Result<(&'static str, OsString)> {
-        self.save(path)?;
+    pub fn environment(&self, path: &Path) -> std::io::Result<(&'static str, OsString)> {
+        std::fs::write(path, serde_json::to_vec_pretty(self)?)?;
         Ok((REQUEST_VARIABLE, path.into()))
     }
 
     /// The processes of the run in start order, with any status that had to go to `spare_output`.
-    pub fn processes(&self) -> Result<Vec<Process>, ReadError> {
-        Process::all_in_with_spare(&self.output, self.spare_output.as_deref())
+    pub fn processes(&self) -> Result<Vec<crate::Process>, ReadError> {
+        crate::Process::all_in_with_spare(&self.output, self.spare_output.as_deref())
     }
 }
 
@@ -167,14 +174,6 @@ mod tests {
         assert_eq!(list(Some("")), "/t.so");
         assert_eq!(list(Some("/a.so")), "/a.so:/t.so:");
         assert_eq!(list(Some("/a.so:")), "/a.so:/t.so:");
-    }
-
-    #[test]
-    fn a_byte_order_mark_changes_nothing() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, request) = (folder.path().join("request.json"), Request::new("/out".into(), Task::Trace));
-        std::fs::write(&path, format!("\u{feff}{}", serde_json::to_string(&request).unwrap())).unwrap();
-        assert_eq!(Request::load(&path), Ok(request));
     }
 
     #[test]

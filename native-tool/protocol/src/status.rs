@@ -1,10 +1,8 @@
 //! What the tool reports about one process: who it is, how far it got and what went wrong.
 
-use crate::error::read_versioned_json;
-use crate::{FORMAT_VERSION, Rank, ReadError};
+use crate::{FORMAT_VERSION, Rank};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::path::Path;
 
 pub const STATUS_FILE: &str = "status.json";
 
@@ -131,8 +129,9 @@ impl Status {
         }
     }
 
-    pub fn load(path: &Path) -> Result<Self, ReadError> {
-        read_versioned_json(path)
+    #[cfg(feature = "host")]
+    pub fn load(path: &std::path::Path) -> Result<Self, crate::ReadError> {
+        crate::error::read_versioned_json(path)
     }
 
     /// JSON, padded to [`STATUS_BYTES`]. To fit, the longest messages are shortened, then the mildest problems go.
@@ -162,6 +161,14 @@ impl Status {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_byte_order_mark_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, status) = (folder.path().join(STATUS_FILE), Status::new(7, 1, SdkVersion::default()));
+        std::fs::write(&path, format!("\u{feff}{}", serde_json::to_string(&status).unwrap())).unwrap();
+        assert_eq!(Status::load(&path), Ok(status));
+    }
 
     #[test]
     fn a_status_keeps_its_size_and_its_worst_problem_however_much_went_wrong() {

@@ -1,9 +1,8 @@
 //! The agents of a machine and the counters that they support, learnt before any application runs.
 
-use crate::error::read_versioned_json;
 use crate::rows::Agent;
 use crate::sampling::SamplingOffer;
-use crate::{Problem, ReadError, SdkVersion};
+use crate::{Problem, SdkVersion};
 use serde::{Deserialize, Serialize};
 use std::ffi::CStr;
 use std::io;
@@ -49,7 +48,8 @@ impl Survey {
         std::fs::write(output.join(SURVEY_FILE), serde_json::to_vec(self)?)
     }
 
-    pub fn load(output: &Path) -> Result<Self, ReadError> {
-        read_versioned_json(&output.join(SURVEY_FILE))
+    #[cfg(feature = "host")]
+    pub fn load(output: &Path) -> Result<Self, crate::ReadError> {
+        crate::error::read_versioned_json(&output.join(SURVEY_FILE))
     }
 }

@@ -113,7 +113,7 @@ impl Tool {
             return false;
         };
         let tool = Self {
-            definitions_failure: definitions::load(&sdk, version, &request.definitions).err(),
+            definitions_failure: definitions::load(&sdk, &request).err(),
             sdk,
             version,
             kernels: LoadedKernels::default(),

@@ -21,7 +21,7 @@ pub fn definitions() -> Vec<Definition> {
 
 fn with_definitions(set: &str) -> Run {
     let mut run = Run::counting(&[set]);
-    run.request.definitions = definitions();
+    run.request.define(&definitions());
     run
 }
 
@@ -123,7 +123,9 @@ fn an_unknown_counter_is_named_and_the_rest_of_its_set_is_collected() {
 fn definitions_that_are_not_loaded_cost_only_the_counters_that_need_them() {
     let refused = with_definitions("TCC_BUBBLE SQ_LEVEL_WAVES_ACCUM").on(|rocm| rocm.fault("load_counter_definition"));
     let mut malformed = with_definitions("TCC_BUBBLE SQ_LEVEL_WAVES_ACCUM");
-    malformed.request.definitions[1].name = "A: [".into();
+    let mut with_bad_name = definitions();
+    with_bad_name[1].name = "A: [".into();
+    malformed.request.define(&with_bad_name);
     for recorded in [refused.single("saxpy"), malformed.single("saxpy")] {
         assert_eq!(recorded.values[&1].keys().collect::<Vec<_>>(), ["TCC_BUBBLE"]);
         assert_eq!(recorded.problems().len(), 2, "the missing counter, and why");

@@ -14,7 +14,7 @@ fn survey(run: &Run) -> Survey {
 #[test]
 fn a_survey_lists_each_gpus_facts_and_counters_with_the_defined_ones() {
     let mut run = Run::new(Task::Survey).on(|rocm| rocm.gpus(&["gfx942", "gfx1036"]));
-    run.request.definitions = definitions();
+    run.request.define(&definitions());
     let found = survey(&run);
     assert_eq!((found.sdk_version.unwrap().to_string(), found.problems.len()), ("1.0.0".into(), 0));
 

@@ -96,13 +96,13 @@ impl Collection<'_> {
         let manifest = &self.folder.manifest;
         let task = self.task(position)?;
         let spare = tempfile::tempdir().ok();
-        let request = Request {
+        let mut request = Request {
             spare_output: spare.as_ref().and_then(|folder| std::path::absolute(folder.path()).ok()),
             sdk_library: Some(self.system.rocm.sdk_library.clone()),
-            definitions: self.definitions.clone(),
             markers: manifest.markers.clone(),
             ..Request::new(self.folder.begin_run(&manifest.runs[position])?, task)
         };
+        request.define(&self.definitions);
         let started = Instant::now();
         let ending = self.record(&request, session)?;
         let seconds = started.elapsed().as_secs_f64();

@@ -73,11 +73,9 @@ impl System {
 
 fn ask(rocm: &Rocm, tool: &Path, definitions: &[Definition], switch: Option<(&str, &str)>) -> std::io::Result<Survey> {
     let scratch = tempfile::tempdir().or_else(|_| tempfile::tempdir_in(tool.with_file_name("")))?;
-    let request = Request {
-        sdk_library: Some(rocm.sdk_library.clone()),
-        definitions: definitions.to_vec(),
-        ..Request::new(scratch.path().into(), Task::Survey)
-    };
+    let mut request = Request::new(scratch.path().into(), Task::Survey);
+    request.sdk_library = Some(rocm.sdk_library.clone());
+    request.define(definitions);
     let variable = request.environment(&scratch.path().join(crate::run_files::REQUEST_FILE))?;
     probe::output_of(probe::command(probe::SURVEY, tool)?.envs([variable]).envs(switch), Duration::from_secs(120))?;
     Survey::load(scratch.path()).map_err(std::io::Error::other)
