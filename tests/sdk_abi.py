@@ -1,7 +1,7 @@
-"""Holds the native tool's and the stand-in's definitions of the SDK's ABI to a table computed from the real headers.
+"""Holds the native tool's and the stand-in's definitions of the SDK's ABI to tables computed from the real headers.
 
 Each side's structs, fields and constants become compile-time assertions in its own language.
-Usage: sdk_abi.py TABLE.csv TOOL_ABI.rs STAND_IN_ABI.h SAMPLING.rs
+Usage: sdk_abi.py TOOL_ABI.rs STAND_IN_ABI.h SAMPLING.rs TABLE.csv...
 """
 
 import csv
@@ -27,8 +27,7 @@ class Table:
     constants: dict[str, int] = field(default_factory=dict)
 
 
-def read_table(path: Path) -> Table:
-    table = Table()
+def read_rows(path: Path, table: Table) -> None:
     with path.open(newline="") as file:
         for row in csv.DictReader(file):
             struct = row["type"].replace("@", "_").replace(".", "_")
@@ -40,7 +39,6 @@ def read_table(path: Path) -> Table:
                 table.fields[struct, row["member"]] = Field(int(row["offset"]), int(row["size"]), bits)
             elif "@" not in row["type"]:
                 table.constants[row["member"].upper()] = int(row["value"])
-    return table
 
 
 def rust_assertions(source: str, table: Table) -> list[str]:
@@ -118,8 +116,10 @@ def check(path: Path, assertions: list[str], compiler: list[str]) -> None:
 
 
 def main() -> None:
-    table_path, tool, stand_in, sampling = map(Path, sys.argv[1:])
-    table = read_table(table_path)
+    tool, stand_in, sampling, *table_paths = map(Path, sys.argv[1:])
+    table = Table()
+    for path in table_paths:
+        read_rows(path, table)
     rustc = ["rustc", "--edition=2024", "--crate-type=lib", "--emit=metadata"]
     check(tool, rust_assertions(tool.read_text(), table), rustc)
     check(stand_in, c_assertions(stand_in.read_text(), table), ["cc", "-w", "-fsyntax-only", "-x", "c"])

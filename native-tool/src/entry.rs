@@ -6,7 +6,8 @@ use crate::sampling::{LoadedCode, Record};
 use crate::sdk::{self, abi};
 use crate::tool::recording::{Recording, Ticket};
 use crate::tool::{Callbacks, Tool};
-use crate::{hsa, problem, survey, system};
+use crate::{calls, hsa, problem, survey, system};
+use rpc_tool_protocol::calls::{self as rows, Direction, Library, MemoryCopy};
 use rpc_tool_protocol::rows::{Kernel, Launch};
 use rpc_tool_protocol::sampling::CodeObject;
 use rpc_tool_protocol::{ProblemKind, SdkVersion, without_descriptor_suffix};
@@ -107,6 +108,8 @@ extern "C" fn initialize(_finalize_early: *const c_void, _: *mut c_void) -> c_in
             on_symbol,
             on_dispatch,
             on_marker,
+            on_call,
+            on_copy,
             choose_counters,
             on_counters,
             on_samples,
@@ -290,6 +293,61 @@ unsafe extern "C" fn on_marker(record: abi::TracingRecord, _: *mut abi::Handle, 
             _ => return,
         };
         tool.marker_called(record.thread_id, call);
+    });
+}
+
+/// The SDK keeps `start_ns` from a call's entry to its exit. It stays 0 for a call that is not recorded.
+unsafe extern "C" fn on_call(record: abi::TracingRecord, start_ns: *mut abi::Handle, _: *mut c_void) {
+    // SAFETY: it points to the SDK's variable for this call and context.
+    let Some(start_ns) = (unsafe { start_ns.as_mut() }) else { return };
+    let abi::CorrelationId { internal: correlation_id, ancestor, .. } = record.correlation_id;
+    if record.phase == abi::CALLBACK_PHASE_ENTER {
+        calls::set_innermost(correlation_id);
+        return with_tool(|tool| *start_ns = if tool.admits(record.thread_id) { system::boot_time_ns() } else { 0 });
+    }
+    // The SDK names an RCCL call as its own ancestor.
+    calls::set_innermost(if ancestor == correlation_id { calls::NO_CALL } else { ancestor });
+    let library = if record.kind == abi::CALLBACK_TRACING_RCCL_API { Library::Rccl } else { Library::Hip };
+    with_tool(|tool| {
+        if let Some(recording) = tool.recording_with_gpu().filter(|it| it.traces_calls && *start_ns != 0) {
+            let (thread_id, duration_ns) = (record.thread_id, system::boot_time_ns().saturating_sub(*start_ns));
+            let call = rows::Call { function_id: 0, thread_id, correlation_id, start_ns: *start_ns, duration_ns };
+            recording.call_returned(tool, library, record.operation, call);
+        }
+    });
+}
+
+/// The entry comes on the thread that submits the copy, and the exit on the runtime's when the copy has ended.
+unsafe extern "C" fn on_copy(record: abi::TracingRecord, ticket: *mut abi::Handle, _: *mut c_void) {
+    // SAFETY: the payload is a copy, and `ticket` the SDK's variable for it. Both live until the callback returns.
+    let Some((copy, ticket)) = (unsafe { record.payload.cast::<abi::CopyTrace>().as_ref().zip(ticket.as_mut()) })
+    else {
+        return;
+    };
+    let direction = match record.operation {
+        abi::MEMORY_COPY_HOST_TO_HOST => Direction::HostToHost,
+        abi::MEMORY_COPY_HOST_TO_DEVICE => Direction::HostToDevice,
+        abi::MEMORY_COPY_DEVICE_TO_HOST => Direction::DeviceToHost,
+        abi::MEMORY_COPY_DEVICE_TO_DEVICE => Direction::DeviceToDevice,
+        _ => return,
+    };
+    with_recording(|tool, recording| {
+        if record.phase == abi::CALLBACK_PHASE_ENTER {
+            *ticket = if tool.admits(record.thread_id) { recording.copy_began().0 } else { 0 };
+            return;
+        }
+        let duration_ns = copy.end_timestamp.checked_sub(copy.start_timestamp);
+        let row = MemoryCopy {
+            direction,
+            source: tool.node_of_gpu(copy.src_agent_id),
+            destination: tool.node_of_gpu(copy.dst_agent_id),
+            bytes: Some(copy.bytes),
+            stream_id: None,
+            correlation_id: record.correlation_id.internal,
+            start_ns: duration_ns.map_or(0, |_| copy.start_timestamp),
+            duration_ns: duration_ns.unwrap_or(0),
+        };
+        recording.copy_ended(Ticket(*ticket), &row);
     });
 }
 

@@ -5,8 +5,9 @@
 //!   Its `recording` serves one request: the whole run, or one attach. Each dispatch passes through it.
 //! - `counting` decides which dispatches are counted and with what, and decodes the results.
 //! - `sampling` samples PCs, and copies the code objects that they point into.
+//! - `calls` follows the calls into HIP and RCCL, and the copies.
 //! - `markers` follows ROCTX's ranges and pauses, which can leave dispatches out.
-//! - `origins` remembers the thread and range of each launch until the SDK tells of it. `hsa` has the hooks for that.
+//! - `origins` remembers the thread, range and call of each launch until the SDK tells of it. `hsa` has the hooks for that.
 //! - `output` streams the tables and the status to disk.
 //! - `sdk` and `system` wrap the C libraries. `survey` lists GPUs and counters when no application runs.
 //!
@@ -16,6 +17,7 @@
 #[cfg(panic = "abort")]
 compile_error!("the native tool must be able to unwind, or its panics would abort the profiled application");
 
+mod calls;
 mod counting;
 mod current;
 mod entry;

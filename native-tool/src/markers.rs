@@ -2,7 +2,7 @@
 
 use crate::origins::Origin;
 use crate::output::Output;
-use crate::{lock, problem, system};
+use crate::{calls, lock, problem, system};
 use rpc_tool_protocol::markers::{Range, RangeEnd, RangeFilter, RangeKind};
 use rpc_tool_protocol::{Problem, ProblemKind, Request};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -157,15 +157,30 @@ impl Markers {
             && !(self.is_paused() && state.threads_unlike_process.is_empty())
     }
 
+    fn records_thread(&self, state: &State, thread_id: u64) -> bool {
+        self.is_paused() == state.threads_unlike_process.contains(&thread_id) && self.records(state)
+    }
+
+    /// Whether a call or a copy that this thread begins now is recorded. If so, the ranges around it are too.
+    pub fn admits(&self, thread_id: u64, output: Option<&Output>) -> bool {
+        if !self.is_in_use() {
+            return true;
+        }
+        let mut state = lock(&self.state);
+        let is_recorded = self.records_thread(&state, thread_id);
+        output.filter(|_| is_recorded).inspect(|output| state.write_held_back(output));
+        is_recorded
+    }
+
     /// Of a launch that this thread makes now.
     pub fn origin(&self, thread_id: u64, output: &Output) -> Origin {
-        let origin = Origin { thread_id, launched_ns: Some(system::boot_time_ns()), range: None, is_recorded: true };
+        let (launched_ns, call) = (Some(system::boot_time_ns()), calls::innermost());
+        let origin = Origin { thread_id, launched_ns, range: None, call, is_recorded: true };
         if !self.is_in_use() {
             return origin;
         }
         let mut state = lock(&self.state);
-        let thread_is_paused = self.is_paused() != state.threads_unlike_process.contains(&thread_id);
-        if thread_is_paused || !self.records(&state) {
+        if !self.records_thread(&state, thread_id) {
             return Origin { is_recorded: false, ..origin };
         }
         state.write_held_back(output);

@@ -19,6 +19,8 @@ pub struct Origin {
     pub thread_id: u64,
     pub launched_ns: Option<u64>,
     pub range: Option<u64>,
+    /// The correlation id of the traced call that its thread was in.
+    pub call: u64,
     /// False in a pause, and outside the selected ranges.
     pub is_recorded: bool,
 }

@@ -5,6 +5,7 @@
 //! callback on the launching thread, so that its hand-overs between threads add no noise.
 
 use rpc_stand_in::StandIn;
+use rpc_tool_protocol::calls::{Call, MemoryCopy};
 use rpc_tool_protocol::sampling::{Sample, Sampling, SamplingMethod, SamplingTask};
 use rpc_tool_protocol::{Counter, CounterSet, Counting, Multiplexing, Request, Selection, Task, tool_variable};
 use std::process::{Command, ExitCode};
@@ -20,19 +21,29 @@ struct Case {
     /// The kernels that are counted, if any are.
     pattern: Option<&'static str>,
     per_instance: bool,
+    traces_calls: bool,
+    /// The application makes copies in place of launches.
+    copies: bool,
     limit: Duration,
 }
 
-const CASES: [Case; 4] = [
-    Case { title: "trace only", pattern: None, per_instance: false, limit: Duration::from_micros(1) },
-    Case { title: "unselected", pattern: Some("gemm"), per_instance: false, limit: Duration::from_micros(1) },
-    Case { title: "50 records, summed", pattern: Some("saxpy"), per_instance: false, limit: Duration::from_micros(10) },
-    Case {
-        title: "50 records, all kept",
-        pattern: Some("saxpy"),
-        per_instance: true,
-        limit: Duration::from_micros(10),
-    },
+const TIMED: Case = Case {
+    title: "kernels only",
+    pattern: None,
+    per_instance: false,
+    traces_calls: false,
+    copies: false,
+    limit: Duration::from_micros(1),
+};
+const COUNTED: Case =
+    Case { title: "50 records, summed", pattern: Some("saxpy"), limit: Duration::from_micros(10), ..TIMED };
+const CASES: [Case; 6] = [
+    TIMED,
+    Case { title: "traced, with its call", traces_calls: true, ..TIMED },
+    Case { title: "a copy, with its call", traces_calls: true, copies: true, ..TIMED },
+    Case { title: "unselected", pattern: Some("gemm"), ..TIMED },
+    COUNTED,
+    Case { title: "50 records, all kept", per_instance: true, ..COUNTED },
 ];
 
 #[derive(Clone, Copy)]
@@ -60,7 +71,8 @@ impl Case {
     }
 
     fn under_idle_tool(&self) -> Cost {
-        let mut command = application(DISPATCHES);
+        let mut command = self.application(DISPATCHES);
+        command.envs(self.traces_calls.then_some(("SCRIPTED_CALLS", "1")));
         command.envs([tool_variable(&StandIn::scripted_tool(), None)]).env("SCRIPTED_TOOL", "idle");
         if self.pattern.is_some() {
             command.env("SCRIPTED_COUNTERS", if self.selects() { FIFTY_RECORDS.join(" ") } else { String::new() });
@@ -71,9 +83,9 @@ impl Case {
     /// Also gives the bytes written.
     fn under_native_tool(&self, dispatches: u64) -> (Cost, u64) {
         let (folder, output) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        let request = Request::new(output.path().into(), self.task());
+        let request = Request { traces_calls: self.traces_calls, ..Request::new(output.path().into(), self.task()) };
         let tool = std::env::current_exe().unwrap().with_file_name("librpc_tool.so");
-        let mut command = application(dispatches);
+        let mut command = self.application(dispatches);
         command.envs([tool_variable(&tool, None), request.environment(&folder.path().join("request")).unwrap()]);
         let cost = measure(command);
 
@@ -81,16 +93,18 @@ impl Case {
         assert_eq!(process.status.problems, []);
         assert_eq!(process.status.counted, if self.selects() { dispatches } else { 0 });
         let timed = process.dispatches().unwrap().filter(|dispatch| dispatch.as_ref().unwrap().timing.is_some());
-        assert_eq!(timed.count() as u64, dispatches);
+        assert_eq!((timed.count() + process.rows::<MemoryCopy>().unwrap().count()) as u64, dispatches);
+        assert_eq!(process.rows::<Call>().unwrap().count() as u64, if self.traces_calls { dispatches } else { 0 });
         (cost, process.folder.read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum())
     }
-}
 
-fn application(dispatches: u64) -> Command {
-    let rocm = StandIn::new().gpus(&["gfx90a"]);
-    let mut command = rocm.command(rocm.app());
-    command.env("STAND_IN_INLINE", "1").arg(format!("saxpy:{dispatches}")).args(["peak-memory", "cpu-time"]);
-    command
+    fn application(&self, dispatches: u64) -> Command {
+        let step = if self.copies { format!("copy=4096:{dispatches},to=0") } else { format!("saxpy:{dispatches}") };
+        let rocm = StandIn::new().gpus(&["gfx90a"]);
+        let mut command = rocm.command(rocm.app());
+        command.env("STAND_IN_INLINE", "1").arg(step).args(["peak-memory", "cpu-time"]);
+        command
+    }
 }
 
 fn measure(mut command: Command) -> Cost {

@@ -20,7 +20,7 @@ fn compile(source: &Path, built: &Path) {
     let path = |name: &str| source.join(name).to_str().expect("a UTF-8 path").to_owned();
     let sdk_files = fs::read_dir(source.join("sdk")).unwrap().map(|entry| entry.unwrap().path());
     let mut sdk_files: Vec<PathBuf> = sdk_files.filter(|file| file.extension().is_some_and(|it| it == "c")).collect();
-    sdk_files.extend(["rocprofv3/csv_tool.c", "rocprofv3/marker_trace.c"].map(|file| source.join(file)));
+    sdk_files.extend(["csv_tool.c", "marker_trace.c", "call_trace.c"].map(|file| source.join("rocprofv3").join(file)));
     let mut arguments = vec!["-r", "-o", "sdk.o"];
     arguments.extend(sdk_files.iter().map(|file| file.to_str().unwrap()));
     cc(built, &arguments);

@@ -57,9 +57,13 @@ pub struct Profile {
     /// kept separately, such as each L2 channel
     #[arg(long, num_args = 1.., value_delimiter = ',', value_name = "COUNTER", help_heading = COUNTERS)]
     pub pmc: Vec<String>,
-    /// Record only kernel times, and no counters. This takes one run, lets kernels overlap, and works on any GPU
+    /// Record the times of kernels, copies, HIP calls and RCCL calls, and no counters. This takes one run, lets kernels
+    /// overlap, and works on any GPU
     #[arg(long, conflicts_with_all = TRACE_ONLY_EXCLUDES, help_heading = COUNTERS)]
     pub trace_only: bool,
+    /// Leave copies and calls out of the run that --trace-only or --top makes. The application is then slowed the least
+    #[arg(long, help_heading = COUNTERS)]
+    pub kernels_only: bool,
 
     /// The same as --plugin roofline
     #[arg(long, conflicts_with_all = ["blocks", "sets", "trace_only"], help_heading = ROOFLINE)]

@@ -121,6 +121,7 @@ impl Profile {
             cycle_counter: platform.definitions.pack().counters.cycle_counter.as_deref(),
             instances,
             keep_going: self.keep_going,
+            kernels_only: self.kernels_only,
         };
         Ok(collect(&collection, &platform, || {
             benchmarks.iter().for_each(|benchmarks| benchmarks.complete(&self, &folder));

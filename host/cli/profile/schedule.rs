@@ -9,7 +9,7 @@ use rpc_tool_protocol::{Manifest, Rank, Run};
 use super::Profile;
 
 pub fn runs(plan: Plan, multiplexed: bool, trace_first: bool, sampling: Option<Sampling>) -> Vec<Run> {
-    let run = |name: &str, sets| Run { name: name.to_owned(), sets, sampling: None };
+    let run = |name: &str, sets| Run { name: name.to_owned(), sets, sampling: None, thread_trace: false };
     let trace = (trace_first || plan.passes.is_empty() && sampling.is_none()).then(|| run("trace", Vec::new()));
     let counting = match multiplexed {
         true => vec![run("multiplexed", plan.passes)],

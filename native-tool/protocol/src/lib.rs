@@ -12,6 +12,7 @@
 //!
 //! `docs/reference/workload-format.md` describes the files.
 
+pub mod calls;
 mod definitions;
 mod error;
 #[cfg(feature = "host")]
@@ -36,7 +37,7 @@ mod table;
 pub use definitions::{Definition, PRIVATE_PREFIX, Source};
 pub use error::{ReadError, loader_message};
 #[cfg(feature = "host")]
-pub use manifest::{Collector, Ending, MANIFEST_FILE, Manifest, Outcome, Run};
+pub use manifest::{Collector, Ending, MANIFEST_FILE, Manifest, Outcome, ROCPROFV3_FOLDER, Run};
 #[cfg(feature = "host")]
 pub use process::{Dispatches, Process};
 pub use rank::Rank;

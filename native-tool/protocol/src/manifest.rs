@@ -11,6 +11,8 @@ use std::io;
 use std::path::Path;
 
 pub const MANIFEST_FILE: &str = "rpc-workload.json";
+/// In a run's folder: what `rocprofv3` writes.
+pub const ROCPROFV3_FOLDER: &str = "rocprofv3";
 const OUTCOME_FILE: &str = "outcome.json";
 
 /// Written once, before the first run.
@@ -67,6 +69,9 @@ pub struct Run {
     /// Only a run without counters samples PCs: the two together can hang the GPU.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sampling: Option<Sampling>,
+    /// `rocprofv3` traces the selected launches' instructions. Its files are kept in the run's [`ROCPROFV3_FOLDER`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub thread_trace: bool,
 }
 
 /// Written when a run has ended. A run without one was cut short together with `rpc`, or by a full disk.
@@ -137,6 +142,10 @@ impl Manifest {
         self.runs.iter().find_map(|run| run.sampling)
     }
 
+    pub fn has_thread_trace(&self) -> bool {
+        self.runs.iter().any(|run| run.thread_trace)
+    }
+
     /// What the two disagree on, if their runs cannot be taken as one profile. Ranks may run different commands.
     pub fn difference(&self, other: &Self) -> Option<&'static str> {
         let size = |manifest: &Self| manifest.rank.and_then(|rank| rank.of);
@@ -146,6 +155,7 @@ impl Manifest {
             (size(self) != size(other), "another number of ranks"),
             (self.selection != other.selection || self.top != other.top, "other kernel filters"),
             (self.markers != other.markers, "other operator tracing or ranges"),
+            (self.has_thread_trace() != other.has_thread_trace(), "other thread tracing"),
             (self.collector != other.collector, "another collector"),
             (self.multiplexing != other.multiplexing, "other multiplexing"),
             (self.sampling() != other.sampling(), "other PC sampling"),

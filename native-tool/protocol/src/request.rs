@@ -29,6 +29,9 @@ pub struct Request {
     pub definitions_yaml: Option<Result<String, Problem>>,
     #[serde(default)]
     pub markers: Option<Markers>,
+    /// Record copies, and calls into HIP and RCCL.
+    #[serde(default)]
+    pub traces_calls: bool,
     pub task: Task,
 }
 
@@ -121,6 +124,7 @@ impl Request {
             definitions: Vec::new(),
             definitions_yaml: None,
             markers: None,
+            traces_calls: false,
             task,
         }
     }

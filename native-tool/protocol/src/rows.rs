@@ -85,6 +85,7 @@ pub struct Launch {
     pub launched_ns: Option<u64>,
     /// The innermost [`crate::markers::Range`] that its thread had open, else the last one started in the process.
     pub range: Option<u64>,
+    /// Where calls are traced, that of the [`crate::calls::Call`] that launched it, or 0 if none did.
     pub correlation_id: u64,
     /// In work-items.
     pub grid: [u32; 3],

@@ -1,6 +1,7 @@
 //! The registry of tables. A new kind of row needs one `table!` line, anywhere in the crate, and no other change.
 
 use rpc_tool_protocol::Row;
+use rpc_tool_protocol::calls::{Call, Function, MemoryCopy};
 use rpc_tool_protocol::markers::{Range, RangeEnd};
 use rpc_tool_protocol::rows::{Agent, CounterLayout, CounterValues, Kernel, Launch, Timing};
 use rpc_tool_protocol::sampling::{CodeObject, Sample, SampleLosses};
@@ -25,8 +26,11 @@ table!(Kernel, order: 20);
 table!(CounterLayout, order: 30);
 table!(Range, order: 35);
 table!(RangeEnd, order: 36);
+table!(Function, order: 37);
+table!(Call, order: 38);
 table!(Launch, order: 40);
 table!(Timing, order: 50);
+table!(MemoryCopy, order: 52);
 table!(Sample, order: 55);
 table!(SampleLosses, order: 56);
 table!(CounterValues, order: 60);

@@ -33,10 +33,17 @@ pub const CALLBACK_PHASE_ENTER: u32 = 1;
 pub const CALLBACK_PHASE_EXIT: u32 = 2;
 pub const CALLBACK_PHASE_LOAD: u32 = 1;
 pub const CALLBACK_PHASE_UNLOAD: u32 = 2;
+pub const CALLBACK_TRACING_HIP_RUNTIME_API: u32 = 5;
 pub const CALLBACK_TRACING_MARKER_CORE_API: u32 = 7;
 pub const CALLBACK_TRACING_MARKER_CONTROL_API: u32 = 8;
 pub const CALLBACK_TRACING_CODE_OBJECT: u32 = 10;
 pub const CALLBACK_TRACING_KERNEL_DISPATCH: u32 = 12;
+pub const CALLBACK_TRACING_MEMORY_COPY: u32 = 13;
+pub const CALLBACK_TRACING_RCCL_API: u32 = 14;
+pub const MEMORY_COPY_HOST_TO_HOST: i32 = 1;
+pub const MEMORY_COPY_HOST_TO_DEVICE: i32 = 2;
+pub const MEMORY_COPY_DEVICE_TO_HOST: i32 = 3;
+pub const MEMORY_COPY_DEVICE_TO_DEVICE: i32 = 4;
 pub const CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER: i32 = 2;
 pub const KERNEL_DISPATCH_ENQUEUE: i32 = 1;
 pub const KERNEL_DISPATCH_COMPLETE: i32 = 2;
@@ -262,6 +269,17 @@ pub struct MarkerCall {
     pub retval: u64,
 }
 
+/// `rocprofiler_callback_tracing_memory_copy_data_t`, prefix
+#[repr(C)]
+pub struct CopyTrace {
+    pub size: u64,
+    pub start_timestamp: u64,
+    pub end_timestamp: u64,
+    pub dst_agent_id: Handle,
+    pub src_agent_id: Handle,
+    pub bytes: u64,
+}
+
 /// `rocprofiler_kernel_dispatch_info_t`
 #[repr(C)]
 pub struct DispatchInfo {
@@ -327,6 +345,8 @@ pub struct DimensionInfo {
 }
 
 pub type TracingCallback = unsafe extern "C" fn(TracingRecord, *mut Handle, *mut c_void);
+/// Gives a kind of tracing, and one of its operations. A result other than 0 ends the list.
+pub type OperationCallback = unsafe extern "C" fn(u32, i32, *mut c_void) -> c_int;
 pub type DispatchCallback = unsafe extern "C" fn(CountingData, *mut Handle, *mut Handle, *mut c_void);
 pub type RecordsCallback = unsafe extern "C" fn(CountingData, *const CounterRecord, usize, Handle, *mut c_void);
 /// Gives the context, the buffer, its records, the tool's data, and how many records the buffer has dropped so far.

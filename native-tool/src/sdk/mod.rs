@@ -44,6 +44,8 @@ functions! {
     stop_context(Handle) -> Status;
     at_intercept_table_registration(abi::TableCallback, c_int, *mut c_void) -> Status;
     configure_callback_tracing_service(Handle, u32, *const i32, usize, abi::TracingCallback, *mut c_void) -> Status;
+    iterate_callback_tracing_kind_operations(u32, abi::OperationCallback, *mut c_void) -> Status;
+    query_callback_tracing_kind_operation_name(u32, i32, *mut *const c_char, *mut u64) -> Status;
     configure_callback_dispatch_counting_service(
         Handle, abi::DispatchCallback, *mut c_void, abi::RecordsCallback, *mut c_void
     ) -> Status;
@@ -142,7 +144,30 @@ impl Sdk {
         Ok(Context(handle))
     }
 
-    /// Possible only during `initialize`.
+    /// The numbers and names of the functions that a kind of tracing covers.
+    pub fn operations(&self, kind: u32) -> Result<Vec<(u16, String)>, Error> {
+        unsafe extern "C" fn receive(_: u32, operation: i32, all: *mut c_void) -> c_int {
+            // SAFETY: `all` is the pointer made below.
+            unsafe { &mut *all.cast::<Vec<u16>>() }.extend(u16::try_from(operation));
+            0
+        }
+        let mut all: Vec<u16> = Vec::new();
+        // SAFETY: the callback and its data belong together, and the SDK keeps neither.
+        unsafe {
+            call!(self, iterate_callback_tracing_kind_operations(kind, receive, ptr::from_mut(&mut all).cast()))
+        }?;
+        let named = |operation: u16| {
+            let (mut name, no_length) = (ptr::null(), ptr::null_mut());
+            // SAFETY: the SDK sets `name` to null or to a static C string, and takes a null length.
+            unsafe {
+                call!(self, query_callback_tracing_kind_operation_name(kind, operation.into(), &mut name, no_length))?;
+                Ok((operation, text(name)))
+            }
+        };
+        all.into_iter().map(named).collect()
+    }
+
+    /// Possible only during `initialize`. No `operations` stand for all.
     pub fn tracing_context(
         &self,
         kind: u32,

@@ -3,6 +3,7 @@
 pub mod recording;
 
 use self::recording::{Ending, Recording};
+use crate::calls::CallTracer;
 use crate::counting::definitions;
 use crate::current::Current;
 use crate::hsa::{Intercepted, Queue};
@@ -31,6 +32,8 @@ pub struct Callbacks {
     pub on_symbol: abi::TracingCallback,
     pub on_dispatch: abi::TracingCallback,
     pub on_marker: abi::TracingCallback,
+    pub on_call: abi::TracingCallback,
+    pub on_copy: abi::TracingCallback,
     pub choose_counters: abi::DispatchCallback,
     pub on_counters: abi::RecordsCallback,
     pub on_samples: abi::BufferCallback,
@@ -44,6 +47,8 @@ struct Services {
     dispatches: Context,
     /// For ranges, and for pauses.
     markers: Result<[Context; 2], sdk::Error>,
+    /// Absent if no recording will trace calls: the SDK wraps every function that any context names.
+    calls: Option<CallTracer>,
     /// Absent if nothing will be counted: setting it up reads all the SDK's counter definitions.
     counting: Option<Result<Context, sdk::Error>>,
     /// Absent unless the first request samples.
@@ -141,9 +146,10 @@ impl Tool {
     fn set_up(&self, callbacks: &Callbacks) -> Result<Services, sdk::Error> {
         let symbol_operations = [abi::CODE_OBJECT_LOAD, abi::CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER];
         let dispatch_operations = [abi::KERNEL_DISPATCH_ENQUEUE, abi::KERNEL_DISPATCH_COMPLETE];
-        // A later attach may ask for counters though this one does not.
-        let may_count = matches!(self.first_request.task, Task::Count(_))
-            || std::env::var_os("ROCPROF_ATTACH_TOOL_LIBRARY").is_some();
+        // A later attach may ask for counters or calls though this one does not.
+        let is_attached = std::env::var_os("ROCPROF_ATTACH_TOOL_LIBRARY").is_some();
+        let may_count = matches!(self.first_request.task, Task::Count(_)) || is_attached;
+        let may_trace_calls = self.first_request.traces_calls || is_attached;
         let sdk = &self.sdk;
         let gpus = sdk.gpus(self.version)?;
         let sampler = match &self.first_request.task {
@@ -160,6 +166,7 @@ impl Tool {
                 callbacks.on_dispatch,
             )?,
             markers: sdk.marker_contexts(callbacks.on_marker),
+            calls: may_trace_calls.then(|| CallTracer::new(sdk, callbacks.on_call, callbacks.on_copy)),
             counting: may_count.then(|| sdk.counting_context(callbacks.choose_counters, callbacks.on_counters)),
         })
     }
@@ -182,6 +189,11 @@ impl Tool {
         self.services().map_or(&[], |services| &services.gpus)
     }
 
+    /// None for the host.
+    pub fn node_of_gpu(&self, agent: abi::Handle) -> Option<u32> {
+        self.gpus().iter().find(|gpu| gpu.handle == agent).map(|gpu| gpu.agent.node_id)
+    }
+
     pub fn recording(&self) -> Option<&'static Recording> {
         self.recording.get()
     }
@@ -196,6 +208,28 @@ impl Tool {
         }
         self.start_context(recording, |services| services.symbols);
         self.listen_for_markers(recording);
+        self.listen_for_calls(recording);
+    }
+
+    pub fn call_tracer(&self) -> Option<&CallTracer> {
+        self.services()?.calls.as_ref()
+    }
+
+    /// From the start, since it is one of these calls that opens the GPU.
+    fn listen_for_calls(&self, recording: &Recording) {
+        if let Some(tracer) = self.call_tracer().filter(|_| recording.traces_calls) {
+            tracer.start(&self.sdk).into_iter().for_each(|problem| recording.output.report(problem));
+        }
+    }
+
+    /// A process that never opens the GPU, such as a launcher or a data loader, writes no range and no call.
+    pub fn recording_with_gpu(&self) -> Option<&'static Recording> {
+        self.recording().filter(|_| self.gpu_is_open.load(Relaxed))
+    }
+
+    /// Whether a call or a copy that the thread begins now is recorded.
+    pub fn admits(&self, thread: u64) -> bool {
+        self.markers().admits(thread, self.recording_with_gpu().map(|recording| &*recording.output))
     }
 
     pub fn markers(&self) -> &'static Markers {
@@ -211,9 +245,7 @@ impl Tool {
     }
 
     pub fn marker_called(&self, thread: u64, call: Call) {
-        // A process that never opens the GPU, such as a launcher or a data loader, writes no range.
-        let recording = self.recording().filter(|_| self.gpu_is_open.load(Relaxed));
-        self.markers().called(thread, call, recording.map(|recording| &*recording.output));
+        self.markers().called(thread, call, self.recording_with_gpu().map(|recording| &*recording.output));
     }
 
     fn start_context(&self, recording: &Recording, context: fn(&Services) -> Context) {
@@ -324,6 +356,7 @@ impl Tool {
             Some(recording) => {
                 self.start_context(recording, |services| services.symbols);
                 self.listen_for_markers(recording);
+                self.listen_for_calls(recording);
             }
             None => match load_request() {
                 Ok(request) => {

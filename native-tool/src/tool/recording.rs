@@ -7,6 +7,7 @@ use crate::output::{LastWrite, Output};
 use crate::sampling::SelectedDispatches;
 use crate::sdk::{self, Sdk, abi};
 use crate::{lock, problem, system};
+use rpc_tool_protocol::calls::{Call, Library, MemoryCopy};
 use rpc_tool_protocol::rows::{Launch, Timing};
 use rpc_tool_protocol::{Counting, Definition, ProblemKind, Request, Task};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -17,7 +18,7 @@ use std::time::Duration;
 /// How long a detach, or an end without exit handlers, waits for the kernels in flight.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Travels through the SDK with a dispatch: which recording, GPU and set its records belong to.
+/// Travels through the SDK with a dispatch or a copy: which recording, GPU and set its records belong to.
 #[derive(Debug, Clone, Copy)]
 pub struct Ticket(pub u64);
 
@@ -55,6 +56,7 @@ pub struct Recording {
     pub output: Arc<Output>,
     /// Set if PCs are sampled.
     pub sampled: Option<SelectedDispatches>,
+    pub traces_calls: bool,
     number: u32,
     pid: u32,
     counting: Option<Counting>,
@@ -66,7 +68,7 @@ pub struct Recording {
     /// Made when a dispatch is enqueued, and taken a moment later when the SDK asks for its config.
     choices: Mutex<Vec<Choice>>,
     choice_count: AtomicUsize,
-    /// Timings and sets of counter records: how many are due for the launches so far, and how many have come.
+    /// Timings, copies and sets of counter records: how many are due for the launches so far, and how many have come.
     results_due: AtomicU64,
     results_arrived: AtomicU64,
 }
@@ -92,6 +94,7 @@ impl Recording {
         Self {
             output,
             sampled,
+            traces_calls: request.traces_calls,
             number: RECORDINGS.fetch_add(1, Relaxed),
             pid: std::process::id(),
             counting,
@@ -126,6 +129,10 @@ impl Recording {
         let markers = tool.markers();
         if origin.is_none() && markers.is_in_use() {
             self.output.count_as_unattributed();
+        }
+        // The SDK gives a launch that is passed on late the id of whichever call is open then, or a new one.
+        if let Some(origin) = origin.filter(|_| self.traces_calls) {
+            launch.correlation_id = origin.call;
         }
         let origin = origin.unwrap_or_else(|| markers.unknown_origin());
         (launch.thread_id, launch.launched_ns, launch.range) = (origin.thread_id, origin.launched_ns, origin.range);
@@ -181,6 +188,27 @@ impl Recording {
             self.output.write(&Timing { dispatch_id, start_ns, duration_ns });
         }
         self.arrived();
+    }
+
+    /// `call` gets its function's id here.
+    pub fn call_returned(&self, tool: &Tool, library: Library, operation: i32, call: Call) {
+        let known = tool.call_tracer().and_then(|it| it.function_id(library, operation, self.number, &self.output));
+        if let Some(function_id) = known {
+            self.output.write(&Call { function_id, ..call });
+        }
+    }
+
+    /// The ticket is never 0, which is what the SDK gives back for a copy that got none.
+    pub fn copy_began(&self) -> Ticket {
+        self.results_due.fetch_add(1, Relaxed);
+        Ticket::new(self.number, 0, 1)
+    }
+
+    pub fn copy_ended(&self, ticket: Ticket, copy: &MemoryCopy) {
+        if ticket.0 != 0 && ticket.recording() == self.number {
+            self.output.write(copy);
+            self.arrived();
+        }
     }
 
     pub fn counted(&self, sdk: &Sdk, ticket: Ticket, dispatch_id: u64, records: &[abi::CounterRecord]) {

@@ -1,5 +1,6 @@
 //! Attaching to a running application, and again after a detach.
 
+use crate::calls::{names, tracing_calls};
 use crate::run::{Recorded, Run, WAVES, assert_quiet_success, tool_library, wait_until};
 use rpc_stand_in::{Release, Report};
 use rpc_tool_protocol::rows::Timing;
@@ -85,4 +86,21 @@ fn an_application_that_exits_while_attached_finishes_its_recording() {
     assert!(target.wait().unwrap().success());
     let recorded = run.only_process();
     assert_eq!((recorded.values.len(), recorded.process.status.state), (4, State::Finished));
+}
+
+#[test]
+fn a_later_attach_traces_calls_though_the_first_did_not() {
+    let runs = [Run::new(Task::Trace), tracing_calls(), tracing_calls()].map(on_rocm_7_2);
+    let steps =
+        "start touch=ready wait=a saxpy touch=a-done wait=b saxpy touch=b-done wait=c saxpy touch=c-done wait=d";
+    let mut target = start(&runs[0], steps);
+    for (run, step) in runs.iter().zip(["a", "b", "c"]) {
+        call(run, "attach", &target);
+        let_through(&runs[0], step);
+        call(run, "detach", &target);
+    }
+    std::fs::write(runs[0].path("d"), "").unwrap();
+    assert!(target.wait().unwrap().success());
+    let launch = || vec!["hipLaunchKernel".to_owned()];
+    assert_eq!(runs.map(|run| names(&run.only_process())), [vec![], launch(), launch()]);
 }

@@ -1,6 +1,7 @@
 //! `rpc profile` and `rpc doctor`, against the stand-in SDK. `docs/internals/stand-in.md` has the arithmetic that they expect.
 
 mod attach;
+mod calls;
 mod damage;
 mod definitions;
 mod doctor;

@@ -22,7 +22,7 @@ enum { KERNELS = sizeof kernels / sizeof *kernels, MAX_BATCH = 256, MAX_THREADS 
 struct launches {
     const struct kernel *kernel;
     long times, grid, gpu, work, hot, threads, pause_us;
-    bool ramp, graph, background;
+    bool ramp, graph, background, all_reduce;
     const char *until;
 };
 
@@ -62,6 +62,7 @@ static struct launches *parse_launches(const char *step) {
     for (char *option; (option = strsep(&rest, ","));) {
         if (!strcmp(option, "ramp")) it->ramp = true;
         else if (!strcmp(option, "graph")) it->graph = true;
+        else if (!strcmp(option, "all-reduce")) it->all_reduce = true;
         else if (!strcmp(option, "background")) it->background = true;
         else if (read_module_option(option, &it->kernel)) continue;
         else if (value_of(option, "until")) it->until = value_of(option, "until");
@@ -86,7 +87,7 @@ static void *launch(void *argument) {
         uint32_t work = it->work * (it->ramp ? turn : 1);
         batch[count++] = (struct packet){code, it->grid, work, it->hot, !strcmp(it->kernel->name, "handshake")};
         if (it->graph && count < MAX_BATCH && turn < it->times) continue;
-        runtime_submit(batch, count);
+        (it->all_reduce ? runtime_all_reduce : runtime_submit)(batch, count);
         count = 0;
         if (it->pause_us) usleep(it->pause_us);
     }
@@ -100,6 +101,18 @@ static void launch_step(const char *step) {
     if (!count) launch(it);
     for (long index = 0; index < count; index++) pthread_create(&threads[index], NULL, launch, it);
     for (long index = 0; index < count && !it->background; index++) pthread_join(threads[index], NULL);
+}
+
+// BYTES[:TIMES][,from=GPU][,to=GPU]
+static void copy_step(const char *value) {
+    long from = HOST, to = HOST;
+    char *rest = strdup(value), *head = strsep(&rest, ",");
+    for (char *option; (option = strsep(&rest, ","));) {
+        if (!read_number(option, "from", &from) && !read_number(option, "to", &to)) refuse(value);
+    }
+    for (long left = strchr(head, ':') ? atol(strchr(head, ':') + 1) : 1; left > 0; left--) {
+        runtime_copy(&(struct copy){from, to, atol(head)});
+    }
 }
 
 static void echo_input(void) {
@@ -183,6 +196,8 @@ static void take_steps(char **steps, char **end) {
         else if (take_marker_step(step)) continue;
         else if (!strcmp(step, "start")) runtime_start();
         else if (!strcmp(step, "sync")) runtime_synchronize();
+        else if ((value = value_of(step, "copy"))) copy_step(value);
+        else if (!strcmp(step, "get-device")) runtime_get_device();
         else if (!strcmp(step, "unload")) runtime_unload_all();
         else if (!strcmp(step, "fork")) at = fork_step(at, end);
         else if (!strcmp(step, "exec")) exec_step(at, end);

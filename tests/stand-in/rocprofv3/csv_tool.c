@@ -10,7 +10,7 @@ struct table {
     FILE *rows;
 };
 
-static struct table trace_table, counter_table, agent_table, marker_table;
+static struct table trace_table, counter_table, agent_table, marker_table, hip_table, rccl_table, copy_table;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rocprofiler_context_id_t tracing, counting;
 static rocprofiler_callback_tracing_code_object_kernel_symbol_register_data_t symbols[1 << 16];
@@ -220,8 +220,14 @@ static void finalize(void *) {
              "LDS_Block_Size Scratch_Size VGPR_Count %s SGPR_Count Counter_Name Counter_Value %s",
              SINCE(603, "Kernel_Id"), SINCE(700, "Accum_VGPR_Count"), SINCE(604, "Start_Timestamp End_Timestamp"));
     save("counter_collection", &counter_table, header);
-    strcpy(header, "Domain Function Process_Id Thread_Id Correlation_Id Start_Timestamp End_Timestamp");
-    save("marker_api_trace", &marker_table, header);
+    const char *of_calls = "Domain Function Process_Id Thread_Id Correlation_Id Start_Timestamp End_Timestamp";
+    save("marker_api_trace", &marker_table, strcpy(header, of_calls));
+    save("hip_api_trace", &hip_table, strcpy(header, of_calls));
+    save("rccl_api_trace", &rccl_table, strcpy(header, of_calls));
+    snprintf(header, sizeof header,
+             "Kind Direction %s Source_Agent_Id Destination_Agent_Id Correlation_Id Start_Timestamp End_Timestamp",
+             SINCE(700, "Stream_Id"));
+    save("memory_copy_trace", &copy_table, header);
     if (!trace_table.size && !counter_table.size) return;
     rocprofiler_query_available_agents(ROCPROFILER_AGENT_INFO_VERSION_0, list_agents, 296, NULL);
     strcpy(header,
@@ -239,7 +245,7 @@ static void finalize(void *) {
 static void on_hsa(uint32_t, uint64_t, uint64_t, void **, uint64_t, void *) { rocprofiler_start_context(counting); }
 
 static int initialize(client_finalize_fn, void *) {
-    struct table *tables[] = {&trace_table, &counter_table, &agent_table, &marker_table};
+    struct table *tables[] = {&trace_table, &counter_table, &agent_table, &marker_table, &hip_table, &rccl_table, &copy_table};
     for (size_t index = 0; index < LENGTH(tables); index++) {
         tables[index]->rows = open_memstream(&tables[index]->text, &tables[index]->size);
     }
@@ -258,6 +264,7 @@ static int initialize(client_finalize_fn, void *) {
         rocprofiler_configure_callback_dispatch_counting_service(counting, on_dispatch, NULL, on_records, NULL);
         rocprofiler_at_intercept_table_registration(on_hsa, ROCPROFILER_HSA_TABLE, NULL);
     }
+    trace_calls(hip_table.rows, rccl_table.rows, copy_table.rows, tracing);
     if (getenv("ROCPROF_MARKER_API_TRACE")) trace_markers(marker_table.rows, tracing, counting);
     return rocprofiler_start_context(tracing);
 }

@@ -97,10 +97,44 @@ void runtime_unload_all(void) {
     pthread_mutex_unlock(&loading);
 }
 
-void runtime_submit(const struct packet *packets, size_t count) {
-    if (table.submit) table.submit(packets, count);
+static void call(enum function function, void (*body)(const void *), const void *argument) {
+    if (table.calls.call) table.calls.call(function, body, argument);
+    else body(argument);
 }
 
-void runtime_synchronize(void) {
+struct batch {
+    const struct packet *packets;
+    size_t count;
+};
+
+static void submit(const void *argument) {
+    const struct batch *batch = argument;
+    if (table.submit) table.submit(batch->packets, batch->count);
+}
+
+static void launch(const void *batch) {
+    call(((const struct batch *)batch)->count > 1 ? HIP_GRAPH_LAUNCH : HIP_LAUNCH_KERNEL, submit, batch);
+}
+
+static void start_and_copy(const void *copy) {
+    runtime_start();
+    if (table.copy) table.copy(copy);
+}
+
+static void synchronize(const void *) {
     if (table.submit) table.synchronize();
 }
+
+static void do_nothing(const void *) {}
+
+void runtime_submit(const struct packet *packets, size_t count) { launch(&(struct batch){packets, count}); }
+
+void runtime_all_reduce(const struct packet *packets, size_t count) {
+    call(NCCL_ALL_REDUCE, launch, &(struct batch){packets, count});
+}
+
+void runtime_copy(const struct copy *copy) { call(HIP_MEMCPY, start_and_copy, copy); }
+
+void runtime_get_device(void) { call(HIP_GET_DEVICE, do_nothing, NULL); }
+
+void runtime_synchronize(void) { call(HIP_DEVICE_SYNCHRONIZE, synchronize, NULL); }

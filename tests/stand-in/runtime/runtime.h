@@ -57,6 +57,18 @@ struct packet {
     bool needs_concurrency;
 };
 
+// Each end is a visible GPU, or the host.
+enum { HOST = -1 };
+struct copy {
+    int32_t from, to;
+    uint64_t bytes;
+};
+
+enum function { HIP_DEVICE_SYNCHRONIZE, HIP_GET_DEVICE, HIP_GRAPH_LAUNCH, HIP_LAUNCH_KERNEL, HIP_MEMCPY, NCCL_ALL_REDUCE };
+struct call_table {
+    void (*_Atomic call)(enum function, void (*body)(const void *), const void *argument);
+};
+
 // Null until the SDK fills them. It starts as the real HsaApiTable does.
 struct hsa_table {
     uint32_t version[4];
@@ -65,13 +77,21 @@ struct hsa_table {
     void (*unload)(struct code_object *);
     void (*_Atomic submit)(const struct packet *, size_t count);
     void (*synchronize)(void);
+    void (*_Atomic copy)(const struct copy *);
+    struct call_table calls;
     struct code_object *code_objects;
 };
 
 void runtime_start(void);
 struct code_object *runtime_load(const struct kernel *kernel, uint32_t gpu);
 void runtime_unload_all(void);
+// As `hipLaunchKernel`, or for several packets `hipGraphLaunch`.
 void runtime_submit(const struct packet *packets, size_t count);
+// The same inside `ncclAllReduce`.
+void runtime_all_reduce(const struct packet *packets, size_t count);
+void runtime_copy(const struct copy *copy);
+// As `hipGetDevice`. It does not open the GPU.
+void runtime_get_device(void);
 // Returns once the SDK has made every callback for the kernels so far.
 void runtime_synchronize(void);
 

@@ -8,6 +8,7 @@ typedef enum {
     ROCPROFILER_STATUS_ERROR = 1,
     ROCPROFILER_STATUS_ERROR_CONTEXT_NOT_FOUND = 2,
     ROCPROFILER_STATUS_ERROR_BUFFER_NOT_FOUND = 3,
+    ROCPROFILER_STATUS_ERROR_OPERATION_NOT_FOUND = 5,
     ROCPROFILER_STATUS_ERROR_AGENT_NOT_FOUND = 7,
     ROCPROFILER_STATUS_ERROR_COUNTER_NOT_FOUND = 8,
     ROCPROFILER_STATUS_ERROR_CONTEXT_CONFLICT = 12,
@@ -46,10 +47,17 @@ enum {
     ROCPROFILER_CALLBACK_PHASE_LOAD = 1,
     ROCPROFILER_CALLBACK_PHASE_EXIT = 2,
     ROCPROFILER_CALLBACK_PHASE_UNLOAD = 2,
+    ROCPROFILER_CALLBACK_TRACING_HIP_RUNTIME_API = 5,
     ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_API = 7,
     ROCPROFILER_CALLBACK_TRACING_MARKER_CONTROL_API = 8,
     ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT = 10,
     ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH = 12,
+    ROCPROFILER_CALLBACK_TRACING_MEMORY_COPY = 13,
+    ROCPROFILER_CALLBACK_TRACING_RCCL_API = 14,
+    ROCPROFILER_MEMORY_COPY_HOST_TO_HOST = 1,
+    ROCPROFILER_MEMORY_COPY_HOST_TO_DEVICE = 2,
+    ROCPROFILER_MEMORY_COPY_DEVICE_TO_HOST = 3,
+    ROCPROFILER_MEMORY_COPY_DEVICE_TO_DEVICE = 4,
     ROCPROFILER_CODE_OBJECT_LOAD = 1,
     ROCPROFILER_CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER = 2,
     ROCPROFILER_CODE_OBJECT_STORAGE_TYPE_FILE = 1,
@@ -145,6 +153,12 @@ typedef struct {
 } rocprofiler_callback_tracing_record_t;
 
 typedef struct { uint64_t size, args[2], retval; } rocprofiler_callback_tracing_marker_api_data_t;
+
+typedef struct {
+    uint64_t size, start_timestamp, end_timestamp;
+    rocprofiler_agent_id_t dst_agent_id, src_agent_id;
+    uint64_t bytes, dst_address, src_address;
+} rocprofiler_callback_tracing_memory_copy_data_t;
 
 typedef struct {
     uint64_t size, code_object_id;
@@ -246,6 +260,7 @@ typedef struct {
 typedef rocprofiler_tool_configure_result_t *(*configure_fn)(uint32_t, const char *, uint32_t, void *);
 typedef rocprofiler_tool_configure_attach_result_t *(*configure_attach_fn)(uint32_t, const char *, uint32_t, void *);
 typedef void (*tracing_fn)(rocprofiler_callback_tracing_record_t, rocprofiler_user_data_t *, void *);
+typedef int (*operation_fn)(uint32_t kind, int32_t operation, void *);
 typedef void (*dispatch_fn)(rocprofiler_dispatch_counting_service_data_t, rocprofiler_counter_config_id_t *,
                             rocprofiler_user_data_t *, void *);
 typedef void (*records_fn)(rocprofiler_dispatch_counting_service_data_t, rocprofiler_counter_record_t *, size_t,
@@ -268,6 +283,9 @@ rocprofiler_status_t rocprofiler_query_available_agents(uint32_t version, agents
 rocprofiler_status_t rocprofiler_configure_callback_tracing_service(rocprofiler_context_id_t, uint32_t kind,
                                                                     const int32_t *operations, size_t count,
                                                                     tracing_fn, void *data);
+rocprofiler_status_t rocprofiler_iterate_callback_tracing_kind_operations(uint32_t kind, operation_fn, void *data);
+rocprofiler_status_t rocprofiler_query_callback_tracing_kind_operation_name(uint32_t kind, int32_t operation,
+                                                                            const char **name, uint64_t *length);
 rocprofiler_status_t rocprofiler_configure_callback_dispatch_counting_service(rocprofiler_context_id_t, dispatch_fn,
                                                                               void *, records_fn, void *);
 rocprofiler_status_t rocprofiler_create_buffer(rocprofiler_context_id_t, size_t size, size_t watermark, uint32_t policy,

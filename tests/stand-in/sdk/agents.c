@@ -150,6 +150,11 @@ struct gpu *gpu_by_handle(rocprofiler_agent_id_t id) {
     return index < gpu_count ? &gpus[index] : NULL;
 }
 
+rocprofiler_agent_id_t cpu_agent(void) {
+    need_machine();
+    return cpus[0].id;
+}
+
 uint32_t visible_gpu_count(void) {
     need_machine();
     return visible_count;

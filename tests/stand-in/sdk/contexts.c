@@ -28,6 +28,9 @@ static struct tracing_service *service_of(struct context *context, uint32_t kind
         case ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH: return &context->dispatches;
         case ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_API: return &context->markers;
         case ROCPROFILER_CALLBACK_TRACING_MARKER_CONTROL_API: return &context->marker_controls;
+        case ROCPROFILER_CALLBACK_TRACING_HIP_RUNTIME_API: return &context->hip_calls;
+        case ROCPROFILER_CALLBACK_TRACING_RCCL_API: return &context->rccl_calls;
+        case ROCPROFILER_CALLBACK_TRACING_MEMORY_COPY: return &context->copies;
         default: return NULL;
     }
 }
@@ -40,18 +43,21 @@ rocprofiler_status_t rocprofiler_configure_callback_tracing_service(rocprofiler_
     struct context *context = context_by_id(id);
     if (!context) return STATUS(CONTEXT_NOT_FOUND);
     struct tracing_service *service = service_of(context, kind);
-    if (!service) return STATUS(NOT_IMPLEMENTED);
+    if (!service || fault("refuse_kind") == kind) return STATUS(NOT_IMPLEMENTED);
     if (service->callback) return STATUS(SERVICE_ALREADY_CONFIGURED);
-    uint32_t wanted = count ? 0 : ~0u;
-    // Only ROCTX's operations count from 0.
+    struct tracing_service configured = {callback, data, {0}};
+    memset(configured.operations, !count, sizeof configured.operations);
+    // Only the operations that are functions count from 0.
     int32_t first = 1, last = 3;
+    if (service == &context->copies) last = ROCPROFILER_MEMORY_COPY_DEVICE_TO_DEVICE;
+    if (service == &context->hip_calls || service == &context->rccl_calls) first = 0, last = MAX_OPERATIONS - 1;
     if (service == &context->markers) first = 0, last = ROCPROFILER_MARKER_CORE_API_ID_roctxGetThreadId;
     if (service == &context->marker_controls) first = 0, last = ROCPROFILER_MARKER_CONTROL_API_ID_roctxProfilerResume;
     for (size_t index = 0; index < count; index++) {
         if (operations[index] < first || operations[index] > last) return STATUS(INVALID_ARGUMENT);
-        wanted |= 1u << operations[index];
+        configured.operations[operations[index]] = true;
     }
-    *service = (struct tracing_service){callback, data, wanted};
+    *service = configured;
     return OK;
 }
 
@@ -121,7 +127,7 @@ uint32_t active_contexts(void) {
 
 static struct tracing_service *listener(uint32_t listeners, int index, rocprofiler_callback_tracing_record_t record) {
     struct tracing_service *service = service_of(&contexts[index], record.kind);
-    return (listeners >> index & 1) && (service->operations >> record.operation & 1) ? service : NULL;
+    return (listeners >> index & 1) && service->operations[record.operation] ? service : NULL;
 }
 
 bool has_listener(uint32_t listeners, rocprofiler_callback_tracing_record_t record) {
@@ -132,9 +138,13 @@ bool has_listener(uint32_t listeners, rocprofiler_callback_tracing_record_t reco
 }
 
 void trace(uint32_t listeners, rocprofiler_callback_tracing_record_t record) {
+    trace_keeping(listeners, record, (rocprofiler_user_data_t[MAX_CONTEXTS]){0});
+}
+
+void trace_keeping(uint32_t listeners, rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t kept[MAX_CONTEXTS]) {
     for (int index = 0; index < context_count; index++) {
         struct tracing_service *service = listener(listeners, index, record);
         record.context_id = contexts[index].id;
-        if (service) service->callback(record, &(rocprofiler_user_data_t){0}, service->data);
+        if (service) service->callback(record, &kept[index], service->data);
     }
 }

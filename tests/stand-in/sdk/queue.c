@@ -15,6 +15,8 @@ struct dispatch {
     // Set for a packet that the SDK has yet to see.
     struct queue *deferred_in;
     uint64_t slot;
+    // Set for what is no dispatch, but the end of a copy.
+    void *copy;
 };
 
 // Dispatches that wait for one of the SDK's threads.
@@ -114,6 +116,7 @@ static void deliver_records(struct dispatch *dispatch) {
 }
 
 static void complete(struct dispatch *dispatch) {
+    if (dispatch->copy) return end_copy(dispatch->copy);
     if (dispatch->deferred_in) {
         is_signal_thread = true;
         usleep(200);
@@ -128,15 +131,23 @@ static void complete(struct dispatch *dispatch) {
     }
 }
 
-// Nothing really runs: each GPU has a clock of its own, which moves ahead of the real one when it is given work.
-static void run(struct dispatch *dispatch, struct gpu *gpu) {
+uint64_t now_ns(void) {
     struct timespec time;
     clock_gettime(CLOCK_BOOTTIME, &time);
-    uint64_t now = time.tv_sec * 1000000000ull + time.tv_nsec, free_at = gpu->busy_until;
-    do {
-        dispatch->start = (free_at > now ? free_at : now) + 1000;
-        dispatch->end = dispatch->start + duration_ns(&dispatch->packet);
-    } while (!atomic_compare_exchange_weak(&gpu->busy_until, &free_at, dispatch->end));
+    return time.tv_sec * 1000000000ull + time.tv_nsec;
+}
+
+// Nothing really runs: each GPU has a clock of its own, which moves ahead of the real one when it is given work.
+uint64_t occupy(struct gpu *gpu, uint64_t ns) {
+    uint64_t now = now_ns(), free_at = gpu->busy_until, start;
+    do start = (free_at > now ? free_at : now) + 1000;
+    while (!atomic_compare_exchange_weak(&gpu->busy_until, &free_at, start + ns));
+    return start;
+}
+
+void end_copy_later(void *copy) {
+    if (runs_inline) end_copy(copy);
+    else join_line(&signals, &(struct dispatch){.copy = copy}, true);
 }
 
 static void choose_counters(struct dispatch *dispatch, const struct gpu *gpu) {
@@ -180,7 +191,9 @@ void enqueue(const struct packet *packets, size_t count) {
         trace_dispatch(dispatch, ROCPROFILER_KERNEL_DISPATCH_ENQUEUE, ROCPROFILER_CALLBACK_PHASE_EXIT);
     }
     for (struct dispatch *dispatch = batch; dispatch < batch + count; dispatch++) {
-        run(dispatch, visible_gpu(dispatch->packet.code->gpu));
+        uint64_t ns = duration_ns(&dispatch->packet);
+        dispatch->start = occupy(visible_gpu(dispatch->packet.code->gpu), ns);
+        dispatch->end = dispatch->start + ns;
         take_samples(&dispatch->packet, dispatch->info.dispatch_id);
         if (runs_inline || is_signal_thread) complete(dispatch);
         else join_line(&signals, dispatch, true);
@@ -213,6 +226,7 @@ void intercept(struct hsa_table *table) {
     table->load = load_code_object;
     table->unload = unload_code_object;
     table->synchronize = synchronize;
+    table->copy = begin_copy;
     table->submit = submit;
 }
 

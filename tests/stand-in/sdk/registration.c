@@ -128,6 +128,7 @@ int rocprofiler_set_api_table(const char *name, uint64_t version, uint64_t insta
         table = ROCPROFILER_MARKER_CORE_TABLE;
         intercept_markers(tables, count);
     }
+    if (table == ROCPROFILER_HIP_COMPILER_TABLE) intercept_calls(&((struct hsa_table *)*tables)->calls);
     if (table == ROCPROFILER_HSA_TABLE) {
         hsa_is_up = true;
         intercept(hsa = *tables);
@@ -155,6 +156,7 @@ int stand_in_attach(struct hsa_table *table) {
     rocprofiler_context_id_t ids[MAX_CONTEXTS];
     for (int index = 0; index < context_count; index++) ids[index] = contexts[index].id;
     int failed = client->attach.tool_attach(NULL, ids, context_count, client->attach.tool_data);
+    intercept_calls(&table->calls);
     if (!hsa) intercept(hsa = table);
     return failed != 0;
 }

@@ -55,22 +55,24 @@ struct gpu {
     _Atomic uint64_t busy_until;
 };
 struct gpu *gpu_by_handle(rocprofiler_agent_id_t id);
+rocprofiler_agent_id_t cpu_agent(void);
 uint32_t visible_gpu_count(void);
 struct gpu *visible_gpu(uint32_t index);
 // The first GPU of an architecture, or null.
 struct gpu *gpu_of(const char *architecture);
 
 // contexts.c
+enum { MAX_OPERATIONS = 512 };
 struct tracing_service {
     tracing_fn callback;
     void *data;
-    uint32_t operations;
+    bool operations[MAX_OPERATIONS];
 };
 struct context {
     rocprofiler_context_id_t id;
     int client;
     _Atomic bool active;
-    struct tracing_service code_objects, dispatches, markers, marker_controls;
+    struct tracing_service code_objects, dispatches, markers, marker_controls, hip_calls, rccl_calls, copies;
     dispatch_fn on_dispatch;
     records_fn on_records;
     void *dispatch_data, *records_data;
@@ -84,6 +86,8 @@ struct context *context_by_id(rocprofiler_context_id_t id);
 uint32_t active_contexts(void);
 bool has_listener(uint32_t listeners, rocprofiler_callback_tracing_record_t record);
 void trace(uint32_t listeners, rocprofiler_callback_tracing_record_t record);
+// `kept` is each context's user data, which lasts from an entry to its exit.
+void trace_keeping(uint32_t listeners, rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t kept[MAX_CONTEXTS]);
 void stop_contexts_of(int client);
 
 // catalogue.c
@@ -159,6 +163,16 @@ extern _Atomic uint64_t correlation_count;
 extern _Thread_local uint64_t lent_correlation;
 void intercept_markers(void **tables, uint64_t count);
 
+// calls.c
+void intercept_calls(struct call_table *table);
+// Null if the kind has no such operation.
+const char *operation_name(uint32_t kind, int32_t operation);
+void begin_copy(const struct copy *copy);
+void end_copy(void *copy);
+
+// ../rocprofv3/call_trace.c
+void trace_calls(FILE *hip, FILE *rccl, FILE *copies, rocprofiler_context_id_t tracing);
+
 // ../rocprofv3/marker_trace.c
 void trace_markers(FILE *table, rocprofiler_context_id_t tracing, rocprofiler_context_id_t counting);
 
@@ -172,6 +186,11 @@ void intercept_packets(struct queue *queue, const struct packet *packets, size_t
 void enqueue(const struct packet *packets, size_t count);
 // Leaves the interception of a packet to the signal thread.
 void defer(struct queue *queue, const struct packet *packet, uint64_t slot);
+// Has the signal thread call `end_copy`.
+void end_copy_later(void *copy);
+// Takes the GPU for that long, after the work that it has, and returns the start.
+uint64_t occupy(struct gpu *gpu, uint64_t ns);
+uint64_t now_ns(void);
 void intercept(struct hsa_table *table);
 void start_counting(struct context *context);
 void stop_counting(void);

@@ -1,6 +1,6 @@
 // A minimal tool. SCRIPTED_TOOL names a mistake for it to make, so that tests can see the stand-in catch it; with
 // "idle" its callbacks do nothing, which makes it a benchmark's baseline. It counts SCRIPTED_COUNTERS, loads
-// SCRIPTED_DEFINITIONS, and prints each call that fails.
+// SCRIPTED_DEFINITIONS, and prints each call that fails. With SCRIPTED_CALLS it also hears HIP calls and copies.
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,6 +89,10 @@ static int initialize(client_finalize_fn, void *) {
     CALL(create_context, &tracing);
     for (int turn = 0; turn <= makes("service-twice"); turn++) {
         CALL(configure_callback_tracing_service, tracing, ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH, NULL, 0, on_trace, NULL);
+    }
+    if (getenv("SCRIPTED_CALLS")) {
+        CALL(configure_callback_tracing_service, tracing, ROCPROFILER_CALLBACK_TRACING_HIP_RUNTIME_API, NULL, 0, on_trace, NULL);
+        CALL(configure_callback_tracing_service, tracing, ROCPROFILER_CALLBACK_TRACING_MEMORY_COPY, NULL, 0, on_trace, NULL);
     }
     if (getenv("SCRIPTED_COUNTERS")) {
         configure_counting(&counting);

@@ -46,6 +46,8 @@ pub struct Collection<'a> {
     pub instances: BTreeMap<String, u32>,
     /// An exit code other than 0 does not end the profile.
     pub keep_going: bool,
+    /// A run that only times kernels records no calls and no copies.
+    pub kernels_only: bool,
 }
 
 /// What lasts from one run to the next.
@@ -100,6 +102,7 @@ impl Collection<'_> {
             spare_output: spare.as_ref().and_then(|folder| std::path::absolute(folder.path()).ok()),
             sdk_library: Some(self.system.rocm.sdk_library.clone()),
             markers: manifest.markers.clone(),
+            traces_calls: task == Task::Trace && !self.kernels_only,
             ..Request::new(self.folder.begin_run(&manifest.runs[position])?, task)
         };
         request.define(&self.definitions);

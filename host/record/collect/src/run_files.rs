@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use rpc_model::InputError;
-use rpc_tool_protocol::STATUS_FILE;
 use rpc_tool_protocol::sampling::CODE_OBJECT_FOLDER;
+use rpc_tool_protocol::{ROCPROFV3_FOLDER, STATUS_FILE};
 
 pub(crate) const REQUEST_FILE: &str = "request.json";
-/// What `rocprofv3` writes, and what it is given.
-pub(crate) const RAW_FOLDER: &str = "rocprofv3";
+/// What `rocprofv3` is given.
 pub(crate) const COUNTERS_FILE: &str = "counters.txt";
 pub(crate) const DEFINITIONS_FILE: &str = "extra-counters.yaml";
 
@@ -37,7 +36,7 @@ fn name_of(path: &Path) -> String {
 fn foreign_part_of(entry: &Path) -> Option<PathBuf> {
     let first_unlike = |is_ours: fn(&str) -> bool| entries(entry).find(|file| !is_ours(&name_of(file)));
     match name_of(entry).as_str() {
-        RAW_FOLDER | COUNTERS_FILE | DEFINITIONS_FILE => None,
+        ROCPROFV3_FOLDER | COUNTERS_FILE | DEFINITIONS_FILE => None,
         // A copy that was cut short ends in its process's id.
         CODE_OBJECT_FOLDER => first_unlike(|name| {
             name.ends_with(".co") || name.contains(".co.") && name.ends_with(|last: char| last.is_ascii_digit())

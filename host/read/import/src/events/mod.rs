@@ -1,4 +1,4 @@
-//! What rocprofv3 recorded beside the dispatches: marker ranges, calls into the runtime and RCCL, and copies.
+//! What rocprofv3 or the native tool recorded beside the dispatches: marker ranges, calls into the runtime and RCCL, and copies.
 //!
 //! A dispatch or a copy bears the correlation id of the latest traced call on its thread. From ROCm 7 an open range
 //! counts as a call. The slice with that id is its launcher.
@@ -148,12 +148,13 @@ impl Events {
             run.notes.push(Note::warning(text));
         }
         run.notes.extend(crate::notes::repeated_events(self.timeline.merge_repeats(|_| 0), &run.name));
-        self.set_launchers(launched);
+        let first_row = launched.iter().map(|it| it.row).min().unwrap_or(0);
+        self.set_launchers(launched, first_row);
         self.timeline.change_tracks(|track| Some(Track { process, ..track }));
-        run.timeline.append(self.timeline, 0);
+        run.timeline.append(self.timeline, first_row);
     }
 
-    fn set_launchers(&mut self, launched: &[Launched]) {
+    fn set_launchers(&mut self, launched: &[Launched], first_row: u32) {
         let timeline = &mut self.timeline;
         let copies: Vec<SliceId> = timeline.ids().filter(|&id| timeline.category(id) == Category::Copy).collect();
         let wanted = launched
@@ -168,7 +169,7 @@ impl Events {
         }
         for launch in launched {
             if let Some(launcher) = launchers[&launch.correlation] {
-                timeline.set_kernel_launcher(launch.row, launcher);
+                timeline.set_kernel_launcher(launch.row - first_row, launcher);
             }
         }
         for copy in copies {

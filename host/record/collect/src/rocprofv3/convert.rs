@@ -10,11 +10,11 @@ use rpc_import::{Agents, DispatchRow, each_dispatch_row};
 use rpc_model::{CounterName, InputError, listed};
 use rpc_tool_protocol::rows::{Column, CounterLayout, CounterValues, Instance, Kernel, Launch, StreamChange, Timing};
 use rpc_tool_protocol::{
-    LaunchRange, Problem, ProblemKind, Request, Row, STATUS_FILE, State, Status, TableWriter, Task,
+    LaunchRange, Problem, ProblemKind, ROCPROFV3_FOLDER, Request, Row, STATUS_FILE, State, Status, TableWriter, Task,
 };
 
-use super::faults;
 use super::ranges::MarkerTrace;
+use super::{calls, faults};
 use crate::folder::write_error;
 use crate::{System, SystemRoot};
 
@@ -23,22 +23,26 @@ const PASS_FOLDER: &str = "pmc_1";
 
 type Converted<T> = Result<T, Box<dyn Error>>;
 
-/// Converts each process's files under `raw` into a folder of the request's output, then removes them.
-pub(super) fn all(system: &System, raw: &Path, request: &Request) -> Result<(), InputError> {
+/// Converts each process's files under `raw` into a folder of the request's output. Each gets `problems`.
+pub(super) fn all(system: &System, raw: &Path, request: &Request, problems: &[Problem]) -> Result<(), InputError> {
     let mut traces = BTreeMap::new();
     find_traces(raw, &mut traces);
     let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_nanos() as u64);
     // The files do not say when a process started, but pids are handed out in that order.
     for (order, ((pid, host), trace)) in (0..).zip(traces) {
         let folder = request.output.join(format!("{host}-{pid}"));
-        let status = Status { host, state: State::Finished, ..Status::new(pid, now + order, system.sdk_version) };
+        let status = Status {
+            host,
+            state: State::Finished,
+            problems: problems.to_vec(),
+            ..Status::new(pid, now + order, system.sdk_version)
+        };
         process(system, &request.task, &trace, &folder, status).map_err(|error| {
             let remedy = "rocprofv3's own files are kept there. Check the free space, then add --resume.";
             let cause = error.downcast_ref::<InputError>().map_or_else(|| error.to_string(), |it| it.cause.clone());
             InputError::new(format!("its output could not be converted: {cause}"), remedy).in_file(&trace)
         })?;
     }
-    _ = fs::remove_dir_all(raw);
     Ok(())
 }
 
@@ -47,7 +51,7 @@ fn find_traces(folder: &Path, traces: &mut BTreeMap<(u32, String), PathBuf>) {
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         if let Some(prefix) = entry.file_name().to_string_lossy().strip_suffix(TRACE) {
             let host = match folder.file_name().unwrap_or_default().to_string_lossy().as_ref() {
-                super::RAW_FOLDER | PASS_FOLDER => SystemRoot::default().hostname(),
+                ROCPROFV3_FOLDER | PASS_FOLDER => SystemRoot::default().hostname(),
                 host => host.to_owned(),
             };
             traces.insert((prefix.trim_end_matches('_').parse().unwrap_or(0), host), entry.path());
@@ -71,7 +75,8 @@ fn write<R: Row>(folder: &Path, rows: impl IntoIterator<Item = R>) -> std::io::R
 
 fn process(system: &System, task: &Task, trace: &Path, folder: &Path, mut status: Status) -> Converted<()> {
     fs::create_dir(folder)?;
-    let mut traced = KernelTrace::read(trace)?;
+    let agents = beside(trace, "agent_info.csv").map(|file| Agents::from_csv(&file)).transpose()?.unwrap_or_default();
+    let mut traced = KernelTrace::read(trace, &agents)?;
     let counting = if let Task::Count(counting) = task { Some(counting) } else { None };
     let is_wanted = |launch: &Launch| {
         let mut gpus = system.gpus.iter().map(|gpu| &gpu.agent).filter(|gpu| gpu.node_id == launch.node_id);
@@ -92,8 +97,15 @@ fn process(system: &System, task: &Task, trace: &Path, folder: &Path, mut status
         let message = format!("rocprofv3 did not record {}, so what needs them is N/A.", listed(&lost, 8));
         status.problems.extend((!lost.is_empty()).then_some(Problem { kind: ProblemKind::UnknownCounter, message }));
     }
-    if let Some(path) = beside(trace, "marker_api_trace.csv") {
-        let markers = MarkerTrace::read(std::io::BufReader::new(fs::File::open(path)?))?;
+    let read_markers = |path| MarkerTrace::read(std::io::BufReader::new(fs::File::open(path)?));
+    let mut markers = beside(trace, "marker_api_trace.csv").map(read_markers).transpose()?;
+    let mut on_id = |id| markers.iter_mut().for_each(|markers| markers.note_other_call(id));
+    calls::convert_calls(|name| beside(trace, name), folder, &mut on_id)?;
+    if let Some(file) = beside(trace, "memory_copy_trace.csv") {
+        let node = |logical| agents.node_of_logical(logical).map_or(logical, |node| node as u32);
+        calls::convert_copies(&file, folder, node, &mut on_id)?;
+    }
+    if let Some(markers) = markers {
         if !markers.place(traced.dispatches.iter_mut().map(|(launch, _)| launch).collect()) {
             let message = "This rocprofv3 does not tell in which ranges kernels were launched. ROCm 7.0's does.".into();
             status.problems.push(Problem { kind: ProblemKind::Sdk, message });
@@ -128,12 +140,10 @@ struct KernelTrace {
 }
 
 impl KernelTrace {
-    fn read(trace: &Path) -> Converted<Self> {
-        let agents =
-            beside(trace, "agent_info.csv").map(|file| Agents::from_csv(&file)).transpose()?.unwrap_or_default();
+    fn read(trace: &Path, agents: &Agents) -> Converted<Self> {
         let mut traced = Self::default();
         each_dispatch_row(trace, |row| {
-            traced.add(row, &agents);
+            traced.add(row, agents);
             Ok(())
         })?;
         traced.dispatches.sort_by_key(|(it, timing)| (it.dispatch_id, it.correlation_id, timing.map(|it| it.start_ns)));

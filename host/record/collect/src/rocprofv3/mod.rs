@@ -1,5 +1,6 @@
 //! Drives the installed `rocprofv3` with the same plan as the native tool's, for ROCm 6.2 to 6.4.
 
+mod calls;
 mod capacity;
 mod convert;
 mod extra_counters;
@@ -15,13 +16,13 @@ use std::time::Duration;
 use rpc_model::InputError;
 use rpc_tool_protocol::rows::Agent;
 use rpc_tool_protocol::{
-    CounterSet, Counting, LaunchRange, Manifest, Request, SdkDefinition, SdkVersion, Selection, Source, SurveyedAgent,
-    Task, definitions_yaml, demangle,
+    CounterSet, Counting, LaunchRange, Manifest, ROCPROFV3_FOLDER, Request, SdkDefinition, SdkVersion, Selection,
+    Source, SurveyedAgent, Task, definitions_yaml, demangle,
 };
 
 use self::capacity::Capacity;
 use crate::folder::write_error;
-use crate::run_files::{COUNTERS_FILE, DEFINITIONS_FILE, RAW_FOLDER};
+use crate::run_files::{COUNTERS_FILE, DEFINITIONS_FILE};
 use crate::{System, probe};
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -83,10 +84,14 @@ impl Rocprofv3 {
         Ok(self.stock.clone())
     }
 
-    /// Without the variables that would send `-L`'s list to a file, or give the files of all processes one name.
+    /// Without the variables that would send `-L`'s list to a file, give the files of all processes one name, or
+    /// number the agents another way.
     fn plain_command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.env_remove("ROCPROF_OUTPUT_PATH").env_remove("ROCPROF_OUTPUT_FILE_NAME");
+        command
+            .env_remove("ROCPROF_OUTPUT_PATH")
+            .env_remove("ROCPROF_OUTPUT_FILE_NAME")
+            .env_remove("ROCPROF_AGENT_INDEX");
         command
     }
 
@@ -123,8 +128,11 @@ impl Rocprofv3 {
 
     pub(crate) fn command(&self, request: &Request, application: &[OsString]) -> Result<Command, InputError> {
         let mut command = self.plain_command();
-        command.args(["--kernel-trace", "--output-format", "csv", "-d"]).arg(request.output.join(RAW_FOLDER));
+        command.args(["--kernel-trace", "--output-format", "csv", "-d"]).arg(request.output.join(ROCPROFV3_FOLDER));
         command.args(request.markers.as_ref().map(|_| "--marker-trace"));
+        if request.traces_calls {
+            command.args(calls::FLAGS.iter().map(|(flag, _)| flag).filter(|flag| self.help.contains(**flag)));
+        }
         if let Task::Count(counting) = &request.task {
             self.ask_for_counters(&mut command, request, counting).map_err(|it| write_error(&request.output, it))?;
             command.args(filter_options(&counting.selection));
@@ -174,7 +182,11 @@ impl Rocprofv3 {
 
     /// Turns the run's CSV files into the tables that the native tool would have written.
     pub(crate) fn convert(&self, system: &System, request: &Request) -> Result<(), InputError> {
-        convert::all(system, &request.output.join(RAW_FOLDER), request)
+        let raw = request.output.join(ROCPROFV3_FOLDER);
+        let refusals = if request.traces_calls { calls::refusals(&self.help) } else { Vec::new() };
+        convert::all(system, &raw, request, &refusals)?;
+        _ = std::fs::remove_dir_all(raw);
+        Ok(())
     }
 }
 

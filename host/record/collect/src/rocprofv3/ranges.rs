@@ -76,6 +76,13 @@ impl MarkerTrace {
         Ok(trace)
     }
 
+    /// For a call or a copy in another of the run's files, which took an id too.
+    pub fn note_other_call(&mut self, correlation: u64) {
+        if !self.lends_ids {
+            self.other_correlations.push(correlation);
+        }
+    }
+
     /// False if the ids do not add up, in which case no launch is given a range.
     pub fn place(&self, mut launches: Vec<&mut Launch>) -> bool {
         if self.lends_ids || self.ranges.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! `docs/reference/workload-format.md` describes them.
 
+mod calls;
 mod coverage;
 mod damage;
 mod ranges;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rpc_model::timeline::{Category, Place, SliceId};
 use rpc_model::{
     CounterName, Dimensions, DispatchId, InputError, KernelId, Launch, Nanoseconds, ProcessId, Shape, Timing,
 };
@@ -15,7 +16,8 @@ use rustc_hash::FxHashMap;
 use super::coverage::Coverage;
 use super::damage::{Damage, damaged};
 use super::values::TableValues;
-use super::{ranges, samples};
+use super::{calls, ranges, samples};
+use crate::events::{Launched, UNCORRELATED};
 use crate::passes::{ProcessKey, Run, RunColumn, StableProcess, Values};
 
 const UNKNOWN_KERNEL: &str = "[unknown kernel]";
@@ -91,6 +93,7 @@ impl RunReader {
         let kernels: FxHashMap<u64, Kernel> =
             self.damage.all::<Kernel>(process)?.into_iter().map(|it| (it.id, it)).collect();
         let range_ids = ranges::read(process, id, &mut self.run.timeline, &mut self.damage)?;
+        let (events, mut launched) = (calls::read(process, &gpus, &mut self.damage)?, Vec::new());
         let streams = self.damage.all::<rows::StreamChange>(process)?;
         let (mut known, mut dispatches) = (FxHashMap::default(), process.dispatches()?);
         let (mut count, mut untimed, mut lacks_ranges) = (0, 0, false);
@@ -127,13 +130,19 @@ impl RunReader {
                 start_ns: timing.map(|timing| timing.start_ns),
                 duration: timing.filter(|it| it.duration_ns > 0).map(|it| Nanoseconds(it.duration_ns as f64)),
             };
-            match row.range.map(|range| range_ids.find(range)) {
-                Some(Some(range)) => self.run.timeline.set_kernel_launcher(self.run.dispatches.len() as u32, range),
-                Some(None) => lacks_ranges = true,
-                None => {}
+            let (position, range) = (self.run.dispatches.len() as u32, row.range.and_then(|id| range_ids.find(id)));
+            match range {
+                Some(range) => self.run.timeline.set_kernel_launcher(position, range),
+                None => lacks_ranges |= row.range.is_some(),
+            }
+            if !events.is_empty() {
+                let keeps_range = range.is_some_and(|range| self.is_of_another_thread(range, row.thread_id));
+                let correlation = if keeps_range { UNCORRELATED } else { row.correlation_id };
+                launched.push(Launched { row: position, correlation });
             }
             self.run.dispatches.push_interned(DispatchId(row.dispatch_id), launch, timing, false);
         }
+        events.attach(&mut self.run, &launched);
         dispatches.cut_off_tables().for_each(|table| self.damage.note_cut(process, table));
         self.damage.check_count(process, rows::Launch::TABLE, count, process.status.dispatches);
         if lacks_ranges {
@@ -147,6 +156,13 @@ impl RunReader {
             );
         }
         Ok(())
+    }
+
+    /// A call lies only in the ranges of its own thread, so through its call a kernel would lose such a range.
+    fn is_of_another_thread(&self, range: SliceId, thread: u64) -> bool {
+        let timeline = &self.run.timeline;
+        timeline.category(range) == Category::FreeRange
+            && (thread == 0 || timeline.track_of(range).place != Place::Thread(thread))
     }
 
     fn kernel_named(&mut self, symbol: &str) -> KernelId {
