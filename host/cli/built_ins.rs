@@ -26,5 +26,7 @@ pub const ROOFLINE: &str = "roofline";
 pub const DEFAULT_WRITER: &str = "stdout";
 /// `rpc query --output-format`
 pub const FLAT_WRITER: &str = "flat";
+/// `--thread-trace`
+pub const THREAD_TRACE: &str = "thread-trace";
 /// `--step`, and the keys `step` and `family` of `rpc query`.
 pub const TIMELINE: &str = "timeline";

@@ -20,7 +20,10 @@ fn compile(source: &Path, built: &Path) {
     let path = |name: &str| source.join(name).to_str().expect("a UTF-8 path").to_owned();
     let sdk_files = fs::read_dir(source.join("sdk")).unwrap().map(|entry| entry.unwrap().path());
     let mut sdk_files: Vec<PathBuf> = sdk_files.filter(|file| file.extension().is_some_and(|it| it == "c")).collect();
-    sdk_files.extend(["csv_tool.c", "marker_trace.c", "call_trace.c"].map(|file| source.join("rocprofv3").join(file)));
+    sdk_files.extend(
+        ["csv_tool.c", "marker_trace.c", "call_trace.c", "thread_trace.c"]
+            .map(|file| source.join("rocprofv3").join(file)),
+    );
     let mut arguments = vec!["-r", "-o", "sdk.o"];
     arguments.extend(sdk_files.iter().map(|file| file.to_str().unwrap()));
     cc(built, &arguments);
@@ -93,6 +96,9 @@ fn install(source: &Path, built: &Path, release: &str) {
         "7.1.1" => link("old-attach.so", "lib/rocprofiler-sdk/librocprofv3-attach.so"),
         "7.2.0" | "7.13.0" => link("rocattach.so", "lib/librocprofiler-sdk-rocattach.so"),
         _ => {}
+    }
+    if release == "7.13.0" {
+        fs::write(place("lib/librocprof-trace-decoder.so"), "").unwrap();
     }
     fs::copy(source.join("sdk/counters.txt"), place("share/stand-in/counters.txt")).unwrap();
     fs::copy(source.join("sdk/simulated.hip"), place("share/stand-in/simulated.hip")).unwrap();

@@ -25,6 +25,7 @@ Examples:
   rpc profile -n app --trace-only -- ./app              one run: true times, no counters
   rpc profile -n app --top 3 -- ./app                   count only the three hottest kernels
   rpc profile -n app -k gemm --launch 6 -- ./app        the 6th launch of gemm, after warm-up
+  rpc profile -n app --thread-trace -k gemm -- ./app    the cycles of each instruction of gemm
   rpc profile -n net --torch-trace -- python train.py   which layer launched each kernel
   mpirun -n 8 rpc profile -n app --iteration-multiplexing -- ./app";
 
@@ -84,6 +85,9 @@ pub struct Profile {
 
     #[command(flatten)]
     pub sampling: super::sampling::SamplingFlags,
+
+    #[command(flatten)]
+    pub instructions: super::thread_trace::ThreadTraceFlags,
 
     /// Collect counters only for kernels whose name matches one of these regular expressions. All kernels are still
     /// timed
@@ -285,9 +289,18 @@ impl Profile {
         Err(InputError::new(format!("the application `{name}` {cause}"), remedy))
     }
 
+    /// Whether the profile is of a kind that needs no counter, and so no pack.
+    pub fn only_traces(&self) -> bool {
+        self.trace_only || self.instructions.thread_trace
+    }
+
     pub fn selection(&self) -> Result<Selection, InputError> {
         check_kernel_patterns(&self.kernels)?;
-        Ok(Selection { kernel_patterns: self.kernels.clone(), launches: self.launches.clone(), ..Selection::default() })
+        let mut launches = self.launches.clone();
+        if self.instructions.thread_trace && launches.is_empty() {
+            launches.push(LaunchRange { first: 1, last: 1 });
+        }
+        Ok(Selection { kernel_patterns: self.kernels.clone(), launches, ..Selection::default() })
     }
 
     /// A running process cannot be replayed, so an attach multiplexes unless it is given one pass.

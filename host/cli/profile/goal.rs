@@ -30,7 +30,7 @@ impl<'a> Goal<'a> {
         definitions: &'a Arc<Definitions>,
         machine: &Machine,
     ) -> Result<Self, InputError> {
-        if flags.trace_only {
+        if flags.only_traces() {
             return Ok(Self::default());
         }
         let mut words = flags.blocks.clone();

@@ -8,6 +8,7 @@ mod preview;
 mod sampling;
 mod schedule;
 mod specs;
+mod thread_trace;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -66,6 +67,7 @@ impl Profile {
             self.plugins.push(ROOFLINE.to_owned());
         }
         self.sampling.imply_analysis(&mut self.plugins);
+        self.instructions.imply_analysis(&mut self.plugins)?;
         if self.dry_run || self.list_sets || self.list_available_metrics {
             return self.preview(host).map(|text| (console::print(&text) as u8).into());
         }
@@ -77,7 +79,8 @@ impl Profile {
         let goal = Goal::new(&self, host, &platform.definitions, platform.facts.machine())?;
         listings::warn_of_caveat(&platform.definitions);
         let benchmarks = Benchmarks::choose(&self, host, &platform, |name| goal.benchmarks.contains(name))?;
-        let mut method = Method::choose(&platform.system, self.no_native_tool, target.attach)?;
+        let usual = || Method::choose(&platform.system, self.no_native_tool, target.attach);
+        let mut method = self.instructions.method(&platform)?.map_or_else(usual, Ok)?;
         let Planned { plan, unsupported_counters, pmc, instances } =
             plan_for(&goal, &self.pmc, &platform, &mut method)?;
 
@@ -104,7 +107,10 @@ impl Profile {
             multiplexing,
             markers,
             unsupported_counters,
-            runs: schedule::runs(plan, multiplexing.is_some(), self.top.is_some(), sampling),
+            runs: match self.instructions.thread_trace {
+                true => vec![schedule::thread_trace()],
+                false => schedule::runs(plan, multiplexing.is_some(), self.top.is_some(), sampling),
+            },
         };
         method.check(&manifest)?;
         let only = schedule::single_run(&self, &manifest)?;
@@ -195,7 +201,7 @@ impl Profile {
         };
         let definitions = Arc::new(match host.catalog.pack_for(&gpu.agent.architecture) {
             Ok(_) => host.definitions(&gpu.agent.architecture)?,
-            Err(_) if self.trace_only || !self.pmc.is_empty() => Definitions::new(rpc_pack::empty(""))?,
+            Err(_) if self.only_traces() || !self.pmc.is_empty() => Definitions::new(rpc_pack::empty(""))?,
             Err(error) => {
                 return Err(InputError {
                     remedy: format!("{} --trace-only and --pmc need none.", error.remedy),

@@ -19,6 +19,10 @@ pub fn runs(plan: Plan, multiplexed: bool, trace_first: bool, sampling: Option<S
     trace.into_iter().chain(counting).chain(sampled).collect()
 }
 
+pub fn thread_trace() -> Run {
+    Run { name: "thread-trace".to_owned(), sets: Vec::new(), sampling: None, thread_trace: true }
+}
+
 /// The position of the run that `--pass` picks. Without it, a rank may replay only when told to.
 pub fn single_run(flags: &Profile, manifest: &Manifest) -> Result<Option<usize>, InputError> {
     let count = manifest.runs.len();

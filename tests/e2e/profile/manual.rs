@@ -29,7 +29,14 @@ impl Reader {
 
     fn shell(&self, line: &str) -> Finished {
         let script = format!("rpc() {{ \"$0\" \"$@\"; }}; {}", line.replace("./app", "sh app.sh"));
-        Finished::of(self.0.command("sh -c").arg(script).arg(RPC).env("COLUMNS", "200"))
+        Finished::of(
+            self.0
+                .command("sh -c")
+                .arg(script)
+                .arg(RPC)
+                .env("COLUMNS", "200")
+                .env("ROCPROF_ATT_LIBRARY_PATH", StandIn::decoder_folder()),
+        )
     }
 
     /// Records each workload that the command reads and the page takes for granted.

@@ -24,5 +24,6 @@ pub mod scene;
 mod selection;
 mod shards;
 mod skills;
+mod thread_trace;
 mod values;
 mod wave32;

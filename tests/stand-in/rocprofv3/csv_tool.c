@@ -47,11 +47,12 @@ static void on_symbol(rocprofiler_callback_tracing_record_t record, rocprofiler_
     if (record.operation != ROCPROFILER_CODE_OBJECT_LOAD) symbols[symbol->kernel_id] = *symbol;
 }
 
-static void on_complete(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *, void *) {
+static void write_dispatch(rocprofiler_callback_tracing_record_t record) {
     const rocprofiler_callback_tracing_kernel_dispatch_data_t *data = record.payload;
     const rocprofiler_kernel_dispatch_info_t *info = &data->dispatch_info;
     FILE *rows = trace_table.rows;
     pthread_mutex_lock(&lock);
+    time_thread_trace(info->dispatch_id, data->end_timestamp - data->start_timestamp);
     fputs("\"KERNEL_DISPATCH\",", rows);
     print_agent(rows, info->agent_id);
     fprintf(rows, "%lu,%s", info->queue_id.handle, SINCE(700, "0,"));
@@ -79,7 +80,7 @@ static bool matches(const char *variable, const char *name, bool otherwise) {
 
 static bool in_range(uint64_t launch) {
     const char *at = getenv("ROCPROF_KERNEL_FILTER_RANGE");
-    if (!at) return true;
+    if (!at) return !getenv("ROCPROF_ADVANCED_THREAD_TRACE") || launch == 1;
     for (char *end; *(at += strspn(at, "[], ")); at = end) {
         uint64_t first = strtoul(at, &end, 10), last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
         if (end == at || !strchr("[], ", *end)) violation("expected integer in the range %s", at);
@@ -109,13 +110,26 @@ static rocprofiler_counter_config_id_t make_config(const struct gpu *gpu) {
 }
 
 // It counts launches by kernel id, so each GPU and each load of a name has its own.
+static bool takes_turn(uint64_t kernel_id) {
+    const char *name = kernel_name(kernel_id);
+    return matches("ROCPROF_KERNEL_FILTER_INCLUDE_REGEX", name, true) &&
+           !matches("ROCPROF_KERNEL_FILTER_EXCLUDE_REGEX", name, false) && in_range(++launches[kernel_id]);
+}
+
+static void on_trace(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *, void *) {
+    const rocprofiler_callback_tracing_kernel_dispatch_data_t *data = record.payload;
+    if (record.operation == ROCPROFILER_KERNEL_DISPATCH_COMPLETE) return write_dispatch(record);
+    if (record.phase != ROCPROFILER_CALLBACK_PHASE_ENTER || !getenv("ROCPROF_ADVANCED_THREAD_TRACE")) return;
+    pthread_mutex_lock(&lock);
+    if (takes_turn(data->dispatch_info.kernel_id)) add_thread_trace(&data->dispatch_info);
+    pthread_mutex_unlock(&lock);
+}
+
 static void on_dispatch(rocprofiler_dispatch_counting_service_data_t data, rocprofiler_counter_config_id_t *config,
                         rocprofiler_user_data_t *thread, void *) {
     const struct gpu *gpu = gpu_by_handle(data.dispatch_info.agent_id);
-    const char *name = kernel_name(data.dispatch_info.kernel_id);
     pthread_mutex_lock(&lock);
-    if (matches("ROCPROF_KERNEL_FILTER_INCLUDE_REGEX", name, true) &&
-        !matches("ROCPROF_KERNEL_FILTER_EXCLUDE_REGEX", name, false) && in_range(++launches[data.dispatch_info.kernel_id])) {
+    if (takes_turn(data.dispatch_info.kernel_id)) {
         if (!configs[gpu->agent.node_id].handle) configs[gpu->agent.node_id] = make_config(gpu);
         *config = configs[gpu->agent.node_id];
         thread->value = gettid();
@@ -172,14 +186,11 @@ static rocprofiler_status_t list_agents(uint32_t, const void **agents, size_t co
     return OK;
 }
 
-static FILE *create(const char *domain) {
+FILE *create_output(const char *name) {
     char path[8192] = "", host[256] = "";
-    const char *stem = getenv("ROCPROF_OUTPUT_FILE_NAME");
     gethostname(host, sizeof host - 1);
-    // As up to 6.2.2.
-    if (!stem) stem = installation()->rocm < 603 ? "%pid%" : "%hostname%/%pid%";
     char *pattern, *end = path;
-    if (asprintf(&pattern, "%s/%s_%s.csv", getenv("ROCPROF_OUTPUT_PATH"), stem, domain) < 0) abort();
+    if (asprintf(&pattern, "%s/%s", getenv("ROCPROF_OUTPUT_PATH"), name) < 0) abort();
     for (const char *at = pattern; *at && end < path + 4096;) {
         if (!strncmp(at, "%pid%", 5)) end += sprintf(end, "%d", getpid()), at += 5;
         else if (!strncmp(at, "%hostname%", 10)) end += sprintf(end, "%s", host), at += 10;
@@ -190,6 +201,15 @@ static FILE *create(const char *domain) {
     FILE *file = fopen(path, "w");
     if (!file) violation("rocprofv3 cannot write %s", path);
     return file;
+}
+
+static FILE *create(const char *domain) {
+    const char *stem = getenv("ROCPROF_OUTPUT_FILE_NAME");
+    // As up to 6.2.2.
+    if (!stem) stem = installation()->rocm < 603 ? "%pid%" : "%hostname%/%pid%";
+    char name[4096];
+    snprintf(name, sizeof name, "%s_%s.csv", stem, domain);
+    return create_output(name);
 }
 
 // `header` is the columns, with spaces between them. A table without rows gets no file.
@@ -240,6 +260,7 @@ static void finalize(void *) {
            "Workgroup_Max_Size Grid_Max_Size Local_Mem_Size Hive_Id Gpu_Id Workgroup_Max_Dim_X Workgroup_Max_Dim_Y "
            "Workgroup_Max_Dim_Z Grid_Max_Dim_X Grid_Max_Dim_Y Grid_Max_Dim_Z Name Vendor_Name Product_Name Model_Name");
     save("agent_info", &agent_table, header);
+    write_thread_traces();
 }
 
 static void on_hsa(uint32_t, uint64_t, uint64_t, void **, uint64_t, void *) { rocprofiler_start_context(counting); }
@@ -256,8 +277,7 @@ static int initialize(client_finalize_fn, void *) {
     rocprofiler_configure_callback_tracing_service(loads, ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT, NULL, 0, on_symbol, NULL);
     rocprofiler_start_context(loads);
     if (getenv("ROCPROF_KERNEL_TRACE")) {
-        rocprofiler_configure_callback_tracing_service(tracing, ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH,
-                                                       &(int32_t){ROCPROFILER_KERNEL_DISPATCH_COMPLETE}, 1, on_complete, NULL);
+        rocprofiler_configure_callback_tracing_service(tracing, ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH, NULL, 0, on_trace, NULL);
     }
     if (getenv("ROCPROF_COUNTERS")) {
         rocprofiler_create_context(&counting);

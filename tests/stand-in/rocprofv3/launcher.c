@@ -36,6 +36,12 @@ static struct flag {
     {"", "--pmc", "ROCPROF_COUNTERS", SEVERAL, 603, NULL},
     {"-E", "--extra-counters", "ROCPROF_EXTRA_COUNTERS_CONTENTS", ONE, 604, NULL},
     {"-A", "--agent-index", "ROCPROF_AGENT_INDEX", ONE, 700, NULL},
+    {"", "--att", "ROCPROF_ADVANCED_THREAD_TRACE", NONE, 700, NULL},
+    {"", "--att-library-path", "ROCPROF_ATT_LIBRARY_PATH", SEVERAL, 700, NULL},
+    {"", "--att-target-cu", "ROCPROF_ATT_PARAM_TARGET_CU", ONE, 700, NULL},
+    {"", "--att-simd-select", "ROCPROF_ATT_PARAM_SIMD_SELECT", ONE, 700, NULL},
+    {"", "--att-shader-engine-mask", "ROCPROF_ATT_PARAM_SHADER_ENGINE_MASK", ONE, 700, NULL},
+    {"", "--att-buffer-size", "ROCPROF_ATT_PARAM_BUFFER_SIZE", ONE, 700, NULL},
     {"-v", "--version", NULL, NONE, 700, NULL},
 };
 static struct flag *const flags_end = flags + sizeof flags / sizeof *flags;
@@ -123,6 +129,10 @@ int main(int, char **arguments) {
     if (!format->value) format->value = rocm >= 700 ? "rocpd" : "csv";
     if (strcasecmp(format->value, "csv")) refuse("the stand-in writes only CSV, not %s", format->value);
     if (flag_named("-i")->value) read_input(flag_named("-i")->value);
+    char *decoders = flag_named("--att-library-path")->value ? flag_named("--att-library-path")->value : text("%s/lib", root);
+    if (flag_named("--att")->value && access(text("%s/librocprof-trace-decoder.so", decoders), F_OK)) {
+        refuse("there is no decoder in %s", decoders);
+    }
     if (extra->value) extra->value = read_file(extra->value);
     for (struct flag *flag = flags; flag < flags_end; flag++) {
         if (flag->variable && flag->value) setenv(flag->variable, flag->value, true);

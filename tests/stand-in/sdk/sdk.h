@@ -173,6 +173,11 @@ void end_copy(void *copy);
 // ../rocprofv3/call_trace.c
 void trace_calls(FILE *hip, FILE *rccl, FILE *copies, rocprofiler_context_id_t tracing);
 
+// ../rocprofv3/thread_trace.c
+void add_thread_trace(const rocprofiler_kernel_dispatch_info_t *info);
+void time_thread_trace(uint64_t dispatch_id, uint64_t duration);
+void write_thread_traces(void);
+
 // ../rocprofv3/marker_trace.c
 void trace_markers(FILE *table, rocprofiler_context_id_t tracing, rocprofiler_context_id_t counting);
 
@@ -199,4 +204,6 @@ void write_report(void);
 
 // ../rocprofv3/csv_tool.c
 rocprofiler_tool_configure_result_t *csv_tool_configure(uint32_t, const char *, uint32_t, void *);
+// In the output folder. Both may hold %hostname% and %pid%.
+FILE *create_output(const char *name);
 const struct kernel *kernel_by_id(uint64_t id);

@@ -23,11 +23,12 @@ pub const RADEON: [&str; 7] = ["gfx1030", "gfx1100", "gfx1101", "gfx1102", "gfx1
 pub const WAVE32: [&str; 3] = ["gfx1150", "gfx1151", "gfx1250"];
 
 /// Variables of the surrounding machine that would change what the stand-in or a profiler does.
-const CLEARED: [&str; 10] = [
+const CLEARED: [&str; 11] = [
     "CONDA_PREFIX",
     "VIRTUAL_ENV",
     "HIP_VISIBLE_DEVICES",
     "ROCPROF",
+    "ROCPROF_ATT_LIBRARY_PATH",
     "ROCPROFILER_METRICS_PATH",
     "ROCPROFILER_PC_SAMPLING_BETA_ENABLED",
     "ROCPROFILER_REGISTER_LIBRARY",
@@ -46,7 +47,7 @@ pub enum Release {
     Rocm7_1,
     /// Attaches through `librocprofiler-sdk-rocattach.so`, and has the agent in its counter ids.
     Rocm7_2,
-    /// Packs record ids differently.
+    /// Packs record ids differently, and has the decoder of thread traces.
     Rocm7_13,
 }
 
@@ -134,6 +135,11 @@ impl StandIn {
 
     pub fn sdk_library(&self) -> PathBuf {
         self.root().join("lib/librocprofiler-sdk.so")
+    }
+
+    /// The folder with the decoder of thread traces, for a release that has none.
+    pub fn decoder_folder() -> PathBuf {
+        Self::new().release(Release::Rocm7_13).root().join("lib")
     }
 
     /// A tool that does what `SCRIPTED_TOOL` says: see `tools/scripted_tool.c`.

@@ -3,7 +3,7 @@
 //! A profile takes these steps, each with its own type:
 //!
 //! 1. [`System::probe`] finds ROCm, installs the embedded native tool and surveys the GPUs in a child process.
-//! 2. [`Method::choose`] settles on the native tool, an attach or `rocprofv3`.
+//! 2. [`Method::choose`] settles on the native tool, an attach or `rocprofv3`. A [`ThreadTracer`] drives the last.
 //! 3. [`Needs`] turns metrics into counters, and packs those into a [`Plan`] of the fewest passes.
 //! 4. [`WorkloadFolder::prepare`] claims the [`Destination`], and writes the manifest and the [`machine_facts`].
 //! 5. [`Collection::run`] runs the application once for each pass, and reviews what each run left.
@@ -37,6 +37,7 @@ mod run_files;
 mod sampling;
 mod system;
 mod system_calls;
+mod thread_trace;
 mod tool_file;
 
 pub use attach::Attach;
@@ -54,3 +55,4 @@ pub use rocprofv3::Rocprofv3;
 pub use run::{Collection, Stopped};
 pub use sampling::{SamplingChoice, list_kernels};
 pub use system::System;
+pub use thread_trace::{ThreadTracer, TraceSettings};

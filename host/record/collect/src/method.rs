@@ -1,4 +1,4 @@
-//! The three ways to get counters, and what each can do on this machine.
+//! The ways to record an application, and what each can do on this machine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,12 +8,13 @@ use rpc_tool_protocol::{Collector, Definition, Manifest, Source, SurveyedAgent};
 
 use crate::preload::{self, Variables};
 use crate::system::ASK_DOCTOR;
-use crate::{Attach, Plan, Rocprofv3, System, markers};
+use crate::{Attach, Plan, Rocprofv3, System, ThreadTracer, markers};
 
 pub enum Method {
     NativeTool,
     Attach(Attach),
     Rocprofv3(Rocprofv3),
+    ThreadTrace(Box<ThreadTracer>),
 }
 
 impl Method {
@@ -35,7 +36,7 @@ impl Method {
         match self {
             Self::NativeTool => Collector::NativeTool,
             Self::Attach(_) => Collector::Attach,
-            Self::Rocprofv3(_) => Collector::Rocprofv3,
+            Self::Rocprofv3(_) | Self::ThreadTrace(_) => Collector::Rocprofv3,
         }
     }
 
@@ -86,7 +87,7 @@ impl Method {
     pub fn fit(&self, plan: Plan, cycle_counter: Option<&str>) -> Plan {
         match self {
             Self::Rocprofv3(rocprofv3) => Plan { passes: rocprofv3.fit(plan.passes, cycle_counter), ..plan },
-            Self::NativeTool | Self::Attach(_) => plan,
+            Self::NativeTool | Self::Attach(_) | Self::ThreadTrace(_) => plan,
         }
     }
 
@@ -94,6 +95,7 @@ impl Method {
     pub fn check(&self, manifest: &Manifest) -> Result<(), InputError> {
         match self {
             Self::Rocprofv3(rocprofv3) => rocprofv3.check(manifest),
+            Self::ThreadTrace(tracer) => tracer.rocprofv3.check(manifest),
             Self::NativeTool | Self::Attach(_) => Ok(()),
         }
     }

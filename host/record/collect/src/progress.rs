@@ -12,6 +12,7 @@ pub(crate) fn heading(runs: &[Run], position: usize, seconds_so_far: &[f64], lef
     let work = match &run.sets[..] {
         [] => match run.sampling {
             Some(sampling) => format!("sampling PCs ({sampling})"),
+            None if run.thread_trace => "taking a thread trace".to_owned(),
             None => "timing every kernel, with no counters".to_owned(),
         },
         [CounterSet { counters }] => counted(counters.len(), "counter"),

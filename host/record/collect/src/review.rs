@@ -11,6 +11,15 @@ use crate::System;
 use crate::hotspots::nothing_selected;
 use crate::system::ASK_DOCTOR;
 
+/// How a run ended, and what its method has noticed beside the tables.
+pub(crate) struct Recorded {
+    pub ending: Ending,
+    /// In whole sentences.
+    pub faults: Vec<String>,
+    /// Why the run has nothing of what was asked for.
+    pub failure: Option<InputError>,
+}
+
 /// What ended a process's recording early.
 pub(crate) fn fatal_problem(processes: &[Process]) -> Option<&str> {
     let mut problems = processes.iter().flat_map(|process| &process.status.problems);

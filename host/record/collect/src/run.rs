@@ -15,6 +15,7 @@ use rpc_tool_protocol::{
 use crate::folder::{read_error, write_error};
 use crate::launch::{self, Input, Signals};
 use crate::progress::{HangWatch, Tally, heading};
+use crate::review::Recorded;
 use crate::run_files::REQUEST_FILE;
 use crate::{Method, System, WorkloadFolder, hotspots, markers, review, sampling};
 
@@ -69,7 +70,8 @@ impl Collection<'_> {
     /// Returns how the application ended: its first failure, if `keep_going` let one pass.
     pub fn run(&self) -> Result<Ending, Stopped> {
         let folder = self.folder;
-        let input = if folder.pending.len() > 1 { Input::repeatable(&folder.path) } else { Ok(Input::Inherited) };
+        let may_repeat = folder.pending.len() > 1 || folder.manifest.has_thread_trace();
+        let input = if may_repeat { Input::repeatable(&folder.path) } else { Ok(Input::Inherited) };
         let session = input.and_then(|input| Ok(Session { input, signals: Signals::catch()?, warnings: [].into() }));
         let mut session = session.map_err(|error| write_error(&folder.path, error))?;
         let mut overall = Ending::Exited(0);
@@ -102,16 +104,16 @@ impl Collection<'_> {
             spare_output: spare.as_ref().and_then(|folder| std::path::absolute(folder.path()).ok()),
             sdk_library: Some(self.system.rocm.sdk_library.clone()),
             markers: manifest.markers.clone(),
-            traces_calls: task == Task::Trace && !self.kernels_only,
+            traces_calls: task == Task::Trace && !self.kernels_only && !manifest.runs[position].thread_trace,
             ..Request::new(self.folder.begin_run(&manifest.runs[position])?, task)
         };
         request.define(&self.definitions);
         let started = Instant::now();
-        let ending = self.record(&request, session)?;
+        let Recorded { ending, mut faults, failure } = self.record(&request, session)?;
         let seconds = started.elapsed().as_secs_f64();
 
         let processes = request.processes().map_err(read_error)?;
-        let mut faults = review::warnings(&processes, ending, self.cycle_counter);
+        faults.extend(review::warnings(&processes, ending, self.cycle_counter));
         faults.extend(review::other_sdk(&processes, self.system));
         faults.extend(review::contradicted_instances(&processes, &self.instances));
         faults.extend(markers::lost_origins(&processes));
@@ -124,7 +126,7 @@ impl Collection<'_> {
         faults.iter().for_each(|warning| session.warn_once(warning));
         faults.extend(review::fatal_problem(&processes).map(str::to_owned));
         let place = format!("in pass {} of {}", position + 1, manifest.runs.len());
-        let stopped = self.verdict(&request, &processes, ending, place, session);
+        let stopped = self.verdict(&request, &processes, ending, failure, place, session);
         let finished = processes.iter().filter(|process| process.has_finished());
         let table_bytes = finished.map(|process| (process.name(), process.table_bytes())).collect();
         let outcome =
@@ -162,26 +164,40 @@ impl Collection<'_> {
         }))
     }
 
-    fn record(&self, request: &Request, session: &mut Session) -> Result<Ending, InputError> {
+    fn record(&self, request: &Request, session: &mut Session) -> Result<Recorded, InputError> {
         let variable = request.environment(&request.output.join(REQUEST_FILE));
         let variable = variable.map_err(|error| write_error(&request.output, error))?;
-        match self.method {
+        let ending = match self.method {
             Method::Attach(attach) => {
                 attach.record(self.system, request, variable, &mut session.signals).map_err(|error| {
                     InputError::new(error.to_string(), crate::system::ASK_DOCTOR).at(format!("process {}", attach.pid))
-                })
+                })?
             }
             Method::Rocprofv3(rocprofv3) => {
                 let ending = self.launch(rocprofv3.command(request, self.command)?, request, session)?;
-                rocprofv3.convert(self.system, request).map(|()| ending)
+                rocprofv3.convert(self.system, request).map(|()| ending)?
             }
             Method::NativeTool => {
                 let mut command = Command::new(&self.command[0]);
                 let tool = tool_variable(&self.system.tool, env::var_os("ROCP_TOOL_LIBRARIES").as_deref());
                 command.args(&self.command[1..]).envs([variable, tool]).envs(request.task.variable());
-                self.launch(command, request, session)
+                self.launch(command, request, session)?
             }
-        }
+            Method::ThreadTrace(tracer) => {
+                let manifest = &self.folder.manifest;
+                // A rank that started again by itself would wait for its peers for ever.
+                let is_alone = !manifest.rank.is_some_and(Rank::has_peers);
+                let mut launch = |command| {
+                    self.launch(command, request, session).map(|ending| (ending, is_alone && self.may_go_on(ending)))
+                };
+                return tracer.record(self.system, request, &manifest.selection, self.command, &mut launch);
+            }
+        };
+        Ok(Recorded { ending, faults: Vec::new(), failure: None })
+    }
+
+    fn may_go_on(&self, ending: Ending) -> bool {
+        ending.exit_code() == 0 || (self.keep_going && matches!(ending, Ending::Exited(_)))
     }
 
     fn launch(&self, mut command: Command, request: &Request, session: &mut Session) -> Result<Ending, InputError> {
@@ -208,10 +224,11 @@ impl Collection<'_> {
         request: &Request,
         processes: &[Process],
         ending: Ending,
+        failure: Option<InputError>,
         place: String,
         session: &mut Session,
     ) -> Option<Stopped> {
-        let may_go_on = ending.exit_code() == 0 || (self.keep_going && matches!(ending, Ending::Exited(_)));
+        let may_go_on = self.may_go_on(ending);
         if let Some(problem) = review::fatal_problem(processes) {
             let cause = problem.trim_end_matches('.');
             let ending = Some(ending).filter(|_| !may_go_on);
@@ -221,7 +238,7 @@ impl Collection<'_> {
             return Some(self.stopped_by(ending, place));
         }
         let left_out = markers::all_left_out(processes, request.markers.as_ref());
-        let error = left_out.or_else(|| review::nothing_recorded(processes, &request.task))?.at(place);
+        let error = left_out.or_else(|| review::nothing_recorded(processes, &request.task)).or(failure)?.at(place);
         // An idle rank is normal, and one that gave up would leave its peers waiting.
         match self.folder.manifest.rank.filter(|&rank| Rank::has_peers(rank)) {
             Some(rank) if session.warnings.insert(error.cause.clone()) => {

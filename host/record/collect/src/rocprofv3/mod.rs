@@ -9,7 +9,7 @@ mod ranges;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -122,14 +122,29 @@ impl Rocprofv3 {
         } else {
             return Ok(());
         };
-        let remedy = "Leave that out, or use the native tool, which serves ROCm 7.0 and later.";
+        let remedy = match manifest.has_thread_trace() {
+            true => "Leave that out. A thread trace always goes through rocprofv3.",
+            false => "Leave that out, or use the native tool, which serves ROCm 7.0 and later.",
+        };
         Err(InputError::new(format!("it cannot {lacking}"), remedy).in_file(&self.program))
     }
 
-    pub(crate) fn command(&self, request: &Request, application: &[OsString]) -> Result<Command, InputError> {
+    pub(crate) fn check_thread_traces(&self) -> Result<(), InputError> {
+        let refusal =
+            || InputError::new("it cannot take a thread trace", "Use ROCm 7.0 or later.").in_file(&self.program);
+        self.help.contains("--att-library-path").then_some(()).ok_or_else(refusal)
+    }
+
+    /// The start of every command that runs the application. It writes into `folder`.
+    pub(crate) fn tracing_kernels(&self, request: &Request, folder: &Path) -> Command {
         let mut command = self.plain_command();
-        command.args(["--kernel-trace", "--output-format", "csv", "-d"]).arg(request.output.join(ROCPROFV3_FOLDER));
+        command.args(["--kernel-trace", "--output-format", "csv", "-d"]).arg(folder);
         command.args(request.markers.as_ref().map(|_| "--marker-trace"));
+        command
+    }
+
+    pub(crate) fn command(&self, request: &Request, application: &[OsString]) -> Result<Command, InputError> {
+        let mut command = self.tracing_kernels(request, &request.output.join(ROCPROFV3_FOLDER));
         if request.traces_calls {
             command.args(calls::FLAGS.iter().map(|(flag, _)| flag).filter(|flag| self.help.contains(**flag)));
         }
@@ -181,11 +196,15 @@ impl Rocprofv3 {
     }
 
     /// Turns the run's CSV files into the tables that the native tool would have written.
-    pub(crate) fn convert(&self, system: &System, request: &Request) -> Result<(), InputError> {
-        let raw = request.output.join(ROCPROFV3_FOLDER);
+    pub(crate) fn convert_and_keep(&self, system: &System, request: &Request) -> Result<(), InputError> {
         let refusals = if request.traces_calls { calls::refusals(&self.help) } else { Vec::new() };
-        convert::all(system, &raw, request, &refusals)?;
-        _ = std::fs::remove_dir_all(raw);
+        convert::all(system, &request.output.join(ROCPROFV3_FOLDER), request, &refusals)
+    }
+
+    /// The same, and then removes the files.
+    pub(crate) fn convert(&self, system: &System, request: &Request) -> Result<(), InputError> {
+        self.convert_and_keep(system, request)?;
+        _ = std::fs::remove_dir_all(request.output.join(ROCPROFV3_FOLDER));
         Ok(())
     }
 }
@@ -197,7 +216,8 @@ fn names_in(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(move |line| !is_prose(line)).flat_map(words)
 }
 
-fn filter_options(selection: &Selection) -> Vec<String> {
+/// The options that select kernels by name.
+pub(crate) fn name_options(selection: &Selection) -> Vec<String> {
     let exactly = |symbol: &String| {
         let escape = |letter: char| [r"^$\.*+?()[]{}|".contains(letter).then_some('\\'), Some(letter)];
         format!(r"^{}(\.kd| \[clone \.kd\])?$", demangle(symbol).chars().flat_map(escape).flatten().collect::<String>())
@@ -207,10 +227,11 @@ fn filter_options(selection: &Selection) -> Vec<String> {
         [] => selection.kernel_patterns.iter().map(|pattern| format!("({pattern})")).collect(),
         symbols => symbols.iter().map(exactly).collect(),
     };
-    let mut options = Vec::new();
-    if !patterns.is_empty() {
-        options.extend(["--kernel-include-regex".to_owned(), patterns.join("|")]);
-    }
+    if patterns.is_empty() { Vec::new() } else { vec!["--kernel-include-regex".to_owned(), patterns.join("|")] }
+}
+
+fn filter_options(selection: &Selection) -> Vec<String> {
+    let mut options = name_options(selection);
     if !selection.launches.is_empty() {
         options.push("--kernel-iteration-range".to_owned());
         let first = |range: &LaunchRange| if range.last <= EARLY_LAUNCHES { 1 } else { range.first };

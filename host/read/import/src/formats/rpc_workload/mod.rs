@@ -9,6 +9,7 @@ mod ranges;
 pub mod rank_subset;
 mod samples;
 mod tables;
+mod thread_traces;
 mod values;
 
 use std::collections::BTreeSet;
@@ -92,7 +93,16 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     if !source.is_folder {
         return read(&Source::new(&source.path.with_file_name("."))?);
     }
-    Ok(assemble(&source.path, &[Rank::load(source)?])?)
+    assemble_with_thread_traces(&source.path, &[Rank::load(source)?])
+}
+
+fn assemble_with_thread_traces(path: &Path, ranks: &[Rank]) -> Result<Workload, InputError> {
+    let workload = assemble(path, ranks)?;
+    if !ranks[0].manifest.has_thread_trace() {
+        return Ok(workload);
+    }
+    let folders = ranks.iter().flat_map(|rank| thread_traces::folders(&rank.folder.path, &rank.manifest));
+    Ok(thread_traces::open(workload, &folders.collect::<Vec<_>>()))
 }
 
 /// The folders as one workload, if they are the ranks of one job.
@@ -110,7 +120,7 @@ fn read_ranks(path: &Path, folders: &[&Source]) -> Result<Option<Workload>, Inpu
         return Ok(None);
     }
     check_alike(&ranks, &ranks[0])?;
-    let mut workload = assemble(path, &ranks)?;
+    let mut workload = assemble_with_thread_traces(path, &ranks)?;
     workload.notes.extend(lost_ranks);
     workload.notes.extend(ranks.iter().find_map(|rank| rank.stale_rank_warning(&ranks[0])));
     let size = ranks[0].manifest.rank.and_then(|rank| rank.of).unwrap_or(0);
