@@ -3,13 +3,13 @@
 
 static void on_call(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *start, void *rows) {
     if (record.phase == ROCPROFILER_CALLBACK_PHASE_ENTER) {
-        start->value = now_ns();
+        start->value = boot_time_ns();
         return;
     }
     const char *hip = installation()->rocm >= 700 ? "HIP_RUNTIME_API_EXT" : "HIP_RUNTIME_API";
     fprintf(rows, "\"%s\",\"%s\",%d,%lu,%lu,%lu,%lu\n", record.kind == ROCPROFILER_CALLBACK_TRACING_RCCL_API ? "RCCL_API" : hip,
             operation_name(record.kind, record.operation), getpid(), record.thread_id, record.correlation_id.internal,
-            start->value, now_ns());
+            start->value, boot_time_ns());
 }
 
 static int logical_id(rocprofiler_agent_id_t id) {

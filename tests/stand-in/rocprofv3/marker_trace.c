@@ -21,7 +21,7 @@ static void write_row(const char *domain, struct range range, uint64_t end) {
 
 // From ROCm 7.0 an open range lends its correlation id to the dispatches of its thread.
 static struct range begin(rocprofiler_callback_tracing_record_t record, const char *message) {
-    struct range range = {strdup(message), record.correlation_id.internal, record.thread_id, now_ns(), lent_correlation};
+    struct range range = {strdup(message), record.correlation_id.internal, record.thread_id, boot_time_ns(), lent_correlation};
     if (installation()->rocm >= 700) lent_correlation = range.correlation;
     return range;
 }
@@ -39,12 +39,12 @@ static void on_marker(rocprofiler_callback_tracing_record_t record, rocprofiler_
     if (depth == MOST_RANGES) violation("the stand-in's rocprofv3 holds only %d ranges", MOST_RANGES);
     switch (record.operation) {
         case ROCPROFILER_MARKER_CORE_API_ID_roctxRangePushA: pushed[depth++] = begin(record, message); break;
-        case ROCPROFILER_MARKER_CORE_API_ID_roctxRangePop: if (depth) end(pushed[--depth], now_ns()); break;
+        case ROCPROFILER_MARKER_CORE_API_ID_roctxRangePop: if (depth) end(pushed[--depth], boot_time_ns()); break;
         case ROCPROFILER_MARKER_CORE_API_ID_roctxRangeStartA:
             if (installation()->rocm < 700) record.thread_id = 0;
             started[data->retval % MOST_RANGES] = begin(record, message);
             break;
-        case ROCPROFILER_MARKER_CORE_API_ID_roctxRangeStop: end(started[data->args[0] % MOST_RANGES], now_ns()); break;
+        case ROCPROFILER_MARKER_CORE_API_ID_roctxRangeStop: end(started[data->args[0] % MOST_RANGES], boot_time_ns()); break;
         case ROCPROFILER_MARKER_CORE_API_ID_roctxMarkA: {
             struct range mark = begin(record, message);
             end(mark, mark.start);
@@ -60,8 +60,8 @@ static void on_control(rocprofiler_callback_tracing_record_t record, rocprofiler
         (pauses ? rocprofiler_stop_context : rocprofiler_start_context)(pausable[index]);
     }
     struct range call = {pauses ? "roctxProfilerPause" : "roctxProfilerResume", record.correlation_id.internal,
-                         record.thread_id, now_ns(), 0};
-    write_row("MARKER_CONTROL_API", call, now_ns());
+                         record.thread_id, boot_time_ns(), 0};
+    write_row("MARKER_CONTROL_API", call, boot_time_ns());
 }
 
 void trace_markers(FILE *table, rocprofiler_context_id_t tracing, rocprofiler_context_id_t counting) {

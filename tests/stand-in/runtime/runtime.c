@@ -97,7 +97,7 @@ void runtime_unload_all(void) {
     pthread_mutex_unlock(&loading);
 }
 
-static void call(enum function function, void (*body)(const void *), const void *argument) {
+static void call(enum api_call function, void (*body)(const void *), const void *argument) {
     if (table.calls.call) table.calls.call(function, body, argument);
     else body(argument);
 }

@@ -64,9 +64,9 @@ struct copy {
     uint64_t bytes;
 };
 
-enum function { HIP_DEVICE_SYNCHRONIZE, HIP_GET_DEVICE, HIP_GRAPH_LAUNCH, HIP_LAUNCH_KERNEL, HIP_MEMCPY, NCCL_ALL_REDUCE };
+enum api_call { HIP_DEVICE_SYNCHRONIZE, HIP_GET_DEVICE, HIP_GRAPH_LAUNCH, HIP_LAUNCH_KERNEL, HIP_MEMCPY, NCCL_ALL_REDUCE };
 struct call_table {
-    void (*_Atomic call)(enum function, void (*body)(const void *), const void *argument);
+    void (*_Atomic call)(enum api_call, void (*body)(const void *), const void *argument);
 };
 
 // Null until the SDK fills them. It starts as the real HsaApiTable does.

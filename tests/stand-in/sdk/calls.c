@@ -43,7 +43,7 @@ rocprofiler_status_t rocprofiler_query_callback_tracing_kind_operation_name(uint
 }
 
 // Those who listened at the entry hear the exit too. The payload has no arguments here.
-static void call(enum function function, void (*body)(const void *), const void *argument) {
+static void call(enum api_call function, void (*body)(const void *), const void *argument) {
     static _Thread_local uint64_t thread;
     uint32_t listeners = phase == RUNNING ? active_contexts() : 0;
     rocprofiler_callback_tracing_record_t record = {
@@ -92,7 +92,7 @@ void begin_copy(const struct copy *copy) {
     trace_keeping(it->listeners, it->record, it->kept);
     uint64_t ns = copy->bytes / COPIED_BYTES_PER_NS;
     int32_t gpu = copy->from == HOST ? copy->to : copy->from;
-    it->data.start_timestamp = gpu == HOST ? now_ns() : occupy(visible_gpu(gpu), ns);
+    it->data.start_timestamp = gpu == HOST ? boot_time_ns() : occupy(visible_gpu(gpu), ns);
     it->data.end_timestamp = it->data.start_timestamp + ns;
     end_copy_later(it);
 }

@@ -131,7 +131,7 @@ static void complete(struct dispatch *dispatch) {
     }
 }
 
-uint64_t now_ns(void) {
+uint64_t boot_time_ns(void) {
     struct timespec time;
     clock_gettime(CLOCK_BOOTTIME, &time);
     return time.tv_sec * 1000000000ull + time.tv_nsec;
@@ -139,7 +139,7 @@ uint64_t now_ns(void) {
 
 // Nothing really runs: each GPU has a clock of its own, which moves ahead of the real one when it is given work.
 uint64_t occupy(struct gpu *gpu, uint64_t ns) {
-    uint64_t now = now_ns(), free_at = gpu->busy_until, start;
+    uint64_t now = boot_time_ns(), free_at = gpu->busy_until, start;
     do start = (free_at > now ? free_at : now) + 1000;
     while (!atomic_compare_exchange_weak(&gpu->busy_until, &free_at, start + ns));
     return start;

@@ -195,7 +195,7 @@ void defer(struct queue *queue, const struct packet *packet, uint64_t slot);
 void end_copy_later(void *copy);
 // Takes the GPU for that long, after the work that it has, and returns the start.
 uint64_t occupy(struct gpu *gpu, uint64_t ns);
-uint64_t now_ns(void);
+uint64_t boot_time_ns(void);
 void intercept(struct hsa_table *table);
 void start_counting(struct context *context);
 void stop_counting(void);

@@ -89,8 +89,15 @@ mod tests {
 
     #[test]
     fn the_time_left_is_the_mean_run_times_the_runs_left() {
-        let runs =
-            vec![Run { name: String::new(), sets: vec![CounterSet { counters: Vec::new() }], sampling: None }; 12];
+        let runs = vec![
+            Run {
+                name: String::new(),
+                sets: vec![CounterSet { counters: Vec::new() }],
+                sampling: None,
+                thread_trace: false
+            };
+            12
+        ];
         assert_eq!(heading(&runs, 2, &[10.0, 15.0], 10), "pass 3 of 12: 0 counters, about 2 min 5 s left");
     }
 
