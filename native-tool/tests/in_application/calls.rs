@@ -12,10 +12,10 @@ pub fn tracing_calls() -> Run {
 }
 
 /// In the order in which they returned.
-pub fn calls(recorded: &Recorded) -> Vec<(Function, Call)> {
-    let functions = recorded.process.all::<Function>().unwrap();
+fn calls(recorded: &Recorded) -> Vec<(Function, Call)> {
+    let functions = &recorded.functions;
     let with_function = |call: Call| (functions.iter().find(|it| it.id == call.function_id).unwrap().clone(), call);
-    recorded.process.all().unwrap().into_iter().map(with_function).collect()
+    recorded.calls.iter().copied().map(with_function).collect()
 }
 
 pub fn names(recorded: &Recorded) -> Vec<String> {
@@ -30,7 +30,7 @@ fn launchers(recorded: &Recorded) -> Vec<Option<usize>> {
 }
 
 fn copies(recorded: &Recorded) -> Vec<MemoryCopy> {
-    let mut copies = recorded.process.all::<MemoryCopy>().unwrap();
+    let mut copies = recorded.copies.clone();
     copies.sort_by_key(|copy| copy.correlation_id);
     copies
 }
@@ -42,7 +42,7 @@ fn a_launch_lies_in_its_call_and_the_kernels_of_a_graph_share_one() {
     assert_eq!(launchers(&recorded), [0, 1, 2, 2, 2].map(Some));
     let (call, launch) = (calls(&recorded)[1].1, recorded.dispatches[1].launch);
     assert!((call.start_ns..=call.start_ns + call.duration_ns).contains(&launch.launched_ns.unwrap()));
-    assert_eq!((call.thread_id, recorded.process.all::<Function>().unwrap().len()), (launch.thread_id, 3));
+    assert_eq!((call.thread_id, recorded.functions.len()), (launch.thread_id, 3));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Runs the test application under the tool, and reads back what was recorded.
 
 use rpc_stand_in::{Report, StandIn};
+use rpc_tool_protocol::calls::{Call, Function, MemoryCopy};
 use rpc_tool_protocol::rows::{CounterLayout, CounterValues, Dispatch, Kernel};
 use rpc_tool_protocol::{Counter, CounterSet, Counting, Multiplexing, ProblemKind, Process, Request, Selection, Task};
 use std::collections::BTreeMap;
@@ -118,6 +119,9 @@ pub struct Recorded {
     pub process: Process,
     pub dispatches: Vec<Dispatch>,
     pub kernels: BTreeMap<u64, Kernel>,
+    pub functions: Vec<Function>,
+    pub calls: Vec<Call>,
+    pub copies: Vec<MemoryCopy>,
     /// By dispatch id, then by `NAME` or `NAME[instance]`.
     pub values: BTreeMap<u64, BTreeMap<String, f64>>,
 }
@@ -138,6 +142,9 @@ impl Recorded {
             process: process.clone(),
             dispatches: process.dispatches().unwrap().map(Result::unwrap).collect(),
             kernels: process.all::<Kernel>().unwrap().into_iter().map(|kernel| (kernel.id, kernel)).collect(),
+            functions: process.all().unwrap(),
+            calls: process.all().unwrap(),
+            copies: process.all().unwrap(),
             values: process.all().unwrap().into_iter().map(named).collect(),
         }
     }

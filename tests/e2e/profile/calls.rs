@@ -71,7 +71,7 @@ fn a_kernel_stays_in_a_range_that_another_thread_started() {
 #[test]
 fn the_timeline_analysis_sees_the_copies_and_the_calls() {
     let scene = Scene::new();
-    scene.profile("--trace-only -- APP copy=32000000,to=0 saxpy:4 sync");
+    scene.profile("--trace-only -- APP copy=32000000,to=0 saxpy sync");
     scene
         .run("rpc analyze -p w --plugin timeline")
         .exits(0)
