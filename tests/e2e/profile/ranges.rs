@@ -17,8 +17,10 @@ fn workload(scene: &Scene) -> Workload {
 /// For each dispatch, the message of the range in which that pass launched it.
 fn places(workload: &Workload, pass: u32) -> Vec<&str> {
     let timeline = &workload.timelines[pass as usize];
+    let parents = timeline.parents();
     let place = |row: usize| {
-        let range = timeline.kernel_launcher(row as u32)?;
+        let mut around = parents.upwards(timeline.kernel_launcher(row as u32)?);
+        let range = around.find(|&id| timeline.category(id).is_marked())?;
         assert_eq!(timeline.track_of(range).process, workload.dispatches.launch(row).process);
         Some(timeline.dictionary.text(timeline.get(range).name))
     };
@@ -28,7 +30,8 @@ fn places(workload: &Workload, pass: u32) -> Vec<&str> {
 /// Pass after pass, in the order in which they began, each with its message.
 fn ranges(workload: &Workload) -> Vec<(Slice, &str)> {
     let ids = workload.timelines.iter().flat_map(|timeline| timeline.ids().map(move |id| (timeline, timeline.get(id))));
-    ids.map(|(timeline, range)| (range, timeline.dictionary.text(range.name))).collect()
+    let marked = ids.filter(|(_, slice)| slice.category.is_marked());
+    marked.map(|(timeline, range)| (range, timeline.dictionary.text(range.name))).collect()
 }
 
 /// One that never ended has a `+`.
