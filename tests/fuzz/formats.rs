@@ -1,5 +1,7 @@
 //! Writes one small recording in each format, to a folder for each under the given one.
 
+#[path = "../../host/read/import/tests/import/event_inputs.rs"]
+mod event_inputs;
 #[allow(dead_code)]
 #[path = "../../host/read/import/tests/import/recording.rs"]
 mod recording;
@@ -30,6 +32,11 @@ fn main() -> io::Result<()> {
     formats.push(("HIP program", vec![("app.co".into(), compiled::program(".hip_fatbin", &bundles))]));
     let settings = br#"{"shared": 8192, "num_warps": 4}"#.into();
     formats.push(("cache of Triton", vec![("A/gemm.hsaco".into(), object), ("A/gemm.json".into(), settings)]));
+    formats.push(("rpd", vec![("trace.rpd".into(), event_inputs::rpd(""))]));
+    let tables = event_inputs::tables().into_iter().map(|(name, text)| (name.to_owned(), text.into_bytes()));
+    formats.push(("calls and copies", tables.collect()));
+    formats.push(("calls and copies in JSON", vec![("7_results.json".into(), event_inputs::json().into())]));
+    formats.push(("calls and copies in rocpd", vec![("7_results.db".into(), event_inputs::rocpd(true))]));
     for (format, files) in formats {
         for (name, mut content) in files {
             // A mutation of compressed bytes seldom gets past the checksum.

@@ -245,9 +245,21 @@ impl Dispatches {
 
     #[inline]
     pub fn timing(&self, row: usize) -> Timing {
-        Timing {
-            start_ns: Some(self.start_ns[row]).filter(|&start| start != UNKNOWN_START),
-            duration: self.duration(row),
+        Timing { start_ns: self.start_ns(row), duration: self.duration(row) }
+    }
+
+    #[inline]
+    pub fn start_ns(&self, row: usize) -> Option<u64> {
+        Some(self.start_ns[row]).filter(|&start| start != UNKNOWN_START)
+    }
+
+    /// Rounded to nanoseconds.
+    #[inline]
+    pub fn whole_duration(&self, row: usize) -> Option<u64> {
+        match self.duration.get(row) {
+            0 => None,
+            whole @ ..=NARROW => Some(whole),
+            bits => Some(f64::from_bits(bits).round() as u64),
         }
     }
 

@@ -10,6 +10,7 @@ mod counters;
 mod dispatch_checks;
 mod dispatches;
 mod error;
+mod kept;
 mod machine;
 mod note;
 pub mod pack;
@@ -40,6 +41,7 @@ pub use dispatches::{
     ProcessId, Shape, Timing,
 };
 pub use error::{InputError, closest, listed, printable};
+pub use kept::{KeptRow, KeptTable};
 pub use machine::{Machine, MeasuredCeiling, base_architecture, names_architecture};
 pub use note::{Note, NoteLevel};
 pub use pack_fault::{Focus, PackFault, PackFaults, TextPosition, rules_section};

@@ -21,6 +21,8 @@ impl Machine {
     pub const COMPILED_FOR: &str = "compiled_for";
     /// Of a build that holds code for other architectures too: those, with spaces between them.
     pub const ALSO_COMPILED_FOR: &str = "also_compiled_for";
+    /// It is recorded only for a GPU that is not AMD's, which `rpc profile` cannot profile.
+    pub const OTHER_VENDOR: &str = "gpu_vendor";
     /// In bits.
     pub const MEMORY_BUS_WIDTH: &str = "memory_bus_width";
     const ROCM_VERSION: &str = "rocm_version";

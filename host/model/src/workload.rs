@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::{
-    Code, CompiledKernel, CounterSource, CounterTable, Dispatches, KernelId, KernelNames, Machine, MeasuredCeiling,
-    Nanoseconds, Note, StoredResults, Timeline, printable,
+    Code, CompiledKernel, CounterSource, CounterTable, Dispatches, KeptTable, KernelId, KernelNames, Machine,
+    MeasuredCeiling, Nanoseconds, Note, StoredResults, Timeline, printable,
 };
 
 /// One run of the application, or a file in which several runs were already joined.
@@ -58,6 +58,8 @@ pub struct Workload {
     /// Never empty.
     pub processes: Vec<Process>,
     pub dispatches: Dispatches,
+    /// How many more were launched, where the gaps in their ids show that a trace was thinned out.
+    pub unrecorded_dispatches: u64,
     /// Filled only where a summary is all there is. There are then no dispatches.
     pub kernel_totals: Vec<KernelTotals>,
     pub passes: Vec<Pass>,
@@ -74,6 +76,8 @@ pub struct Workload {
     pub counters: Box<dyn CounterSource>,
     /// Values in the place of counters. Dispatches that they were computed from are marked as counted.
     pub stored: Option<StoredResults>,
+    /// What analyses made of dispatches that are gone: the tables of a saved result, or those of each shard.
+    pub kept_tables: Vec<Vec<KeptTable>>,
     /// Set if it was sampled, even if no sample came of it.
     pub samples: Option<crate::Samples>,
     /// What the importer repaired, or could not match.
@@ -96,6 +100,7 @@ impl Workload {
             processes: vec![Process { label: "0".to_owned(), rank: None }],
             counters: Box::new(CounterTable::new(dispatches.len())),
             dispatches,
+            unrecorded_dispatches: 0,
             kernel_totals: Vec::new(),
             passes: Vec::new(),
             timelines: vec![Timeline::default()],
@@ -104,6 +109,7 @@ impl Workload {
             compiled: BTreeMap::new(),
             multiplexed_by_shape: false,
             stored: None,
+            kept_tables: Vec::new(),
             samples: None,
             notes: Vec::new(),
         }
@@ -112,15 +118,15 @@ impl Workload {
     /// When a dispatch started and ended, both in the run of the first timeline.
     #[inline]
     pub fn kernel_interval(&self, row: usize) -> Option<(u64, u64)> {
-        let timing = self.dispatches.timing(row);
+        let start = self.dispatches.start_ns(row)?;
         let duration = match &self.long_first_durations {
-            None => timing.duration?.0.round() as u64,
+            None => self.dispatches.whole_duration(row)?,
             Some(long) => match long.binary_search_by_key(&(row as u32), |(row, _)| *row) {
                 Ok(found) => long[found].1,
                 Err(_) => self.passes[0].durations_ns.get(row).filter(|duration| !duration.is_nan())?.round() as u64,
             },
         };
-        Some((timing.start_ns?, timing.start_ns?.saturating_add(duration)))
+        Some((start, start.saturating_add(duration)))
     }
 
     /// It is compiled code that was not run. Each kernel stands as one dispatch, which has no time.

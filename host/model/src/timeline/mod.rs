@@ -119,6 +119,12 @@ impl Timeline {
         self.kernel_arguments.set(row, arguments.map(|arguments| arguments.0));
     }
 
+    /// Of a copy or a memset.
+    #[inline]
+    pub fn launcher(&self, slice: SliceId) -> Option<SliceId> {
+        self.launcher.get(slice.0).map(SliceId)
+    }
+
     #[inline]
     pub fn kernel_launcher(&self, row: u32) -> Option<SliceId> {
         self.kernel_launcher.get(row).map(SliceId)

@@ -1,6 +1,7 @@
 //! Finds and opens files. Nothing here knows a profiler's records.
 
 pub mod json;
+pub mod json_feed;
 pub mod names;
 pub mod progress;
 pub mod source;

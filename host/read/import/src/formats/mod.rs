@@ -4,6 +4,7 @@ mod analysis_db;
 mod archive;
 pub mod build;
 pub mod job;
+mod lone_database;
 mod pytorch;
 pub mod rocpd;
 mod rocprof_compute;

@@ -6,8 +6,8 @@ use std::io::BufReader;
 
 use rpc_model::values::{self, Cell, MissingKind, Statistic};
 use rpc_model::{
-    Dispatches, InputError, KernelId, KernelNames, KernelTotals, MeasuredCeiling, Nanoseconds, Note, StoredMetric,
-    StoredResults, StoredRow, Workload, printable,
+    Dispatches, InputError, KeptRow, KeptTable, KernelId, KernelNames, KernelTotals, MeasuredCeiling, Nanoseconds,
+    Note, StoredMetric, StoredResults, StoredRow, Workload, printable,
 };
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -99,6 +99,8 @@ struct Kernel {
 
 #[derive(Deserialize)]
 struct Table {
+    #[serde(default)]
+    id: String,
     columns: Vec<Column>,
     rows: Vec<Row>,
 }
@@ -107,12 +109,15 @@ struct Table {
 struct Column {
     key: String,
     role: String,
+    unit: Option<String>,
     metric: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct Row {
     id: String,
+    #[serde(default)]
+    name: String,
     metric: Option<String>,
     values: BTreeMap<String, Value>,
     #[serde(default)]
@@ -231,6 +236,9 @@ fn read(source: &Source) -> Result<Workload, InputError> {
         })?);
     }
     rows.extend(saved.tables.iter().flat_map(|table| stored_rows(table, None)));
+    // The tables of the pack and of the host have numbers for ids.
+    let of_analyses = saved.tables.iter().filter(|table| table.id.starts_with(|first: char| first.is_alphabetic()));
+    workload.kept_tables = vec![of_analyses.map(kept_table).collect()];
     if settings.compact {
         spell_out(&mut rows, &texts)?;
     }
@@ -248,6 +256,19 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     });
     crate::kernel_totals::vet(&mut workload);
     Ok(workload)
+}
+
+fn kept_table(table: &Table) -> KeptTable {
+    let factor = |column: &Column| {
+        let unit = column.unit.as_deref().and_then(|label| TimeUnit::deserialize(Value::from(label)).ok());
+        unit.map_or(1.0, |unit| f64::from(unit as u32))
+    };
+    let row = |row: &Row| {
+        let number = |column: &Column| Some(row.values.get(&column.key)?.as_f64()? * factor(column));
+        KeptRow { name: row.name.clone(), numbers: table.columns.iter().map(number).collect() }
+    };
+    let columns = table.columns.iter().map(|column| column.key.clone()).collect();
+    KeptTable { id: table.id.clone(), columns, rows: table.rows.iter().map(row).collect() }
 }
 
 fn totals(kernel: &Kernel, id: KernelId) -> Option<KernelTotals> {

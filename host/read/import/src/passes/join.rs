@@ -98,6 +98,7 @@ pub fn join(
     workload.long_first_durations = long_first_durations;
     (workload.passes, workload.notes, workload.counters) = (passes, notes, Box::new(counters));
     (workload.samples, workload.code) = (samples, code);
+    super::thinning::note(&mut workload);
     Ok(Some(workload))
 }
 

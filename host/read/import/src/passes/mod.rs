@@ -12,6 +12,7 @@ mod numbered;
 mod rows;
 mod sampled;
 mod stored;
+mod thinning;
 mod timelines;
 mod vetting;
 

@@ -2,32 +2,9 @@
 
 use rpc_model::timeline::{Category, Times};
 use rpc_model::{Dimensions, Workload};
-use serde_json::{Value, json};
 
+use crate::event_inputs::{self, UPLOAD, tables};
 use crate::reading::{assert_says, durations, folder, launch_paths, notes, open, transfers};
-use crate::recording::Recording;
-
-const CALLS: &str = "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp\n";
-const COPIES: &str =
-    "Kind,Direction,Stream_Id,Source_Agent_Id,Destination_Agent_Id,Correlation_Id,Start_Timestamp,End_Timestamp\n";
-const UPLOAD: &str = "MEMORY_COPY_HOST_TO_DEVICE";
-
-pub fn tables() -> Vec<(&'static str, String)> {
-    let kernels = "Kind,Agent_Id,Stream_Id,Dispatch_Id,Kernel_Name,Correlation_Id,Start_Timestamp,End_Timestamp,\
-        Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,Grid_Size_X,Grid_Size_Y,Grid_Size_Z\n\
-        KERNEL_DISPATCH,Agent 3,5,1,k,3,100,150,16,4,4,1,2048,1\n";
-    let hip = "HIP_RUNTIME_API_EXT,hipMemcpy,7,8,1,10,19\nHIP_RUNTIME_API_EXT,hipLaunchKernel,7,8,3,22,25\n";
-    vec![
-        (
-            "7_agent_info.csv",
-            "Node_Id,Logical_Node_Id,Agent_Type,Name\n0,0,CPU,EPYC\n2,2,GPU,gfx942\n3,3,GPU,gfx942\n".into(),
-        ),
-        ("7_kernel_trace.csv", kernels.into()),
-        ("7_hip_api_trace.csv", format!("{CALLS}{hip}")),
-        ("7_rccl_api_trace.csv", format!("{CALLS}RCCL_API,ncclAllReduce,7,8,2,20,30\n")),
-        ("7_memory_copy_trace.csv", format!("{COPIES}MEMORY_COPY,{UPLOAD},5,Agent 0,Agent 3,1,12,18\n")),
-    ]
-}
 
 /// The copy goes to the second GPU.
 fn assert_read(workload: &Workload, size: &str) {
@@ -77,37 +54,14 @@ fn a_copy_without_times_is_left_out_with_a_warning() {
 
 #[test]
 fn json_gives_the_same_events_and_the_size_of_a_copy() {
-    let mut document: Value = serde_json::from_str(&Recording::of(1).json(0)).unwrap();
-    let record = |kind: u32, operation: u32, id: u32, start: u32, end: u32| {
-        json!({"kind": kind, "operation": operation, "thread_id": 8, "correlation_id": {"internal": id},
-            "start_timestamp": start, "end_timestamp": end, "src_agent_id": {"handle": 900},
-            "dst_agent_id": {"handle": 903}, "bytes": 4096})
-    };
-    let process = &mut document["rocprofiler-sdk-tool"][0];
-    let names =
-        [json!(["hipMemcpy", "hipLaunchKernel"]), json!(["ncclAllReduce"]), json!(["MEMORY_COPY_NONE", UPLOAD])];
-    process["strings"] = json!({"buffer_records": names.map(|operations| json!({"operations": operations}))});
-    process["callback_records"] = json!({});
-    let records = &mut process["buffer_records"];
-    records["hip_api"] = json!([record(0, 0, 1, 10, 19), record(0, 1, 3, 22, 25)]);
-    records["rccl_api"] = json!([record(1, 0, 2, 20, 30)]);
-    records["memory_copy"] = json!([record(2, 1, 1, 12, 18)]);
-    records["kernel_dispatch"][0]["correlation_id"] = json!({"internal": 3});
-    records["kernel_dispatch"][0]["stream_id"] = json!({"handle": 5});
-    assert_read(&open(folder(&[("7_results.json", document.to_string())])), "bytes=4096 ");
+    assert_read(&open(folder(&[("7_results.json", event_inputs::json())])), "bytes=4096 ");
 }
 
 #[test]
 fn a_database_of_schema_3_or_4_gives_the_same_events() {
-    let folder = folder(&[("7_results.db", Recording::of(1).rocpd(None))]);
-    let database = rusqlite::Connection::open(folder.path().join("7_results.db")).unwrap();
-    let change = |sql: &str| database.execute_batch(&sql.replace("UUID", "0000_ab12")).unwrap();
-    change(include_str!("rocpd_markers.sql"));
-    change(include_str!("rocpd_events.sql"));
-    assert_read(&open(&folder), "bytes=4096 ");
-    change(include_str!("rocpd_4.sql"));
-    change(include_str!("rocpd_events_4.sql"));
-    assert_read(&open(&folder), "bytes=4096 ");
+    for is_schema_4 in [false, true] {
+        assert_read(&open(folder(&[("7_results.db", event_inputs::rocpd(is_schema_4))])), "bytes=4096 ");
+    }
 }
 
 #[test]

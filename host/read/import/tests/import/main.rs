@@ -2,6 +2,7 @@
 
 mod archives;
 mod damage;
+mod event_inputs;
 mod events;
 mod folders;
 mod formats;

@@ -120,3 +120,36 @@ fn a_trace_without_kernels_or_of_several_processes_is_refused_with_a_remedy() {
     let merged = TRACE.replace("\"hipLaunchKernel\", \"pid\": 7", "\"hipLaunchKernel\", \"pid\": 8");
     assert_says(&refused(merged), &["the calls of 2 processes", "merged from"]);
 }
+
+/// 50,000 kernels of 5 MB, each on the line of its number. `odd` may write one in another way.
+fn long_trace(odd: impl Fn(usize, String) -> Vec<u8>) -> Vec<u8> {
+    let kernel = |line: usize| {
+        let place = r#""pid": 0, "tid": 0, "args": {"device": 0}"#;
+        odd(
+            line,
+            format!(r#"{{"ph": "X", "cat": "kernel", "name": "k{}", "ts": {line}, "dur": 1, {place}}}"#, line % 7),
+        )
+    };
+    let events = (1..=50_000).map(kernel).collect::<Vec<_>>().join(&b",\n"[..]);
+    [&br#"{"schemaVersion": 1, "deviceProperties": [], "traceEvents": ["#[..], &events, b"]}"].concat()
+}
+
+#[test]
+fn a_long_trace_is_read_whole_whatever_stands_in_its_middle() {
+    let nested = r#""list": [{"ph": 1}, {"ph": 2}], "device""#;
+    for odd in ["\"device\"".as_bytes(), nested.as_bytes(), b"\"\xb5\": 1, \"device\""] {
+        let workload = open_text(long_trace(|line, event| match event.split_once("\"device\"") {
+            Some((before, after)) if line > 30_000 => [before.as_bytes(), odd, after.as_bytes()].concat(),
+            _ => event.into(),
+        }));
+        let starts = (0..workload.dispatches.len()).map(|row| workload.kernel_interval(row).unwrap().0);
+        assert!(starts.eq((1..=50_000).map(|line| 1000 * line)));
+        assert_eq!(notes(&workload).contains("not valid text"), odd.contains(&0xb5));
+    }
+}
+
+#[test]
+fn a_fault_deep_in_a_long_trace_is_named_by_its_line() {
+    let broken = long_trace(|line, event| if line == 41_234 { event.replace(':', "") } else { event }.into());
+    assert_says(&refusal(folder(&[("trace.json", broken)])), &["line 41234, column 7"]);
+}

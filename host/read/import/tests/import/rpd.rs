@@ -2,15 +2,8 @@
 
 use rpc_model::Workload;
 
+use crate::event_inputs::rpd as database;
 use crate::reading::{assert_says, folder, launch_paths, notes, open, refusal, rows, transfers};
-
-/// After `change`.
-pub fn database(change: &str) -> Vec<u8> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let sql = format!("PRAGMA synchronous = OFF; {} {change}", include_str!("rpd.sql"));
-    rusqlite::Connection::open(file.path()).unwrap().execute_batch(&sql).unwrap();
-    std::fs::read(file.path()).unwrap()
-}
 
 fn open_changed(change: &str) -> Workload {
     open(folder(&[("trace.db", database(change))]).path().join("trace.db"))
@@ -42,8 +35,15 @@ fn what_the_tracer_records_unreliably_on_the_sdk_is_not_taken_over() {
 }
 
 #[test]
-fn a_database_that_lacks_a_table_is_refused_and_its_folder_points_to_it() {
+fn a_database_that_lacks_a_table_is_refused() {
     let folder = folder(&[("trace.rpd", database("DROP TABLE rocpd_op"))]);
     assert_says(&refusal(folder.path().join("trace.rpd")), &["trace.rpd", "not a whole rpd database", "rocpd_op"]);
-    assert_says(&refusal(&folder), &["To analyse trace.rpd, pass the file itself."]);
+    assert_says(&refusal(&folder), &["trace.rpd", "not a whole rpd database"]);
+}
+
+#[test]
+fn a_folder_stands_for_its_only_database() {
+    assert_eq!(rows(&open(folder(&[("trace.rpd", database("")), ("notes.txt", "fast".into())]))).len(), 2);
+    let two = folder(&[("a.rpd", database("")), ("b.rpd", database(""))]);
+    assert_says(&refusal(&two), &["To analyse a.rpd", "b.rpd, pass the file itself."]);
 }

@@ -204,3 +204,16 @@ fn a_database_that_is_cut_off_within_its_views_gives_its_dispatches() {
     assert_eq!(workload.dispatches.len(), 3);
     assert_says(&notes(&workload), &["is cut off"]);
 }
+
+#[test]
+fn each_process_that_lacks_most_of_its_ids_counts_as_thinned() {
+    let trace = |stride: u64| {
+        let row = |at: u64| format!("{},k,{},{}\n", 1 + stride * at, 100 * (at + 1), 100 * (at + 1) + 50);
+        format!("Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n{}", (0..10).map(row).collect::<String>())
+    };
+    let files = [("7_kernel_trace.csv", trace(11)), ("8_kernel_trace.csv", trace(2)), ("9_kernel_trace.csv", trace(3))];
+    let workload = open(folder(&files));
+    // The ids of the first go up to 100, and those of the last to 28. The second lacks only 9 of 19.
+    assert_eq!(workload.unrecorded_dispatches, 90 + 18);
+    assert_says(&notes(&workload), &["108 more dispatches were launched"]);
+}

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rpc_model::Machine;
+use rpc_model::timeline::Dictionary;
 use serde::Deserialize;
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -34,6 +35,18 @@ impl Device {
             _ => None,
         }
     }
+}
+
+/// The vendor, if the devices' names or the calls among `texts` show that it is not AMD.
+pub fn other_vendor(devices: &[Device], texts: &Dictionary) -> Option<&'static str> {
+    const VENDORS: [(&str, &[&str]); 2] = [
+        ("NVIDIA", &["cudaLaunchKernel", "cudaLaunchKernelExC", "cudaGraphLaunch", "cuLaunchKernel"]),
+        ("Intel", &["urEnqueueKernelLaunch", "zeCommandListAppendLaunchKernel"]),
+    ];
+    let is_used = |(vendor, calls): &(&str, &[&str])| {
+        devices.iter().any(|it| it.name.starts_with(vendor)) || calls.iter().any(|call| texts.find(call).is_some())
+    };
+    VENDORS.into_iter().find(is_used).map(|(vendor, _)| vendor).filter(|_| !devices.iter().any(Device::is_of_amd))
 }
 
 /// The ids of the kernels' devices need not be those of this list, so only a list of equal GPUs tells which kind ran.

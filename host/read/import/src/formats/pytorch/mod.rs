@@ -8,6 +8,7 @@ mod document;
 mod event;
 mod trace;
 
+use std::cell::RefCell;
 use std::io::{BufReader, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use self::trace::{Job, RankTrace, Trace};
 use super::rocprof_folder;
 use crate::broken_files::BrokenFiles;
 use crate::files::json::{self, Bounded};
+use crate::files::json_feed::{Feed, Shared};
 use crate::files::names::{file_name, plain_name};
 use crate::files::text::{Text, first_bytes};
 use crate::passes::{Durations, join};
@@ -72,7 +74,7 @@ fn traces_in(source: &Source) -> Result<Vec<PathBuf>, InputError> {
     Ok(files)
 }
 
-fn is_trace_folder(source: &Source) -> bool {
+pub(super) fn is_trace_folder(source: &Source) -> bool {
     source.is_folder && !rocprof_folder::recognizes(source) && traces_in(source).is_ok_and(|files| !files.is_empty())
 }
 
@@ -112,16 +114,21 @@ pub fn open_rank_subset(path: &Path, choose: impl Fn(usize) -> Range<usize>) -> 
 }
 
 fn read_trace(path: &Path) -> Result<RankTrace, InputError> {
-    let (mut text, mut trace) = (Text::open(path)?, Trace::new(path));
-    let mut repaired = rpc_text::Repaired::new(&mut text);
+    let (feed, mut trace) = (RefCell::new(Feed::new(Text::open(path)?)), Trace::new(path));
+    let mut repaired = rpc_text::Repaired::new(Shared(&feed));
     let mut stream = BufReader::with_capacity(1 << 16, Bounded::new(&mut repaired));
-    let parsed =
-        Document(&mut trace).deserialize(&mut serde_json::Deserializer::from_reader(&mut stream)).and_then(|()| {
+    let parsed = Document(&mut trace, &feed)
+        .deserialize(&mut serde_json::Deserializer::from_reader(&mut stream))
+        .and_then(|()| {
             let mut rest = Vec::new();
             stream.take(4096).read_to_end(&mut rest).map_err(serde_json::Error::io)?;
             Ok(rest.contains(&b'{'))
         });
     let was_invalid = repaired.was_invalid;
+    let Feed { text, skimmed, failure, .. } = feed.into_inner();
+    if let Some(failure) = failure {
+        return Err(failure.in_file(path));
+    }
     let is_cut_off = match parsed {
         Ok(false) => text.cut_off,
         Ok(true) => {
@@ -131,7 +138,7 @@ fn read_trace(path: &Path) -> Result<RankTrace, InputError> {
         Err(error) if error.classify() == Category::Eof => true,
         Err(error) if error.classify() == Category::Io => return Err(text.failure(&error.into())),
         Err(error) => {
-            let place = format!("line {}, column {}", error.line(), error.column());
+            let place = skimmed.place(error.line(), error.column());
             return Err(InputError::new(json::cause(&error), REMEDY).in_file(path).at(place));
         }
     };

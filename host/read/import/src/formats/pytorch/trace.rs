@@ -323,7 +323,10 @@ impl Trace {
                 .notes
                 .push(Note::info(format!("The trace's events of these categories are not read: {categories}.")));
         }
-        let (machine, base_ns) = (devices::machine(path, &self.devices), self.base_ns.map(|base| base.0));
+        let (mut machine, base_ns) = (devices::machine(path, &self.devices), self.base_ns.map(|base| base.0));
+        if let Some(vendor) = devices::other_vendor(&self.devices, &self.run.timeline.dictionary) {
+            machine.set(Machine::OTHER_VENDOR, vendor);
+        }
         Ok(RankTrace { run: self.run, job, machine, base_ns, is_cut_off: false })
     }
 }

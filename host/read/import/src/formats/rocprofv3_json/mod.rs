@@ -1,7 +1,6 @@
 //! The JSON that rocprofv3 writes, plain or gzipped. It is read as a stream, since it can be larger than memory.
 
 mod events;
-mod feed;
 mod records;
 mod samples;
 mod template;
@@ -15,9 +14,9 @@ use rpc_model::{InputError, Workload};
 use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
-use self::feed::{Feed, Shared};
 use self::walk::{At, Walk};
 use crate::files::json::{self, Bounded};
+use crate::files::json_feed::{Feed, Shared};
 use crate::files::names::plain_name;
 use crate::files::text::{Text, first_bytes};
 use crate::traces::{Traced, Traces};
@@ -28,6 +27,7 @@ inventory::submit! {
 }
 
 const ROOT: &str = "rocprofiler-sdk-tool";
+const REMEDY: &str = "Pass the file as rocprofv3 wrote it.";
 
 pub fn is_rocprofv3(path: &Path) -> bool {
     first_bytes(path, 4096).is_ok_and(|head| memchr::memmem::find(&head, format!("\"{ROOT}\"").as_bytes()).is_some())
@@ -66,11 +66,13 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
         })
     };
     let was_invalid = repaired.was_invalid;
-    let Feed { text, skimmed, .. } = feed.into_inner();
-    let remedy = "Pass the file as rocprofv3 wrote it.";
+    let Feed { text, skimmed, failure, .. } = feed.into_inner();
+    if let Some(failure) = failure {
+        return Err(failure.in_file(path));
+    }
     let cut_off = match parsed {
         Ok(false) if processes.is_empty() => {
-            return Err(InputError::new(format!("this JSON has no \"{ROOT}\" records"), remedy).in_file(path));
+            return Err(InputError::new(format!("this JSON has no \"{ROOT}\" records"), REMEDY).in_file(path));
         }
         Ok(false) => text.cut_off,
         Ok(true) => {
@@ -84,7 +86,7 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
         Err(error) if error.classify() == Category::Io => return Err(text.failure(&error.into())),
         Err(error) => {
             let place = skimmed.place(error.line(), error.column());
-            return Err(InputError::new(json::cause(&error), remedy).in_file(path).at(place));
+            return Err(InputError::new(json::cause(&error), REMEDY).in_file(path).at(place));
         }
     };
     if processes.is_empty() {

@@ -3,12 +3,17 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use rpc_model::SamplingMethod;
 use rpc_model::timeline::Category;
+use rpc_model::{InputError, SamplingMethod};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::feed::Feed;
 use super::records::Process;
+use super::samples::{Entry, Sampled};
+use super::template::{Batch, Template};
+use crate::files::json_feed::{Feed, Skimmed};
+
+/// Each of the SDK's records begins with it.
+const FIRST_KEY: &str = "size";
 
 /// The places in the document that hold something to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,6 +39,33 @@ pub struct Walk<'a> {
     pub processes: &'a mut Vec<Process>,
     /// What the deserializer reads from.
     pub feed: &'a RefCell<Feed>,
+}
+
+/// Takes the samples that a [`Template`] can read.
+fn skim_samples<E: Error>(feed: &mut Feed, method: SamplingMethod, sampled: &mut Sampled) -> Result<(), E> {
+    let Some(template) = Template::of::<Entry>(feed.front()?, method) else { return Ok(()) };
+    let read = |text: &[u8]| {
+        let batch = template.read(text);
+        let length = Skimmed { bytes: batch.bytes, lines: batch.lines };
+        (batch, length)
+    };
+    let mut add =
+        |batch: Batch| sampled.add_batch(method, &batch).map_err(|cause| InputError::new(cause, super::REMEDY));
+    feed.skim(&|text| template.last_start(text), &read, &mut add)
+}
+
+impl Walk<'_> {
+    /// Reads the front of a long array on all cores.
+    fn skim<E: Error>(&mut self) -> Result<(), E> {
+        let (feed, Some(process)) = (&mut *self.feed.borrow_mut(), self.processes.last_mut()) else { return Ok(()) };
+        match self.at {
+            At::Samples(method) => skim_samples(feed, method, &mut process.sampled),
+            At::Symbols => feed.skim_objects(FIRST_KEY, |symbol| process.add_symbol(symbol)),
+            At::Dispatches => feed.skim_objects(FIRST_KEY, |dispatch| process.add_dispatch(&dispatch)),
+            At::Events(category) => feed.skim_objects(FIRST_KEY, |record| process.events.add(category, record)),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Walk<'_> {
@@ -102,11 +134,8 @@ impl<'de> Visitor<'de> for Walk<'_> {
         Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        if let (At::Samples(method), Some(process)) = (self.at, self.processes.last_mut()) {
-            let skimmed = self.feed.borrow_mut().skim(method, &mut process.sampled);
-            skimmed.map_err(|error| A::Error::custom(error.cause))?;
-        }
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        self.skim()?;
         loop {
             let more = match (self.at, self.processes.last_mut()) {
                 (At::Agents, Some(process)) => items.next_element()?.map(|agent| process.agents.push(agent)),

@@ -74,7 +74,7 @@ pub fn all() -> Vec<Input> {
     let (wide, trace) = (recording.wide(), recording.trace());
     let packed = [("w/sysinfo.csv", SYSINFO), ("w/pmc_perf.csv", &wide)];
     let markers = crate::markers::tables().into_iter().map(|(name, text)| (name.to_owned(), text.into_bytes()));
-    let events = crate::events::tables().into_iter().map(|(name, text)| (name.to_owned(), text.into_bytes()));
+    let events = crate::event_inputs::tables().into_iter().map(|(name, text)| (name.to_owned(), text.into_bytes()));
     let mut all: Vec<_> = recording.in_every_format().into_iter().map(|(name, files)| of_folder(name, files)).collect();
     all.extend([
         of_file("7_kernel_trace.csv", trace.as_str()),
@@ -100,7 +100,7 @@ pub fn all() -> Vec<Input> {
         of_folder("marker ranges", markers.collect()),
         of_folder("calls and copies", events.collect()),
         of_file("rank0.pt.trace.json", crate::pytorch::TRACE),
-        of_file("trace.rpd", crate::rpd::database("")),
+        of_file("trace.rpd", crate::event_inputs::rpd("")),
         of_folder("a workload of release 0.1", released("workload")),
         of_folder("ranks of release 0.1", released("ranks")),
         Input { states_its_sizes: true, ..of_folder("a workload", with_sizes()) },
