@@ -6,6 +6,8 @@ pub const CHECK: &str = "check";
 pub const TOTAL_DURATION: &str = "total.duration";
 pub const TOTAL_LAUNCHES: &str = "total.launches";
 pub const STEP_DURATION: &str = "step.duration";
+/// The table that a saved baseline must have for it.
+pub const STEP_TABLE: &str = "timeline.step";
 pub const KERNEL_LAUNCHES: &str = "kernel.launches";
 /// What may not get worse from one build to the next.
 pub const GUARDED_IN_BUILDS: [&str; 4] =

@@ -33,6 +33,11 @@ impl Workload {
 }
 
 impl Workload {
+    /// It is known to be of a GPU that is not AMD's, so `rpc profile` is no next step.
+    pub fn is_of_other_vendor(&self) -> bool {
+        self.facts().iter().any(|fact| fact.name == "gpu_vendor")
+    }
+
     pub fn traits_of_kernel(&self, name: &str) -> KernelTraits {
         self.kernel_traits(&[name.to_owned()]).pop().unwrap_or_default()
     }

@@ -30,14 +30,15 @@ mod trees;
 mod unit_factor;
 mod versions;
 mod well_formed;
+mod work;
 
 #[doc(hidden)]
 #[allow(unsafe_code, clippy::all, clippy::undocumented_unsafe_blocks, reason = "generated")]
 pub mod bindings;
 
 pub use bindings::rpc::plugin::{
-    advice, analyses, classes, code, data, drift, explanations, memory, packs, queries, ranges, rich_views, rooflines,
-    samples, sinks, surveys, tables, timeline, values, views,
+    advice, analyses, classes, code, data, drift, explanations, gpu_work, kept_tables, memory, packs, queries, ranges,
+    rich_views, rooflines, samples, sinks, surveys, tables, timeline, values, views,
 };
 #[cfg(target_arch = "wasm32")]
 pub use bindings::rpc::plugin::{

@@ -14,6 +14,7 @@ pub mod ranges;
 mod session;
 mod statistics;
 pub mod timeline;
+mod work;
 mod workload;
 
 pub use builders::{Dispatch, Recording};

@@ -16,7 +16,7 @@ use rpc_query::{Filter, Report};
 use rpc_runtime::{Host, Input};
 
 use crate::baseline::{is_named, known_kernels};
-use crate::built_ins::{GUARDED_IN_BUILDS, KERNEL_LAUNCHES, STEP_DURATION, TOTAL_DURATION, TOTAL_LAUNCHES};
+use crate::built_ins::{GUARDED_IN_BUILDS, KERNEL_LAUNCHES, STEP_DURATION, STEP_TABLE, TOTAL_DURATION, TOTAL_LAUNCHES};
 
 const LARGEST_FILE: usize = 1 << 20;
 /// For a trace whose GPU is unknown, and so has no pack.
@@ -78,7 +78,11 @@ pub fn on_total(percent: f64, baseline: &Report) -> Result<Threshold, InputError
 pub fn on_step(percent: f64, baseline: &Report) -> Result<Threshold, InputError> {
     if let Some(reason) = lack_of(STEP_DURATION, None, baseline)? {
         let cause = format!("it has no steps for --step-time to guard ({reason})");
-        return Err(InputError::new(cause, "Use a trace itself as the baseline.").in_file(&baseline.workload().path));
+        return Err(InputError::new(
+            cause,
+            "Use a trace as the baseline, or the JSON result of one that was saved without -b and --summary.",
+        )
+        .in_file(&baseline.workload().path));
     }
     let limit = Limit { direction: None, relative: Some(percent), absolute: None, allow_noise: false };
     Ok(Threshold { metric: Some(STEP_DURATION.to_owned()), kernels: None, limit: Some(limit) })
@@ -171,8 +175,10 @@ fn lack_of(metric: &str, places: Option<&[u32]>, baseline: &Report) -> Result<Op
         return Ok(None);
     }
     if metric == STEP_DURATION {
-        let is_trace = Input::RealTimes.is_in(baseline.workload());
-        return Ok((!is_trace).then(|| "only a trace without counters has steps".to_owned()));
+        let workload = baseline.workload();
+        let has_steps =
+            Input::RealTimes.is_in(workload) || workload.kept_tables.iter().flatten().any(|it| it.id == STEP_TABLE);
+        return Ok((!has_steps).then(|| "only a trace without counters has steps".to_owned()));
     }
     if [KERNEL_DURATION, TOTAL_DURATION].contains(&metric) {
         let mut kernels =

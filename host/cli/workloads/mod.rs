@@ -2,6 +2,7 @@
 
 mod code;
 mod filters;
+mod kept_tables;
 pub mod selections;
 mod sharding;
 

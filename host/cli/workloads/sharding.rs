@@ -1,6 +1,7 @@
 //! `rpc analyze --shard`, and reading what it wrote.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rpc_metrics::Blocks;
 use rpc_model::{InputError, Workload};
@@ -9,7 +10,7 @@ use rpc_runtime::Host;
 use rpc_shard::{Merged, Part, Shard, merge_files, part_files};
 use rpc_tool_protocol::Rank;
 
-use super::{WorkloadFlags, definitions_for};
+use super::{WorkloadFlags, definitions_for, kept_tables};
 
 /// A recording, or the merge of a folder of parts.
 pub fn open(path: &Path) -> Result<(Workload, Option<Merged>), InputError> {
@@ -50,7 +51,7 @@ impl WorkloadFlags {
     /// Reduces this shard's share of a job's ranks, or merges its share of a folder of parts.
     pub fn write_part(
         &self,
-        host: &Host,
+        host: &Arc<Host>,
         shard: Option<Shard>,
         blocks: &[String],
         presentation: Presentation,
@@ -84,13 +85,15 @@ impl WorkloadFlags {
             let flags = format!("{blocks:?} {normalization} {filter:?} {:?} {packs:?}", self.specs_correction);
             Some(Part::new(shard, subset, &flags, |mut workload| {
                 let definitions = definitions_for(host, &mut workload, &corrections)?;
+                let definitions = host.with_common_classes(definitions, crate::built_ins::COMMON_PACK)?;
                 let blocks = match blocks {
                     [] => Blocks::default(),
                     words => definitions.select(words, &host.catalog.extra_panels())?,
                 };
                 let report =
                     Report::new(workload.into(), definitions.into(), &corrections, &filter, &[], presentation)?;
-                Ok((report.reduce(&blocks)?, report.warnings_about_dispatches()))
+                let (reduced, warnings) = (report.reduce(&blocks)?, report.warnings_about_dispatches());
+                Ok((reduced, kept_tables::of_report(host, report.into())?, warnings))
             })?)
         };
         if let Some(part) = part {

@@ -104,6 +104,7 @@ pub struct Timelines {
     pub processes: Vec<Process>,
     /// By the position of the dispatch.
     pub launches: Vec<Launch>,
+    pub unrecorded_dispatches: u64,
 }
 
 /// The position of `item` in `known`, which gains it if it is new.

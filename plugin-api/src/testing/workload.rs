@@ -37,6 +37,8 @@ pub struct Workload {
     pub gpu_loads: Vec<GpuLoad>,
     pub ranges: Vec<ranges::Range>,
     pub timelines: super::timeline::Timelines,
+    /// What [`Self::kept_tables`] gives.
+    pub kept: Vec<Vec<crate::kept_tables::KeptTable>>,
     pub counters: Vec<(CounterColumn, Vec<Option<f64>>)>,
     pub metrics: Vec<MetricInfo>,
     pub metric_sets: Vec<crate::packs::MetricSet>,

@@ -25,5 +25,5 @@ pub use report::explain::{Explanation, Term};
 pub use report::extent::Extent;
 pub use report::overview::{HOST_PANELS, host_panels};
 pub use report::reduced::{Reduced, ReducedKernels};
-pub use report::{Arguments, Report, classes, code, query, ranges, survey, timeline};
+pub use report::{Arguments, Report, classes, code, gpu_work, query, ranges, survey, timeline};
 pub use window::TimeWindow;

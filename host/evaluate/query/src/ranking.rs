@@ -1,5 +1,6 @@
 //! Kernels by total time, with their durations' statistics and their short names.
 
+use rayon::prelude::*;
 use regex::Regex;
 use rpc_metrics::quantile;
 use rpc_model::{KernelId, KernelTotals, Workload};
@@ -7,12 +8,15 @@ use rpc_model::{KernelId, KernelTotals, Workload};
 use crate::answers::{Durations, Kernel};
 use crate::short_names::short_names;
 
+/// Fewer dispatches take less time than starting threads.
+const LEAST_FOR_THREADS: usize = 100_000;
+
 pub struct Ranking {
     pub kernels: Vec<Kernel>,
     /// By [`KernelId`], also of the kernels that the filters leave out.
     pub short_names: Vec<String>,
-    /// By [`KernelId`]. Meaningless for a kernel with no row.
-    place_of_kernel: Vec<u32>,
+    /// By [`rpc_model::LaunchId`]. Meaningless for a kernel with no row.
+    place_of_launch: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
@@ -50,28 +54,46 @@ impl Ranking {
             kernel.percent = kernel.durations.filter(|_| total > 0.0).map(|durations| durations.sum / total * 100.0);
             place_of_kernel[*id] = kernel.place;
         }
-        Self { kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(), short_names, place_of_kernel }
+        let launches = workload.dispatches.launches().iter();
+        let place_of_launch = launches.map(|launch| place_of_kernel[launch.kernel.0 as usize]).collect();
+        Self { kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(), short_names, place_of_launch }
     }
 
     #[inline]
     pub fn place_of_row(&self, workload: &Workload, row: u32) -> u32 {
-        self.place_of_kernel[workload.dispatches.launch(row as usize).kernel.0 as usize]
+        self.place_of_launch[workload.dispatches.launch_id(row as usize).0 as usize]
     }
 }
 
 fn launches_by_kernel(workload: &Workload, rows: &[u32]) -> Vec<Launches> {
     let dispatches = &workload.dispatches;
-    let rows = rows.iter().map(|&row| (row as usize, dispatches.launch(row as usize).kernel.0 as usize));
+    let kernel_of_launch: Vec<u32> = dispatches.launches().iter().map(|launch| launch.kernel.0).collect();
+    let kernel_of = |row: usize| kernel_of_launch[dispatches.launch_id(row).0 as usize] as usize;
+    let rows = rows.iter().map(|&row| (row as usize, kernel_of(row as usize)));
     let mut launches = vec![Launches::default(); workload.kernels.len()];
     for (row, kernel) in rows.clone() {
         launches[kernel].count += 1;
         launches[kernel].counted += u64::from(dispatches.counted(row));
     }
-    let mut durations: Vec<_> = launches.iter().map(|kernel| Vec::with_capacity(kernel.count as usize)).collect();
+    // One allocation goes back to the system afterwards, which many small ones would not.
+    let mut all = vec![0.0; rows.len()];
+    let mut rest = all.as_mut_slice();
+    let room = |kernel: &Launches| (rest.split_off_mut(..kernel.count as usize).unwrap_or_default(), 0);
+    let mut durations: Vec<(&mut [f64], usize)> = launches.iter().map(room).collect();
     for (row, kernel) in rows {
-        durations[kernel].extend(dispatches.duration(row).map(|duration| duration.0));
+        if let Some(duration) = dispatches.duration(row) {
+            let (own, count) = &mut durations[kernel];
+            own[*count] = duration.0;
+            *count += 1;
+        }
     }
-    launches.iter_mut().zip(durations).for_each(|(kernel, durations)| kernel.durations = statistics(durations));
+    let summarise = |(kernel, (own, count)): (&mut Launches, (&mut [f64], usize))| {
+        kernel.durations = statistics(&mut own[..count]);
+    };
+    match dispatches.len() {
+        ..LEAST_FOR_THREADS => launches.iter_mut().zip(durations).for_each(summarise),
+        _ => launches.par_iter_mut().zip(durations).for_each(summarise),
+    }
     for &KernelTotals { kernel, count, counted, timed, sum, median, min, max, std_dev } in &workload.kernel_totals {
         let [median, min, max, std_dev] = [median, min, max, std_dev].map(|time| time.map(|time| time.0));
         // Files give one launch a deviation of 0.
@@ -98,15 +120,16 @@ fn display_names(names: &[&str], aliases: &[(String, Regex)]) -> Vec<String> {
     shown
 }
 
-fn statistics(mut durations: Vec<f64>) -> Option<Durations> {
-    let (min, max) = (durations.iter().copied().reduce(f64::min)?, durations.iter().copied().reduce(f64::max)?);
-    let (count, sum) = (durations.len() as f64, durations.iter().sum::<f64>());
+fn statistics(durations: &mut [f64]) -> Option<Durations> {
+    let first = *durations.first()?;
+    let add = |(min, max, sum): (f64, f64, f64), &next: &f64| (min.min(next), max.max(next), sum + next);
+    let (count, (min, max, sum)) = (durations.len() as f64, durations.iter().fold((first, first, 0.0), add));
     let mean = sum / count;
     let squares: f64 = durations.iter().map(|duration| (duration - mean).powi(2)).sum();
     Some(Durations {
         sum,
         mean,
-        median: Some(quantile(&mut durations, 0.5)),
+        median: Some(quantile(durations, 0.5)),
         min: Some(min),
         max: Some(max),
         std_dev: (count > 1.0).then(|| (squares / (count - 1.0)).sqrt()),

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rpc_import::RankSubset;
 use rpc_metrics::{Reduction, SKETCH_ERROR};
 use rpc_model::{
-    CounterColumn, CounterName, CounterTable, Dispatches, InputError, KernelNames, MeasuredCeiling, Note, NoteLevel,
-    Pass, PassId, Workload, listed,
+    CounterColumn, CounterName, CounterTable, Dispatches, InputError, KeptTable, KernelNames, MeasuredCeiling, Note,
+    NoteLevel, Pass, PassId, Workload, listed,
 };
 use rpc_query::{Reduced, ReducedKernels};
 use serde::{Deserialize, Serialize};
@@ -41,6 +41,8 @@ struct Recording {
     /// Each pass's name and counters.
     passes: Vec<(String, BTreeSet<String>)>,
     warnings: Vec<String>,
+    /// Those of each shard that has any.
+    kept_tables: Vec<Vec<KeptTable>>,
 }
 
 /// What a report needs beside the workload that came with it.
@@ -64,6 +66,7 @@ impl Recording {
             named_counters: workload.named_counters.clone(),
             passes,
             warnings: warnings.map(|note| note.text.clone()).collect(),
+            kept_tables: Vec::new(),
         }
     }
 
@@ -81,6 +84,7 @@ impl Recording {
                 None => self.passes.push((name, counters)),
             }
         }
+        self.kept_tables.extend(other.kept_tables);
         for warning in other.warnings {
             if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
@@ -102,6 +106,7 @@ impl Recording {
             ceilings: self.ceilings,
             profiled_blocks: self.blocks,
             named_counters: self.named_counters,
+            kept_tables: self.kept_tables,
             counters: Box::new(counters),
             notes: self.warnings.into_iter().map(Note::warning).collect(),
             ..workload
@@ -110,12 +115,12 @@ impl Recording {
 }
 
 impl Part {
-    /// `flags` describes all that changes what `reduce` gives: the reduction, and the warnings that came of it.
+    /// `flags` describes all that changes what `reduce` gives: the reduction, the analyses' tables, and the warnings.
     pub fn new(
         shard: Shard,
         subset: RankSubset,
         flags: &str,
-        reduce: impl FnOnce(Workload) -> Result<(Reduced, Vec<Note>), InputError>,
+        reduce: impl FnOnce(Workload) -> Result<(Reduced, Vec<KeptTable>, Vec<Note>), InputError>,
     ) -> Result<Self, InputError> {
         let mut recording = subset.workload.as_ref().map(Recording::of).unwrap_or_default();
         if subset.workload.as_ref().is_some_and(|workload| workload.timelines.iter().any(|it| !it.is_empty())) {
@@ -127,7 +132,8 @@ impl Part {
         if subset.workload.is_none() && !subset.ranks.is_empty() {
             recording.warnings.push(format!("No dispatch was recorded on rank {}.", listed(&subset.ranks, 8)));
         }
-        let (reduced, warnings) = subset.workload.map(reduce).transpose()?.unwrap_or_default();
+        let (reduced, tables, warnings) = subset.workload.map(reduce).transpose()?.unwrap_or_default();
+        recording.kept_tables.extend((!tables.is_empty()).then_some(tables));
         recording.warnings.extend(warnings.into_iter().map(|note| note.text));
         Ok(Self {
             origin: format!("{}; {}; {flags}", subset.job, shard.count),

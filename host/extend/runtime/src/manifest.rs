@@ -31,6 +31,7 @@ const FIELDS: &[&str] = &[
     "input",
     "scopes",
     "reads",
+    "keeps",
     "metrics",
 ];
 const INNER_FIELDS: [(&str, &[&str]); 4] = [
@@ -101,6 +102,9 @@ pub struct Manifest {
     /// The analyses whose results it may read.
     #[serde(default)]
     pub reads: Vec<String>,
+    /// Of an analysis: the ids of its tables that shards keep, and that it gets back from them or from a saved result.
+    #[serde(default)]
+    pub keeps: Vec<String>,
     /// Of an analysis: the values that it works out, and shows under stable names.
     #[serde(default)]
     pub metrics: Vec<MetricSpec>,
@@ -129,6 +133,14 @@ pub enum Input {
     /// A timeline of kernels that counting did not serialise.
     RealTimes,
     ThreadTraces,
+}
+
+impl Manifest {
+    /// Whether the workload holds its `input`, or the tables that it made of that. None if it names no input.
+    pub fn finds_input_in(&self, workload: &rpc_model::Workload) -> Option<bool> {
+        let has_tables = || workload.kept_tables.iter().flatten().any(|table| self.keeps.contains(&table.id));
+        self.input.map(|input| input.is_in(workload) || has_tables())
+    }
 }
 
 impl Input {

@@ -70,7 +70,7 @@ impl Catalog {
     /// The panels of the default analyses whose own input the workload holds.
     pub fn panels_with_input(&self, workload: &rpc_model::Workload) -> Vec<BlockId> {
         let manifests = self.of_kind(Kind::Analysis).map(|plugin| &plugin.manifest);
-        let served = manifests.filter(|it| it.default && it.input.is_some_and(|input| input.is_in(workload)));
+        let served = manifests.filter(|it| it.default && it.finds_input_in(workload) == Some(true));
         served.flat_map(|manifest| &manifest.panels).map(|panel| BlockId::of_panel(panel.id)).collect()
     }
 
@@ -179,14 +179,13 @@ impl Session {
 
     /// What spans workloads does not depend on the blocks.
     fn shows(&self, plugin: &Plugin, subject: Option<&Subject>) -> bool {
-        let is_in_all = |input: Input| self.reports().all(|report| input.is_in(report.workload()));
         let spans = plugin.manifest.scopes.contains(&ScopeKind::Session)
             && self.subjects.len() > 1
-            && plugin.manifest.input.is_none_or(is_in_all);
+            && self.reports().all(|report| plugin.manifest.finds_input_in(report.workload()) != Some(false));
         let unasked = self.request.default_analyses && plugin.manifest.default && plugin.check_api().is_ok();
         // Like the pack's own tables, an analysis's panels have nothing to show of a plain trace.
-        let has_input = |report: &Report| match plugin.manifest.input {
-            Some(input) => input.is_in(report.workload()),
+        let has_input = |report: &Report| match plugin.manifest.finds_input_in(report.workload()) {
+            Some(is_there) => is_there,
             None => plugin.manifest.panels.is_empty() || report.has_counters(),
         };
         let suits = |subject: &Subject| subject.blocks.is_everything() && has_input(&subject.report);
@@ -224,7 +223,7 @@ impl Session {
         let mut waiting: VecDeque<_> = self.shown.iter().chain(self.host.selectors().iter()).cloned().collect();
         let mut found: Vec<Arc<Plugin>> = Vec::new();
         let has_input = |plugin: &&Arc<Plugin>| {
-            plugin.manifest.input.is_none_or(|input| self.reports().any(|report| input.is_in(report.workload())))
+            self.reports().any(|report| plugin.manifest.finds_input_in(report.workload()) != Some(false))
         };
         while let Some(plugin) = waiting.pop_front() {
             if !found.iter().any(|known| Arc::ptr_eq(known, &plugin)) {
@@ -464,11 +463,15 @@ impl Session {
     }
 }
 
-/// A verdict on the whole run opens the summary.
-fn place_of(view: &View) -> (bool, bool, Option<BlockId>) {
+/// A verdict on the whole run opens the summary, and one with evidence comes before one that only says what is lacking.
+fn place_of(view: &View) -> (bool, u8, Option<BlockId>) {
     let id = BlockId::parse(&view.id).filter(|_| !view.summary);
-    let is_on_run = matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict && it.kernel.is_none());
-    (view.summary, if view.summary { !is_on_run } else { id.is_none() }, id)
+    let group = match &view.body {
+        _ if !view.summary => u8::from(id.is_none()),
+        Body::Finding(it) if it.kind == FindingKind::Verdict && it.kernel.is_none() => u8::from(it.evidence.is_empty()),
+        _ => 2,
+    };
+    (view.summary, group, id)
 }
 
 pub(crate) fn scope_of(workload: u32, kernel: Option<u32>) -> Scope {

@@ -25,7 +25,13 @@ pub struct Quartiles {
 
 /// The quantile of values in any order, interpolated linearly between ranks. `values` is not empty.
 pub fn quantile(values: &mut [f64], fraction: f64) -> f64 {
-    interpolate(values.len() as u64, fraction, |rank| *values.select_nth_unstable_by(rank as usize, f64::total_cmp).1)
+    // After the first selection, the next rank is the least of what follows it.
+    let mut ordered = 0;
+    interpolate(values.len() as u64, fraction, |rank| {
+        let value = *values[ordered..].select_nth_unstable_by(rank as usize - ordered, f64::total_cmp).1;
+        ordered = rank as usize + 1;
+        value
+    })
 }
 
 fn interpolate(count: u64, fraction: f64, mut value_at: impl FnMut(u64) -> f64) -> f64 {

@@ -10,6 +10,7 @@ mod counters;
 pub(crate) mod explain;
 pub(crate) mod extent;
 mod failed_checks;
+pub mod gpu_work;
 mod loads;
 pub(crate) mod overview;
 pub mod query;
@@ -83,6 +84,7 @@ pub struct Report {
     pub(crate) kernel_classes: OnceLock<Result<KernelClasses, PackFault>>,
     pub(crate) members_of_functions: OnceLock<Vec<Vec<rpc_model::InstructionId>>>,
     pub(crate) timeline_indices: Vec<self::timeline::TimelineIndex>,
+    work_index: OnceLock<self::gpu_work::WorkIndex>,
     /// Where PCs were sampled by two methods: the same selection, with the samples of the second.
     pub second_sampling: Option<Arc<Report>>,
     pub(crate) shows_other_samples: bool,
@@ -143,6 +145,7 @@ impl Report {
             arguments: Arguments::default(),
             remark: None,
             timeline_indices: workload.timelines.iter().map(self::timeline::TimelineIndex::new).collect(),
+            work_index: OnceLock::new(),
             members_of_functions: OnceLock::new(),
             stored: StoredIndex::new(&workload, &definitions, &ranking),
             workload,

@@ -89,6 +89,9 @@ impl Report {
     /// How to get counters for the top kernel of a plain trace.
     fn next_step(&self) -> Option<String> {
         let top = self.kernels().next().filter(|top| !self.has_counters() && top.durations.is_some())?;
+        if self.workload.machine.get(rpc_model::Machine::OTHER_VENDOR).is_some() {
+            return None;
+        }
         let command = profile_command(top);
         let classes = self.kernel_classes().ok();
         let is_foreign = |kernel: &Kernel| classes.is_some_and(|it| it.traits_of(&kernel.name).owner.is_some());

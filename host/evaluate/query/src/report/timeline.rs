@@ -122,6 +122,11 @@ pub(crate) fn fitting<T>(items: impl Iterator<Item = T>, bytes_of: impl Fn(&T) -
     items.take_while(fits).collect()
 }
 
+/// The number of a kernel's full name. That of its short name is the next.
+pub(super) fn name_of_kernel(timeline: &Timeline, kernel: KernelId) -> u32 {
+    timeline.dictionary.text_count() + 2 * kernel.0
+}
+
 /// One timeline of a report.
 #[derive(Clone, Copy)]
 pub struct TimelineQuery<'a> {
@@ -256,7 +261,7 @@ impl<'a> TimelineQuery<'a> {
     fn add_kernel(self, id: u32, row: usize, batch: &mut SliceBatch) {
         let Report { workload, rows, ranking, .. } = self.report;
         let Some((start, end)) = workload.kernel_interval(row) else { return };
-        let name = self.timeline.dictionary.text_count() + 2 * workload.dispatches.launch(row).kernel.0;
+        let name = name_of_kernel(self.timeline, workload.dispatches.launch(row).kernel);
         let launcher = self.timeline.kernel_launcher(row as u32);
         let is_unfiltered = rows.len() == workload.dispatches.len();
         let position = if is_unfiltered { Some(row) } else { rows.binary_search(&(row as u32)).ok() };

@@ -25,6 +25,7 @@ mod v1_1;
 mod view_calls;
 mod wasi;
 mod work;
+mod work_calls;
 
 use std::sync::{Arc, Mutex, PoisonError};
 

@@ -72,6 +72,13 @@ alike! {
     record wit::timeline::Link = rpc_query::timeline::Link { name, source, target }
 }
 
+alike! {
+    record wit::gpu_work::Device = rpc_query::gpu_work::Device { process, gpu, count, kernels, selected_kernels }
+    record wit::gpu_work::WorkKind = rpc_query::gpu_work::WorkKind { category, name, short_name, arguments }
+    record wit::kept_tables::KeptRow = rpc_model::KeptRow { name, numbers }
+    record wit::kept_tables::KeptTable = rpc_model::KeptTable { id, columns, rows }
+}
+
 impl Convert<wit::timeline::Track> for rpc_model::timeline::Track {
     fn convert(&self) -> wit::timeline::Track {
         wit::timeline::Track { process: self.process.0, place: self.place.convert() }
