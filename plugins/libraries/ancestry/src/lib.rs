@@ -14,8 +14,18 @@ pub struct Ancestry(FxHashMap<u32, Slice>);
 impl Ancestry {
     /// The launchers of `batch`, and the parent of each fetched slice for which `climbs` is true.
     pub fn of(workload: &Workload, timeline: u32, batch: &SliceBatch, climbs: impl Fn(&Slice) -> bool) -> Self {
+        Self::of_launchers(workload, timeline, &batch.parent, climbs)
+    }
+
+    /// The same for the launchers with these ids.
+    pub fn of_launchers(
+        workload: &Workload,
+        timeline: u32,
+        ids: &[Option<u32>],
+        climbs: impl Fn(&Slice) -> bool,
+    ) -> Self {
         let mut known = FxHashMap::default();
-        let mut wanted: Vec<u32> = batch.parent.iter().flatten().copied().collect();
+        let mut wanted: Vec<u32> = ids.iter().flatten().copied().collect();
         for _ in 0..DEEPEST {
             wanted.sort_unstable();
             wanted.dedup();
@@ -37,8 +47,12 @@ impl Ancestry {
 
     /// From the launcher of `work` outwards.
     pub fn above(&self, work: &Slice) -> impl Iterator<Item = &Slice> + use<'_> {
+        self.upwards_from(work.parent)
+    }
+
+    pub fn upwards_from(&self, launcher: Option<u32>) -> impl Iterator<Item = &Slice> + use<'_> {
         let get = |id: Option<u32>| self.0.get(&id?);
-        std::iter::successors(get(work.parent), move |slice| get(slice.parent)).take(DEEPEST)
+        std::iter::successors(get(launcher), move |slice| get(slice.parent)).take(DEEPEST)
     }
 }
 

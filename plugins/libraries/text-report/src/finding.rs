@@ -65,9 +65,13 @@ fn labelled(page: &mut Page, label: &str, style: Style, text: &str) {
     }
 }
 
-/// Without the marks of footnotes.
+/// Without the marks of footnotes, and with only those rows that have short, numbered ids.
 pub fn evidence_text(finding: &Finding, decimals: usize) -> String {
-    finding.evidence.iter().map(|item| evidence(item, decimals, "")).collect::<Vec<_>>().join("; ")
+    let text = |item: &Evidence| {
+        let row = item.row.clone().filter(|row| row.starts_with(|first: char| first.is_ascii_digit()));
+        evidence(&Evidence { row, ..item.clone() }, decimals, "")
+    };
+    finding.evidence.iter().map(text).collect::<Vec<_>>().join("; ")
 }
 
 fn evidence(Evidence { row, reading }: &Evidence, decimals: usize, mark: &str) -> String {

@@ -2,23 +2,10 @@
 
 use rpc_plugin_api::values::{UnitKind, Value};
 use rpc_plugin_api::views::Reading;
+pub use rpc_quantities::decimal;
+use rpc_quantities::rounds_to_zero;
 
 use crate::line::{Line, Style};
-
-fn rounds_to_zero(number: f64, text: &str) -> bool {
-    number != 0.0 && !text.bytes().any(|digit| matches!(digit, b'1'..=b'9'))
-}
-
-/// With an exponent where `decimals` would make a small number look like zero, or the digits have no end.
-pub fn decimal(number: f64, decimals: usize) -> String {
-    // Adding zero turns -0 into 0.
-    let text = format!("{:.decimals$}", number + 0.0);
-    if rounds_to_zero(number, &text) || number.abs() >= 1e18 {
-        format!("{number:.*e}", decimals.clamp(1, 6))
-    } else {
-        text
-    }
-}
 
 /// Always with `decimals`: a number too small for them is `<0.001`.
 fn fixed(number: f64, decimals: usize) -> String {

@@ -80,6 +80,8 @@ type Evidence = Reading & {
   explained?: Explained;
   change?: { percent: number | null; isTime: boolean };
 };
+/** The table that evidence was read from, and its row unless it cites the whole table. */
+type CitedRow = { address: string; grid: Grid; row: Row | null };
 type FindingView = Heading & {
   kind: "finding";
   rule: string;

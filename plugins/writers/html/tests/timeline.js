@@ -109,3 +109,13 @@ pageTest("800,000 slices are summarised in under 15 MB, and the page says so", l
   await page.locator(".tracks").press("ArrowRight");
   assert.match(await details(page), /kernel_(\d+)\s+Range: op \1\s.*Start\s+2.00 s/s);
 });
+
+pageTest("a number of the verdict unfolds to its definition and inputs, and leads to its row", short, async (page) => {
+  const verdict = page.locator(".finding", { hasText: "The GPU mostly waits" }).first();
+  if (!(await verdict.locator(".detail").count())) await verdict.locator("summary").click();
+  await verdict.getByRole("button", { name: "Explain Idle" }).click();
+  // Ten kernels of 3 µs start 10 µs apart.
+  assert.match(await verdict.locator(".derivation:visible").innerText(), /the GPU runs nothing.*Time = 63(\.0+)? µs/s);
+  await verdict.getByRole("link", { name: "Idle", exact: true }).click();
+  assert.match(await page.locator("tr.target").innerText(), /Idle/);
+});

@@ -12,8 +12,8 @@ function placeOfEvidence({ kernel }, place) {
   return kernelViews(place.workload, kernel.rank) && { ...place, kernels, focus: kernel.rank };
 }
 
-/** For each piece of evidence, the address of its row, or null. @param {FindingView} finding @param {Place} place */
-export function evidenceAddresses(finding, place) {
+/** For each piece of evidence, where it was read, or null. @param {FindingView} finding @param {Place} place @returns {(CitedRow | null)[]} */
+export function evidenceOrigins(finding, place) {
   const target = placeOfEvidence(finding, place);
   const grids = (target ? viewsAt(target) : []).filter((view) => view.kind === "table" || view.kind === "tree");
   // Across workloads a row's id comes once for each kernel, in a table whose id ends in the kernel's rank.
@@ -30,9 +30,11 @@ export function evidenceAddresses(finding, place) {
   return finding.evidence.map(({ row: id, metric }) => {
     const found =
       rows.find(({ row }) => (id === null ? metric && row.metric?.name === metric : row.id === id)) ??
+      rows.find(({ table, row }) => `${table}.${row.id}` === id) ??
       rows.find(({ table }) => table === id) ??
       (metric ? inColumn(metric) : undefined);
     if (!target || !found?.row.id) return null;
-    return addressOf(target, { tab: TABLES_TAB, table: found.table, row: found.row.id, search: "" });
+    const address = addressOf(target, { tab: TABLES_TAB, table: found.table, row: found.row.id, search: "" });
+    return { address, grid: found.grid, row: found.table === id ? null : found.row };
   });
 }

@@ -23,11 +23,33 @@ function derivation({ name, about, better, formula, terms, values }) {
   );
 }
 
-/** @param {Evidence} evidence @param {string | null} address @param {string} key */
-function citedEntry(evidence, address, key) {
-  const entry = readingEntry(evidence, address);
-  if (!evidence.explained) return entry;
-  const explanation = derivation(evidence.explained);
+/** An analysis's own number is defined by its table, and its inputs are in its row. @param {CitedRow} origin */
+function tableDerivation({ grid, row }) {
+  const cells = row ? grid.cells[grid.rows.indexOf(row)] : [];
+  const input = (/** @type {Cell} */ cell, /** @type {number} */ at) => {
+    const { title, unit } = grid.columns[at];
+    const scaled = scaledTogether([cell], unit ?? row?.unit ?? null);
+    const value = caveatOf(cell) || (cellText(cell) && quantity({ cell: scaled.cells[0], unit: scaled.unit }));
+    return value && html("li", {}, `${title} = ${value}`);
+  };
+  // A note that begins with a row's name defines that row alone.
+  const isOfOtherRow = (/** @type {string} */ note) =>
+    grid.rows.some((other) => other !== row && note.startsWith(`${other.name}: `));
+  const notes = grid.notes.filter((note) => !isOfOtherRow(note));
+  return html(
+    "dd",
+    { class: "derivation" },
+    html("p", {}, [row?.metric?.about, ...notes].filter(Boolean).join(" ")),
+    html("code", {}, row ? `${grid.title}: ${row.name}` : grid.title),
+    html("ul", {}, cells.map(input)),
+  );
+}
+
+/** @param {Evidence} evidence @param {CitedRow | null} origin @param {string} key */
+function citedEntry(evidence, origin, key) {
+  const entry = readingEntry(evidence, origin?.address ?? null);
+  const explanation = evidence.explained ? derivation(evidence.explained) : origin && tableDerivation(origin);
+  if (!explanation) return entry;
   const show = (/** @type {boolean} */ open) => {
     explanation.hidden = !open;
     control.ariaExpanded = `${open}`;
@@ -78,13 +100,13 @@ export function leadingVerdict({ evidence: [before, after], kernel }) {
   return kernel && after?.change ? changeVerdict(before, after) : "";
 }
 
-/** @param {Evidence[]} evidence @param {(string | null)[]} addresses @param {string} key */
-export function citedNumbers(evidence, addresses, key) {
+/** @param {Evidence[]} evidence @param {(CitedRow | null)[]} origins @param {string} key */
+export function citedNumbers(evidence, origins, key) {
   const changes = evidence.flatMap((after, at) =>
-    after.change ? changeRow(evidence[at - 1], after, addresses[at] ?? addresses[at - 1]) : [],
+    after.change ? changeRow(evidence[at - 1], after, (origins[at] ?? origins[at - 1])?.address ?? null) : [],
   );
   const others = evidence.flatMap((it, at) =>
-    it.change || evidence[at + 1]?.change ? [] : citedEntry(it, addresses[at], `${key}-${at}`),
+    it.change || evidence[at + 1]?.change ? [] : citedEntry(it, origins[at], `${key}-${at}`),
   );
   const headings = ["", "Before", "After", "", "Change"].map((title) => html("th", { class: "number" }, title));
   return html(

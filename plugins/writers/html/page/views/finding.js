@@ -2,7 +2,7 @@
 
 import { linkedKernel } from "../data.js";
 import { button, groupBy, html, prose } from "../elements.js";
-import { evidenceAddresses } from "../frame/evidence.js";
+import { evidenceOrigins } from "../frame/evidence.js";
 import { recallSwitch, remember } from "../frame/memory.js";
 import { counted, cut, fingerprint, inWords } from "../wording.js";
 import { kernelName } from "./cells.js";
@@ -62,7 +62,7 @@ function findingDetail(finding, place, key) {
     "div",
     { class: "detail" },
     words,
-    evidence.length > 0 && citedNumbers(evidence, evidenceAddresses(finding, place), key),
+    evidence.length > 0 && citedNumbers(evidence, evidenceOrigins(finding, place), key),
   );
 }
 
