@@ -92,8 +92,37 @@ fn a_longer_step_is_explained_and_fails_the_check() {
     };
     check(11).exits(0);
     check(9).exits(1).prints("The step's time rose by 10.0%").prints("Exposed Communication added");
-    scratch.rpc("analyze -p before --per-kernel --output-format json --output-name saved").exits(0);
-    scratch.rpc("check --baseline saved.json -p after --step-time 5").assert_refused(&["no steps for --step-time"]);
+}
+
+#[test]
+fn a_saved_result_keeps_its_step_in_any_unit() {
+    let scratch = Scratch::new();
+    write_trace(&scratch, "before", &training(600));
+    write_trace(&scratch, "after", &training(700));
+    scratch.write("loose.yaml", "thresholds: [{metric: kernel.duration, relative: 50}]\n");
+    let check = |percent: u32| {
+        scratch.rpc(&format!("check --baseline saved.json -p after --thresholds loose.yaml --step-time {percent}"))
+    };
+    for flags in ["-t ms", "--per-kernel --compact"] {
+        scratch.rpc(&format!("analyze -p before {flags} --output-format json --output-name saved")).exits(0);
+        check(11).exits(0);
+        check(9).exits(1).prints("The step's time rose by 10.0%").prints("Exposed Communication added");
+        scratch.rpc("analyze -p saved.json -p after").prints("By family: communication (+100 µs)");
+        scratch.rpc("analyze -p saved.json --summary").prints("■ Bound by communication: a step takes 1.00 ms");
+    }
+    scratch.rpc("analyze -p before --summary --output-format json --output-name saved").exits(0);
+    check(5).assert_refused(&["no steps for --step-time"]);
+}
+
+#[test]
+fn every_number_that_a_finding_cites_names_its_row() {
+    let scratch = Scratch::new();
+    write_trace(&scratch, "waiting", &training(1600));
+    let results = scratch.analyze("-p waiting --plugin timeline");
+    let findings = results["findings"].as_array().unwrap();
+    let exposed = findings.iter().find(|finding| finding["rule"] == "exposed-communication").unwrap();
+    assert_eq!(each(&exposed["evidence"], "row"), ["timeline.step.2", "timeline.step.2", "timeline.step.1"]);
+    assert_eq!(table(&results, "timeline.step")[2]["metric"], "step.exposed_communication");
 }
 
 #[test]
@@ -147,6 +176,39 @@ fn the_rank_with_more_work_is_the_one_that_the_other_waits_for() {
         [100.0, 700.0, 10.0].map(Some)
     );
     scratch.rpc("analyze -p job --summary").prints("The other ranks wait for rank 1");
+}
+
+#[test]
+fn merged_shards_keep_each_ranks_step_and_the_verdict() {
+    let scratch = Scratch::new();
+    write_rank(&scratch, 0, 200);
+    write_rank(&scratch, 1, 700);
+    for shard in 0..2 {
+        scratch.rpc(&format!("analyze -p job --shard {shard}/2 --output-name merged")).exits(0);
+    }
+    for path in ["job", "merged.parts"] {
+        let results = scratch.analyze(&format!("-p {path} -t us"));
+        let (step, ranks) = (table(&results, "timeline.step"), table(&results, "timeline.typical"));
+        assert_close(&step[1]["values"]["time"], 450.0);
+        assert_close(&step[2]["values"]["time"], 550.0);
+        assert_eq!(each(ranks, "name"), ["rank 1, GPU 0", "rank 0, GPU 0"]);
+        assert_close(&ranks[0]["values"]["computation"], 700.0);
+        scratch.rpc(&format!("analyze -p {path} --summary")).prints("■ Bound by communication: a step takes 1.00 ms");
+    }
+}
+
+#[test]
+fn a_trace_of_another_vendors_gpu_is_not_sent_on_to_rpc_profile() {
+    let scratch = Scratch::new();
+    write_rank(&scratch, 0, 900);
+    scratch.rpc("analyze -p job").prints("rpc profile");
+    let file = "job/rank0.pt.trace.json";
+    let trace = std::fs::read_to_string(scratch.path(file)).unwrap();
+    scratch.write(file, trace.replace("AMD Instinct MI300X", "NVIDIA H100").replace("hipLaunch", "cudaLaunch"));
+    for flags in ["", "--plugin advisor"] {
+        let report = scratch.rpc(&format!("analyze -p job {flags}")).prints("Bound by kernels");
+        assert!(!report.stdout.contains("rpc profile"), "{}", report.stdout);
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ about: Where the time of a step goes, and whether kernels, communication, copies
 default: true
 input: real_times
 scopes: [workload, session]
+keeps: [timeline.step, timeline.run, timeline.gpus, timeline.typical, timeline.families, timeline.missing]
 options:
   - name: step
     type: text
@@ -15,3 +16,34 @@ options:
     default: 64
     min: 1
     about: The most rows in the tables of GPUs and steps, unless --max-stat-num is larger. More steps share rows.
+metrics:
+  - name: step.duration
+    title: Step
+    unit: ns
+    table: timeline.step
+    about: The time from the GPU's first work in a step to its first work in the next.
+    formula: step.computation + step.exposed_communication + step.exposed_copy + step.idle
+  - name: step.computation
+    title: Computation
+    unit: ns
+    table: timeline.step
+    about: The time in which a kernel or a memset runs, other than a collective or a copy.
+    formula: the length of the union of that work, as a mean over the steady steps and then over the GPUs
+  - name: step.exposed_communication
+    title: Exposed Communication
+    unit: ns
+    table: timeline.step
+    about: The time in which a collective runs, and no computation does.
+    formula: the length of the union of computation and communication - step.computation
+  - name: step.exposed_copy
+    title: Exposed Copy
+    unit: ns
+    table: timeline.step
+    about: The time in which a copy runs, and nothing else does.
+    formula: the length of the union of all work - that of computation and communication
+  - name: step.idle
+    title: Idle
+    unit: ns
+    table: timeline.step
+    about: The time in which the GPU runs nothing.
+    formula: step.duration - the length of the union of all work

@@ -102,7 +102,10 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Ric
 
     let author = Author::new(workload, &rules, depth);
     let has_counters = kernels.iter().any(|kernel| kernel.counted > 0);
-    let obstacle = findings::obstacle(has_counters, !rules.is_empty()).filter(|_| !kernels.is_empty());
+    let mut obstacle = findings::obstacle(has_counters, !rules.is_empty()).filter(|_| !kernels.is_empty());
+    if let Some(View { body: Body::Finding(found), .. }) = obstacle.as_mut().filter(|_| workload.is_of_other_vendor()) {
+        found.command = None;
+    }
     let is_hindered = obstacle.is_some();
     let mut views = Vec::from_iter(obstacle);
     for (place, review) in reviews.iter().enumerate() {
@@ -119,7 +122,9 @@ fn advise(workload: &Workload, top_count: usize, depth: Depth) -> Result<Vec<Ric
 
 /// Whether the timeline's verdict opens the summary of a plain trace. It says whether counters are worth collecting.
 fn has_verdict_on_the_step(session: &Session, workload: &Workload) -> bool {
-    let is_trace = |it: &TimelineInfo| it.times == Times::Real && it.categories.contains(&Category::Kernel);
+    // One without slices may be a saved or merged trace.
+    let is_trace =
+        |it: &TimelineInfo| it.times == Times::Real && (it.categories.contains(&Category::Kernel) || it.id_count == 0);
     let is_verdict = |view: &View| matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict);
     !session.is_asked_for(NAME)
         && workload.counter_columns().is_empty()

@@ -60,11 +60,14 @@ impl Analysis for Operators {
         let tally = Tally::new(workload, &placement, &mut paths, kind, options.flag("idle"));
         let shown = Views::new(workload, session.settings(), &paths, &tally, kind);
         let mut views = vec![shown.tree(rows), shown.by_name(session.is_summary_only())];
+        let mut warnings = Vec::from_iter(warnings::of_nesting(workload, &placement, &paths));
+        warnings.extend(warnings::of_other_passes(workload, &placement, &mut paths));
+        // The rates can reuse its memory.
+        drop(placement);
         if !session.is_summary_only() && matches!(kind, Kind::Any | Kind::Torch) {
             views.extend(rates::views(workload, &session.settings())?);
         }
-        views.extend(warnings::of_nesting(workload, &placement, &paths));
-        views.extend(warnings::of_other_passes(workload, &placement, &mut paths));
+        views.extend(warnings);
         Ok(views.into())
     }
 }

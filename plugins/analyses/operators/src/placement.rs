@@ -11,6 +11,8 @@ use crate::paths::{DEEPEST, PathId, Paths, ROOT, Step};
 
 pub const BATCH: u32 = 1 << 14;
 
+const MOST_RESERVED: u64 = 1 << 23;
+
 const MARKED: [Category; 4] = [Category::Step, Category::Range, Category::FreeRange, Category::Operator];
 const CALLS: [Category; 2] = [Category::CollectiveCall, Category::RuntimeCall];
 
@@ -47,7 +49,11 @@ enum Role {
 
 /// The ranges, and the role of each slice by its id.
 fn read(workload: &Workload, timeline: &TimelineInfo, labels: &mut Labels) -> (Vec<Range>, Vec<Role>) {
-    let (tracks, mut ranges, mut roles) = (workload.tracks(timeline.number), Vec::new(), Vec::new());
+    // Room that stays unused takes no memory, and growing would leave each smaller allocation behind.
+    let kernels = if timeline.number == 0 { workload.info().dispatch_count } else { 0 };
+    let most = u64::from(timeline.id_count).saturating_sub(kernels).min(MOST_RESERVED) as usize;
+    let (tracks, mut ranges, mut roles) =
+        (workload.tracks(timeline.number), Vec::with_capacity(most), Vec::with_capacity(most));
     let categories = [&MARKED[..], &CALLS, &[Category::PythonFrame]].concat();
     for batch in workload.slice_batches(timeline, &categories) {
         let slices: Vec<Slice> = batch.into_rows().collect();

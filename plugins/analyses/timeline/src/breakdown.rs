@@ -67,6 +67,11 @@ impl Breakdown {
         }
     }
 
+    /// A part, or the total.
+    pub fn measure(&self, part: Option<Part>) -> f64 {
+        part.map_or(self.total(), |part| self.of(part))
+    }
+
     /// Of the total, which must be above 0.
     pub fn percent(&self, nanoseconds: f64) -> f64 {
         100.0 * nanoseconds / self.total()
@@ -108,40 +113,73 @@ impl std::iter::Sum for Breakdown {
 }
 
 /// Walks through a GPU's work in the order of its starts.
+///
+/// It measures five unions of work. All work has begun by the latest start, so a union grows by what the new work
+/// reaches beyond that union's end.
 pub struct Sweep {
-    now: u64,
-    /// For each activity, the latest end of the work that has begun.
-    ends: [u64; 3],
-    passed: Breakdown,
+    cut_at: u64,
+    computation: Union,
+    communication: Union,
+    copy: Union,
+    /// Computation or communication.
+    kernels: Union,
+    busy: Union,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Union {
+    end: u64,
+    /// Since the last cut.
+    length: u64,
+}
+
+impl Union {
+    #[inline(always)]
+    fn add(&mut self, start: u64, end: u64) {
+        if end > self.end {
+            self.length += end - start.max(self.end);
+            self.end = end;
+        }
+    }
+
+    /// Its length up to a time that no start is after.
+    fn cut(&mut self, at: u64) -> u64 {
+        let beyond = self.end.saturating_sub(at);
+        std::mem::replace(&mut self.length, beyond) - beyond
+    }
 }
 
 impl Sweep {
-    pub fn starting_at(now: u64) -> Self {
-        Self { now, ends: [now; 3], passed: Breakdown::default() }
+    pub fn starting_at(cut_at: u64) -> Self {
+        let none = Union::default();
+        Self { cut_at, computation: none, communication: none, copy: none, kernels: none, busy: none }
     }
 
+    #[inline(always)]
     pub fn add(&mut self, activity: Activity, start: u64, end: u64) {
-        self.advance(start);
-        self.ends[activity as usize] = self.ends[activity as usize].max(end);
-    }
-
-    /// All work has begun by `now`, so each activity covers a first part of the time that passes.
-    fn advance(&mut self, until: u64) {
-        let [computation, communication, copy] = self.ends.map(|end| end.clamp(self.now, until) - self.now);
-        self.passed += Breakdown {
-            computation: computation as f64,
-            communication: communication as f64,
-            exposed_communication: communication.saturating_sub(computation) as f64,
-            copy: copy as f64,
-            exposed_copy: copy.saturating_sub(computation.max(communication)) as f64,
-            idle: (until - self.now - computation.max(communication).max(copy)) as f64,
-        };
-        self.now = until;
+        match activity {
+            Activity::Computation => self.computation.add(start, end),
+            Activity::Communication => self.communication.add(start, end),
+            Activity::Copy => self.copy.add(start, end),
+        }
+        if activity != Activity::Copy {
+            self.kernels.add(start, end);
+        }
+        self.busy.add(start, end);
     }
 
     /// The time since the last cut. Work that goes on counts in the next one. None cuts at the end of all work.
     pub fn cut(&mut self, at: Option<u64>) -> Breakdown {
-        self.advance(at.unwrap_or_else(|| self.ends.into_iter().fold(self.now, u64::max)));
-        std::mem::take(&mut self.passed)
+        let at = at.unwrap_or(self.busy.end.max(self.cut_at));
+        let total = at - std::mem::replace(&mut self.cut_at, at);
+        let (computation, kernels, busy) = (self.computation.cut(at), self.kernels.cut(at), self.busy.cut(at));
+        Breakdown {
+            computation: computation as f64,
+            communication: self.communication.cut(at) as f64,
+            exposed_communication: (kernels - computation) as f64,
+            copy: self.copy.cut(at) as f64,
+            exposed_copy: (busy - kernels) as f64,
+            idle: (total - busy) as f64,
+        }
     }
 }

@@ -89,7 +89,7 @@ fn bus_factor(name: &str, ranks: u64) -> Option<f64> {
     }
 }
 
-type Members<'a> = BTreeMap<usize, Vec<&'a Event>>;
+type Members = BTreeMap<usize, Vec<Event>>;
 type Kinds = BTreeMap<(Option<String>, String, Option<u64>), Kind>;
 
 impl Collectives {
@@ -101,7 +101,7 @@ impl Collectives {
         };
         let of_labels: Vec<_> = run.recording.labels.all.iter().map(group_of).collect();
         let mut groups = BTreeMap::<&Option<String>, Members>::new();
-        for (number, gpu) in run.gpus.iter().enumerate() {
+        for (number, gpu) in run.gpus.iter().enumerate().filter(|_| of_labels.iter().any(Option::is_some)) {
             for event in run.events_of(gpu) {
                 if let Some(group) = &of_labels[event.label_number()] {
                     groups.entry(group).or_default().entry(number).or_default().push(event);
@@ -128,10 +128,10 @@ impl Collectives {
         let Some((&first_gpu, first_events)) = members.first_key_value() else { return };
         let is_steady = |at: &usize| run.gpus[first_gpu].period_at(first_events[*at].start).phase == Phase::Steady;
         let steady: Vec<usize> = (0..first_events.len()).filter(is_steady).collect();
-        let one = |at: usize| members.iter().map(move |(&gpu, events)| (gpu, events[at]));
+        let one = |at: usize| members.iter().map(move |(&gpu, events)| (gpu, &events[at]));
         // Apart from those with a root, no rank can leave a collective before the last one has entered it.
         let is_possible = |&at: &usize| {
-            let has_root = matches!(&*plain_name(run.recording.label(first_events[at])), "broadcast" | "reduce");
+            let has_root = matches!(&*plain_name(run.recording.label(&first_events[at])), "broadcast" | "reduce");
             has_root || one(at).map(|(_, it)| it.start).max() <= one(at).map(|(_, it)| it.end).min()
         };
         let clocks_agree = members.len() == 1 || steady.iter().all(is_possible);
@@ -139,7 +139,7 @@ impl Collectives {
 
         let mut keys = BTreeMap::new();
         for at in steady {
-            let label = run.recording.label(first_events[at]);
+            let label = run.recording.label(&first_events[at]);
             let ranks = label.count("group_size");
             self.lacks_ranks |= ranks.is_some_and(|ranks| ranks > members.len() as u64);
             let key = keys.entry(first_events[at].label_number()).or_insert_with(|| {
@@ -188,7 +188,7 @@ impl Collectives {
 
 /// Whether all GPUs recorded the same collectives in the same order.
 fn are_paired(run: &Run, members: &Members) -> bool {
-    let alike = |(a, b): (&&Event, &&Event)| {
+    let alike = |(a, b): (&Event, &Event)| {
         let name = |event: &Event| run.recording.label(event).text("collective");
         a.label_number() == b.label_number() || name(a) == name(b)
     };

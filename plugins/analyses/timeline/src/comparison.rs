@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use rpc_changes::{Change, Sample};
 use rpc_plugin_api::data::Settings;
 use rpc_plugin_api::rich_views::RichView;
+use rpc_plugin_api::text::counted;
 use rpc_plugin_api::values::{Cell, Unit};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Finding, FindingKind, Row, Table, View};
 
 use crate::NAME;
 use crate::breakdown::{Breakdown, Part};
 use crate::families::{self, Share};
+use crate::kept::Kept;
 use crate::run::Run;
+use crate::typical::Typical;
 use crate::wording::{listed, time, time_evidence};
 
 /// Two runs of the same program often differ by less.
@@ -31,15 +34,27 @@ pub struct Side {
 }
 
 impl Side {
+    fn new(path: String, typical: &Typical, families: Vec<Share>, operators: Vec<Share>) -> Self {
+        let deviation = typical.steps.and_then(|steps| Some(steps.deviations?[0]));
+        let count = typical.steps.map_or(1, |steps| steps.count);
+        let total = Sample { cell: Cell::number(typical.time.total()), deviation, count };
+        Self { path, has_steps: typical.has_steps(), typical: typical.time, total, families, operators }
+    }
+
     pub fn of(path: String, run: &Run) -> Self {
-        let (cell, deviation) = (Cell::number(run.typical.total()), run.deviation(Breakdown::total));
-        Self {
-            path,
-            has_steps: run.has_steps(),
-            typical: run.typical,
-            total: Sample { cell, deviation, count: run.steady_count() },
-            families: families::by_family(run),
-            operators: families::by_operator(run),
+        Self::new(path, &run.typical, families::by_family(run), families::by_operator(run))
+    }
+
+    pub fn of_kept(path: String, kept: Kept) -> Self {
+        Self::new(path, &kept.typical, kept.families, Vec::new())
+    }
+
+    /// As in `2.00 ms over 9 steps, with a standard deviation of 10.0 µs`.
+    fn total_in_words(&self) -> String {
+        let (total, steps) = (time(self.typical.total()), counted(self.total.count, "step"));
+        match self.total.deviation {
+            Some(deviation) => format!("{total} over {steps}, with a standard deviation of {}", time(deviation)),
+            None => total,
         }
     }
 }
@@ -58,6 +73,10 @@ impl Moved {
 
 /// The largest change first. What a run lacks takes no time in it.
 fn paired(old: &[Share], new: &[Share]) -> Vec<Moved> {
+    // A run that recorded no operators would seem to have lost them all.
+    if old.is_empty() || new.is_empty() {
+        return Vec::new();
+    }
     let mut times = BTreeMap::<&str, [f64; 2]>::new();
     for (side, shares) in [old, new].into_iter().enumerate() {
         shares.iter().for_each(|share| times.entry(&share.name).or_default()[side] = share.nanoseconds);
@@ -102,10 +121,8 @@ pub fn views(number: usize, old: &Side, new: &Side, settings: &Settings) -> Vec<
     }
     let Some(change) = Change::between(&old.total, &new.total) else { return Vec::new() };
     let part = |part: Part| Moved { name: part.noun().into(), old: old.typical.of(part), new: new.typical.of(part) };
-    let (parts, families) = (Part::ALL.map(part), paired(&old.families, &new.families));
-    // A run that recorded no operators would seem to have lost them all.
-    let have_operators = !old.operators.is_empty() && !new.operators.is_empty();
-    let operators = if have_operators { paired(&old.operators, &new.operators) } else { Vec::new() };
+    let parts = Part::ALL.map(part);
+    let (families, operators) = (paired(&old.families, &new.families), paired(&old.operators, &new.operators));
 
     let whole = if old.has_steps { "A step" } else { "The run" };
     let is_real = !change.is_within_noise() && change.exceeds_percent(LEAST_PERCENT);
@@ -129,10 +146,21 @@ pub fn views(number: usize, old: &Side, new: &Side, settings: &Settings) -> Vec<
     let mut found = Finding::new(rule, FindingKind::Change, sentences.join(" "));
     found.evidence = vec![time_evidence(format!("{whole} was"), change.old), time_evidence("now", change.new)];
     found.evidence.extend(change.noise.map(|noise| time_evidence("noise", noise)));
+    found.evidence.iter_mut().for_each(|evidence| evidence.row = Some(format!("{NAME}-{number}.parts")));
 
     let mut views = vec![View { summary: true, ..view("step", &title, Body::Finding(found)) }];
     let title = if old.has_steps { "Parts of the Typical Step" } else { "Parts of the Run" };
-    views.push(view("parts", title, table("Part", &parts, settings)));
+    let mut notes = vec![format!(
+        "The baseline's add up to {}. The new ones add up to {}.",
+        old.total_in_words(),
+        new.total_in_words()
+    )];
+    notes.extend(change.noise.map(|_| {
+        "With no real change, 99 differences in 100 are smaller than the noise. It is Student's t times the \
+ standard error of the difference."
+            .to_owned()
+    }));
+    views.push(View { notes, ..view("parts", title, table("Part", &parts, settings)) });
     for (id, title, name_title, all) in
         [("families", "Kernel Families", "Family", families), ("operators", "Operators", "Operator", operators)]
     {

@@ -11,7 +11,7 @@ pub struct Share {
     pub name: String,
     pub nanoseconds: f64,
     pub launches: f64,
-    /// The short name of its kernel with the most time.
+    /// The short name of its kernel with the most time. It is empty in what was kept of a run.
     pub largest: String,
 }
 
@@ -19,10 +19,12 @@ pub struct Share {
 pub fn by(run: &Run, key: impl Fn(&Label) -> Option<String>) -> Vec<Share> {
     let labels = &run.recording.labels.all;
     let mut of_labels = vec![(0.0, 0.0); labels.len()];
-    for (event, weight) in run.steady_events() {
-        let (nanoseconds, launches) = &mut of_labels[event.label_number()];
-        *nanoseconds += event.duration() * weight;
-        *launches += weight;
+    for gpu in run.counted() {
+        for &(label, work) in &gpu.work {
+            let (nanoseconds, launches) = &mut of_labels[label];
+            *nanoseconds += work.nanoseconds as f64 * gpu.weight;
+            *launches += work.launches as f64 * gpu.weight;
+        }
     }
     let mut groups = BTreeMap::<String, (Share, BTreeMap<&str, f64>)>::new();
     for (label, (nanoseconds, launches)) in labels.iter().zip(of_labels).filter(|(_, (_, launches))| *launches > 0.0) {

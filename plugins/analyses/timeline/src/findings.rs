@@ -15,16 +15,20 @@ use crate::breakdown::Part;
 use crate::collectives::Collectives;
 use crate::families::{self, Share};
 use crate::gaps::{Cause, Gaps, Idleness, SHORT_NS};
-use crate::launches::{Launches, Lost};
+use crate::kept::Kept;
+use crate::launches::Lost;
 use crate::run::Run;
 use crate::steps::Phase;
-use crate::tables::{SECTION, basis};
+use crate::tables::{SECTION, Tables, basis, row_id};
+use crate::typical::{self, MEASURES, Typical};
 use crate::wording::{listed, time, time_evidence};
 
 /// A smaller part of the step gets no advice.
 const LEAST_PERCENT: f64 = 10.0;
 /// A smaller part is not named in the verdict.
 const LEAST_NAMED_PERCENT: f64 = 1.0;
+/// A run without steps that is idle for this long is often mostly start-up.
+const MOSTLY_PERCENT: f64 = 50.0;
 /// Steps are said to vary if the longest takes this many times the shortest.
 const VARIED: f64 = 2.0;
 /// A call that copies rarely needs longer than this to prepare.
@@ -35,10 +39,9 @@ const RECORD_TRACE: &str = "rpc profile --name NAME --trace-only -- APPLICATION"
 
 pub struct Findings<'a> {
     pub workload: &'a Workload,
-    pub run: &'a Run,
-    pub gaps: &'a Gaps,
-    pub launches: &'a Launches,
-    pub collectives: &'a Collectives,
+    pub tables: &'a Tables,
+    pub typical: &'a Typical,
+    pub lost: Option<Lost>,
     /// The user asked for this analysis, so its findings are the report, and not its summary.
     pub in_full: bool,
 }
@@ -50,15 +53,15 @@ pub fn no_timeline(reason: &str) -> RichView {
     View::new(NAME, format!("This recording has no timeline: {reason}"), SECTION, Body::Finding(found)).into()
 }
 
-fn percent_evidence(label: &str, percent: f64) -> Evidence {
-    Evidence::new(label, Cell::number(percent), Some(Unit::percent()))
+fn in_row(table: &str, row: usize, evidence: Evidence) -> Evidence {
+    Evidence { row: row_id(table, row), ..evidence }
 }
 
 fn remedy(cause: Cause, place: Option<&str>) -> &'static str {
     match (cause, place) {
         (Cause::HostLate, Some(call)) if call.contains("Malloc") || call.contains("Free") => {
-            "Keep memory allocated from step to step. In PyTorch, do not call empty_cache(), and check whether the \
-             allocator runs out of memory and has to free its cache."
+            "Keep memory allocated from step to step. In PyTorch, do not call empty_cache() or turn the allocator's \
+             cache off, and check whether it runs out of memory and has to free that cache."
         }
         (Cause::HostLate, Some(call)) if call.contains("Launch") || call.contains("ModuleLoad") => {
             "A launch this slow usually loads its kernel's code. Warm up before you record."
@@ -88,16 +91,62 @@ fn remedy(cause: Cause, place: Option<&str>) -> &'static str {
 }
 
 impl Findings<'_> {
-    pub fn all(&self, families: &[Share]) -> Vec<RichView> {
-        let mut views = vec![self.verdict(families)];
-        views.extend(self.launches.lost.as_ref().map(|lost| self.lost_kernels(lost)));
-        let advice =
-            [self.communication(), self.late_rank(), self.idleness(), self.copies(), self.slow_steps()].into_iter();
-        let mut advice: Vec<RichView> = advice.flatten().collect();
+    /// The findings, and the tables that only they cite.
+    pub fn of_run(&self, run: &Run, families: &[Share], gaps: &Gaps, collectives: &Collectives) -> Vec<RichView> {
+        let start_up = run.in_phase(Phase::StartUp).0.total();
+        let mut detail = basis(run);
+        if start_up > 0.0 {
+            detail += &format!(" It leaves out the first {}.", time(start_up));
+        }
+        let totals = || run.counted().flat_map(|gpu| gpu.steady()).map(|period| period.time.total());
+        let (shortest, longest) = (totals().fold(f64::MAX, f64::min), totals().fold(0.0, f64::max));
+        if run.has_steps() && longest >= VARIED * shortest {
+            detail += &format!(" The steps vary from {} to {}.", time(shortest), time(longest));
+        }
+        let whole = match self.typical.steps {
+            None if start_up > 0.0 => "after its start-up, the run",
+            None if self.percent(Part::Idle) >= MOSTLY_PERCENT => "with any start-up in it, the run",
+            Some(steps) if steps.count == 1 => "the only usable step",
+            _ => self.whole(),
+        };
+        let mut views = Vec::new();
+        let advice = [
+            self.communication(!collectives.waiting.is_empty()),
+            self.late_rank(run, collectives),
+            self.idleness(run, gaps),
+            self.copies(run, &mut views),
+            self.slow_steps(run, &mut views),
+        ];
+        let mut advice: Vec<RichView> = advice.into_iter().flatten().collect();
         let at_stake = |view: &RichView| view.wall_gain.as_ref().map_or(0.0, |gain| gain.percent_of_wall_time);
         advice.sort_by(|a, b| at_stake(b).total_cmp(&at_stake(a)));
-        views.extend(advice);
+        views.extend(self.verdict_and_doubts(whole, detail, families).into_iter().chain(advice));
         views
+    }
+
+    pub fn of_kept(&self, kept: &Kept) -> Vec<RichView> {
+        let mut views = self.verdict_and_doubts(self.whole(), kept.basis.clone(), &kept.families);
+        views.extend(self.communication(false));
+        views
+    }
+
+    fn verdict_and_doubts(&self, whole: &str, basis: String, families: &[Share]) -> Vec<RichView> {
+        let lost = self.lost.iter();
+        let mut views: Vec<RichView> = lost.clone().map(|lost| self.tables.missing(lost)).collect();
+        views.push(self.verdict(whole, basis, families));
+        views.extend(lost.map(|lost| self.lost_kernels(lost)));
+        views
+    }
+
+    /// Points to the row of the typical step that holds it.
+    fn of_part(&self, measure: Option<Part>, evidence: Evidence) -> Evidence {
+        in_row(self.typical.table_id(), MEASURES.iter().position(|it| *it == measure).unwrap_or(0), evidence)
+    }
+
+    fn time_of_part(&self, label: &str, measure: Option<Part>) -> Evidence {
+        let mut evidence = self.of_part(measure, time_evidence(label, self.typical.time.measure(measure)));
+        evidence.reading.metric = Some(typical::metric(measure).name);
+        evidence
     }
 
     fn view(&self, title: String, finding: Finding) -> View {
@@ -106,11 +155,11 @@ impl Findings<'_> {
     }
 
     fn whole(&self) -> &'static str {
-        if self.run.has_steps() { "a step" } else { "the run" }
+        self.typical.noun()
     }
 
     fn percent(&self, part: Part) -> f64 {
-        self.run.typical.percent(self.run.typical.of(part))
+        self.typical.percent(part)
     }
 
     fn details_command(&self) -> Option<String> {
@@ -124,53 +173,47 @@ impl Findings<'_> {
     }
 
     fn with_gain(&self, view: View, nanoseconds: f64, condition: &str) -> RichView {
-        let (typical, whole) = (&self.run.typical, self.whole());
+        let (typical, whole) = (&self.typical.time, self.whole());
         let model = format!("{condition}, {whole} would take {}.", time((typical.total() - nanoseconds).max(0.0)));
         view.with_wall_gain(typical.percent(nanoseconds).min(100.0), model)
     }
 
-    fn verdict(&self, families: &[Share]) -> RichView {
-        let (run, typical) = (self.run, &self.run.typical);
+    fn verdict(&self, whole: &str, mut detail: String, families: &[Share]) -> RichView {
+        let typical = &self.typical.time;
         let mut parts = Part::ALL;
         parts.sort_by(|a, b| typical.of(*b).total_cmp(&typical.of(*a)));
         let (rule, lead) = match parts[0] {
-            _ if self.launches.lost.is_some() => ("incomplete-timeline", "Kernels are missing from this trace"),
+            _ if self.lost.is_some() => ("incomplete-timeline", "Kernels are missing from this trace"),
             Part::Computation => ("bound-by-kernels", "Bound by kernels"),
             Part::ExposedCommunication => ("bound-by-communication", "Bound by communication"),
             Part::ExposedCopy => ("bound-by-copies", "Bound by copies"),
             Part::Idle => ("bound-by-idle-time", "The GPU mostly waits"),
         };
-        let named = parts.into_iter().filter(|&part| self.percent(part) >= LEAST_NAMED_PERCENT);
+        let named =
+            parts.into_iter().filter(|&part| part == Part::Computation || self.percent(part) >= LEAST_NAMED_PERCENT);
         let split = listed(named.map(|part| format!("{} of {}", time(typical.of(part)), part.noun())));
-        let start_up = run.in_phase(Phase::StartUp).0.total();
-        let whole = match (run.has_steps(), run.steady_count()) {
-            (false, _) if start_up > 0.0 => "after its start-up, the run",
-            (true, 1) => "the only usable step",
-            _ => self.whole(),
-        };
         let title = format!("{lead}: {whole} takes {}, with {split}", time(typical.total()));
 
-        let mut detail = basis(run);
-        if start_up > 0.0 {
-            detail += &format!(" It leaves out the first {}.", time(start_up));
-        }
-        let totals = || run.counted().flat_map(|gpu| gpu.steady()).map(|period| period.time.total());
-        let (shortest, longest) = (totals().fold(f64::MAX, f64::min), totals().fold(0.0, f64::max));
-        if run.has_steps() && longest >= VARIED * shortest {
-            detail += &format!(" The steps vary from {} to {}.", time(shortest), time(longest));
-        }
         let mut command = self.details_command();
         if rule == "bound-by-kernels" {
             let computing = || families.iter().filter(|it| ![KernelTraits::COMMUNICATION, "copy"].contains(&&*it.name));
             let all: f64 = computing().map(|family| family.nanoseconds).sum();
             let share = |family: &Share| format!("{} ({:.0}%)", family.name, 100.0 * family.nanoseconds / all);
-            detail += &format!(" The largest families are {}.", listed(computing().take(FAMILIES_NAMED).map(share)));
-            command = self.workload.counter_columns().is_empty().then(|| COUNT_TOP_KERNELS.to_owned());
-        } else if self.launches.lost.is_none() {
+            if all > 0.0 {
+                detail +=
+                    &format!(" The largest families are {}.", listed(computing().take(FAMILIES_NAMED).map(share)));
+            }
+            if self.workload.is_of_other_vendor() {
+                detail += " To see why they take their time, use the kernel profiler of this GPU's vendor.";
+            } else {
+                command = self.workload.counter_columns().is_empty().then(|| COUNT_TOP_KERNELS.to_owned());
+            }
+        } else if self.lost.is_none() {
             detail += &format!(" Faster kernels can save at most {:.0}% of it.", self.percent(Part::Computation));
         }
-        let mut evidence = vec![time_evidence(if run.has_steps() { "Step" } else { "Run" }, typical.total())];
-        evidence.extend(Part::ALL.map(|part| percent_evidence(part.title(), self.percent(part))));
+        let mut evidence = vec![self.time_of_part(if self.typical.has_steps() { "Step" } else { "Run" }, None)];
+        let share = |part: Part| Evidence::new(part.title(), Cell::number(self.percent(part)), Some(Unit::percent()));
+        evidence.extend(Part::ALL.map(|part| self.of_part(Some(part), share(part))));
         self.view(title, Finding { evidence, command, ..Finding::new(rule, FindingKind::Verdict, detail) }).into()
     }
 
@@ -183,15 +226,15 @@ impl Findings<'_> {
         let detail = "Their time counts as idle here, and is in no kernel's total. Do not trust the idle time, or the \
                       ranking of kernels.";
         let finding = Finding {
-            evidence: vec![Evidence::new("Launches Without Kernels", Cell::count(*count as u64), None)],
+            evidence: vec![in_row("missing", 0, Evidence::new("Launches Without Kernels", Cell::count(*count), None))],
             advice: Some(advice.into()),
             ..Finding::new("launches-without-kernels", FindingKind::DataWarning, detail)
         };
         self.view(format!("No kernel was recorded for {count} of {}", counted(of, noun)), finding).into()
     }
 
-    fn communication(&self) -> Option<RichView> {
-        let typical = &self.run.typical;
+    fn communication(&self, are_waits_known: bool) -> Option<RichView> {
+        let typical = &self.typical.time;
         let exposed = typical.exposed_communication;
         if self.percent(Part::ExposedCommunication) < LEAST_PERCENT {
             return None;
@@ -201,9 +244,9 @@ impl Findings<'_> {
         let mut detail =
             format!("Computation hides {:.0}% of the communication.", 100.0 * hidden / typical.communication);
         let mut advice = String::new();
-        if self.collectives.waiting.is_empty() {
+        if !are_waits_known {
             detail += " A collective's time includes waiting for the other ranks, which this recording cannot show.";
-            advice += "Analyze all ranks together, to see whether one is late. ";
+            advice += "Analyze the traces of all ranks together, to see whether one is late. ";
         }
         advice += if idle_computation < exposed / 2.0 {
             "There is too little computation to hide it, so communicate less: use a larger batch, accumulate \
@@ -212,17 +255,16 @@ impl Findings<'_> {
             "Overlap it with computation: start each collective early, on a stream of its own."
         };
         let evidence = vec![
-            time_evidence("Exposed", exposed),
-            time_evidence("All Communication", typical.communication),
-            time_evidence("Computation", typical.computation),
+            self.time_of_part("Exposed", Some(Part::ExposedCommunication)),
+            self.of_part(Some(Part::ExposedCommunication), time_evidence("All Communication", typical.communication)),
+            self.time_of_part("Computation", Some(Part::Computation)),
         ];
         let title = format!("Nothing hides {} of communication in {}", time(exposed), self.whole());
         let view = self.advice("exposed-communication", title, detail, evidence, &advice);
         Some(self.with_gain(view, exposed, "If all of it were hidden or gone"))
     }
 
-    fn late_rank(&self) -> Option<RichView> {
-        let (run, waiting) = (self.run, &self.collectives.waiting);
+    fn late_rank(&self, run: &Run, Collectives { waiting, .. }: &Collectives) -> Option<RichView> {
         let mut caused = BTreeMap::<usize, f64>::new();
         for (&gpu, own) in waiting {
             for (&late, nanoseconds) in &own.waited_for {
@@ -234,17 +276,23 @@ impl Findings<'_> {
         // Ranks that take turns at being late have no straggler among them.
         let is_mostly_one = wait >= 0.75 * all;
         // Waiting behind computation costs nothing.
-        let at_stake = wait.min(run.typical.exposed_communication);
-        if !is_mostly_one || run.typical.percent(at_stake) < LEAST_PERCENT / 2.0 {
+        let at_stake = wait.min(run.typical.time.exposed_communication);
+        if !is_mostly_one || run.typical.time.percent(at_stake) < LEAST_PERCENT / 2.0 {
             return None;
         }
         let (name, own) = (run.name_of(&run.gpus[late]), waiting.get(&late)?);
-        let detail =
-            format!("It was the last to arrive at {} of {}.", own.last, counted(own.collectives, "collective"));
+        let detail = format!(
+            "It was the last to arrive at {} of {}. The mean wait is the time that a GPU waits for it in {}, averaged \
+ over all GPUs.",
+            own.last,
+            counted(own.collectives, "collective"),
+            self.whole()
+        );
         let advice = "Compare its steps with another rank's. More computation means uneven work or a slower GPU, and \
                       more idle time a slower host.";
         let title = format!("The other ranks wait for {name}");
-        let view = self.advice("late-rank", title, detail, vec![time_evidence("Mean Wait", wait)], advice);
+        let evidence = vec![Evidence { row: Some(format!("{NAME}.waits")), ..time_evidence("Mean Wait", wait) }];
+        let view = self.advice("late-rank", title, detail, evidence, advice);
         Some(self.with_gain(view, at_stake, "If its extra work were shared by all ranks"))
     }
 
@@ -264,21 +312,21 @@ impl Findings<'_> {
         }
     }
 
-    fn idleness(&self) -> Option<RichView> {
-        let (idle, main) = (self.run.typical.idle, self.gaps.causes.first()?);
-        if self.percent(Part::Idle) < LEAST_PERCENT || self.launches.lost.is_some() {
+    fn idleness(&self, run: &Run, gaps: &Gaps) -> Option<RichView> {
+        let (idle, main) = (self.typical.time.idle, gaps.causes.first()?);
+        if self.percent(Part::Idle) < LEAST_PERCENT || self.lost.is_some() {
             return None;
         }
         let extent = if main.nanoseconds >= idle / 2.0 { "mostly" } else { "partly" };
         let title =
             format!("The GPU is idle for {} of {}, {extent} {}", time(idle), self.whole(), self.idle_cause(main));
         let mut detail = String::from("Tracing slows the host, so the GPU may be less idle without it.");
-        if self.run.recording.has(Category::PythonFrame) {
+        if run.recording.has(Category::PythonFrame) {
             detail += " Recording Python's frames slows it most.";
         }
         let place = main.place.as_ref().filter(|(_, own)| *own >= main.nanoseconds / 2.0);
         let mut advice = remedy(main.cause, place.map(|(place, _)| place.as_str())).to_owned();
-        if main.cause == Cause::UnknownLong && self.run.recording.has(Category::RuntimeCall) {
+        if main.cause == Cause::UnknownLong && run.recording.has(Category::RuntimeCall) {
             advice = "The trace has the host's calls, but not those that end these gaps. Record again without filters."
                 .into();
         }
@@ -286,35 +334,38 @@ impl Findings<'_> {
             advice += " The GPU copies nothing in that time, so the call may instead wait for something that happens \
                        once, or that the trace lacks.";
         }
-        if !self.run.has_steps() && matches!(main.cause, Cause::HostLate | Cause::UnknownLong) {
-            advice += " If this is start-up, record more iterations, or name the kernel or range that begins each with \
-                       -O timeline.step=TEXT.";
+        if !run.has_steps() && matches!(main.cause, Cause::HostLate | Cause::UnknownLong) {
+            let first = "No steps were found, so this may be start-up. If so, record more iterations, or name the \
+                         kernel or range that begins each with -O timeline.step=TEXT. ";
+            advice.insert_str(0, first);
         }
-        let notable = self.gaps.causes.iter().filter(|it| it.nanoseconds >= idle / 20.0);
-        let evidence = notable.map(|it| time_evidence(it.cause.title(), it.nanoseconds)).collect();
+        let notable = gaps.causes.iter().enumerate().filter(|(_, it)| it.nanoseconds >= idle / 20.0);
+        let evidence =
+            notable.map(|(at, it)| in_row("idle", at, time_evidence(it.cause.title(), it.nanoseconds))).collect();
         Some(self.with_gain(self.advice("gpu-idle", title, detail, evidence, &advice), idle, "If the GPU never waited"))
     }
 
-    fn copies(&self) -> Option<RichView> {
+    fn copies(&self, run: &Run, tables: &mut Vec<RichView>) -> Option<RichView> {
         if self.percent(Part::ExposedCopy) < LEAST_PERCENT {
             return None;
         }
-        let (exposed, directions) = (self.run.typical.exposed_copy, families::by_direction(self.run));
+        let (exposed, directions) = (self.typical.time.exposed_copy, families::by_direction(run));
+        tables.push(self.tables.copies(self.typical, &directions));
         let advice = match directions.first() {
             Some(most) if most.name.contains("host") => {
                 "Keep the data on the GPU, or copy it from pinned memory on another stream while kernels run."
             }
             _ => "Work in place or on views instead of copying, or copy on another stream while kernels run.",
         };
-        let evidence =
-            directions.iter().take(FAMILIES_NAMED).map(|it| time_evidence(&it.name, it.nanoseconds)).collect();
+        let largest = directions.iter().take(FAMILIES_NAMED).enumerate();
+        let evidence = largest.map(|(at, it)| in_row("copies", at, time_evidence(&it.name, it.nanoseconds))).collect();
         let title = format!("Nothing hides {} of copies in {}", time(exposed), self.whole());
         let view = self.advice("exposed-copies", title, "No kernel runs during them.".into(), evidence, advice);
         Some(self.with_gain(view, exposed, "If all of them were hidden or gone"))
     }
 
-    fn slow_steps(&self) -> Option<RichView> {
-        let (run, typical) = (self.run, &self.run.typical);
+    fn slow_steps(&self, run: &Run, tables: &mut Vec<RichView>) -> Option<RichView> {
+        let typical = &self.typical.time;
         let ((slow, count), (steady, _)) = (run.in_phase(Phase::Slow), run.in_phase(Phase::Steady));
         let excess = |part: &Part| slow.of(*part) - count * typical.of(*part);
         let lost: f64 = Part::ALL.iter().map(excess).sum();
@@ -323,15 +374,26 @@ impl Findings<'_> {
             return None;
         }
         let part = Part::ALL.into_iter().max_by(|a, b| excess(a).total_cmp(&excess(b)))?;
-        let periods = run.counted().flat_map(|gpu| &gpu.periods).filter(|period| period.phase == Phase::Slow);
-        let slowest = periods.max_by(|a, b| a.time.total().total_cmp(&b.time.total()))?;
+        let periods = run.counted().flat_map(|gpu| gpu.periods.iter().map(move |period| (gpu, period)));
+        let mut periods: Vec<_> = periods.filter(|(_, period)| period.phase == Phase::Slow).collect();
+        periods.sort_by(|a, b| b.1.time.total().total_cmp(&a.1.time.total()));
+        let (slowest, step) = periods.first().and_then(|(_, period)| Some((period.time.total(), period.step?)))?;
+        tables.push(self.tables.slowest_steps(run, &periods));
         let title = format!("{} cost {} extra, mostly {}", counted(count.ceil(), "slow step"), time(lost), part.noun());
         let evidence = vec![
-            time_evidence(format!("Step {}", slowest.step?), slowest.time.total()),
-            time_evidence("Typical Step", typical.total()),
+            in_row("slow", 0, time_evidence(format!("Step {step}"), slowest)),
+            self.time_of_part("Typical Step", None),
         ];
-        let advice =
-            "Look for what happens only then, such as logging, a checkpoint, garbage collection or a recompilation.";
+        let rare_work = "such as logging, a checkpoint, garbage collection or a recompilation";
+        let advice = &match part {
+            Part::Computation => {
+                format!("They compute more, or more slowly. --step {step} shows the slowest one's kernels.")
+            }
+            Part::ExposedCommunication => {
+                format!("Another rank may be late in them. Look for what it does only then, {rare_work}.")
+            }
+            _ => format!("Look for what happens only then, {rare_work}."),
+        };
         let view = self.advice("slow-steps", title, "They are not part of the typical step.".into(), evidence, advice);
         Some(view.with_wall_gain(percent.min(100.0), "If they took as long as the typical step. Start-up is left out."))
     }

@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use rpc_ancestry::texts_of;
+use rpc_plugin_api::Slice;
 use rpc_plugin_api::timeline::Category;
-use rpc_plugin_api::{Slice, Workload};
 use rustc_hash::FxHashMap;
 
 use crate::TIMELINE;
+use crate::recording::{Event, Launch};
 use crate::run::Run;
 use crate::steps::Phase;
 
@@ -44,12 +45,25 @@ impl Cause {
             Self::UnknownLong => "launch not recorded",
         }
     }
+
+    pub fn definition(self) -> &'static str {
+        match self {
+            Self::HostLate => "the next work was not launched yet, and the gap is 200 µs or longer",
+            Self::Synchronisation => "the host was waiting for the GPU, so the queue ran empty",
+            Self::Copy => "the host was in a call that copies, so the queue ran empty",
+            Self::LaunchRate => "the next work was not launched yet, and the gap is under 200 µs",
+            Self::Queued => "the next work had been launched before the gap began",
+            Self::UnknownShort => "the gap is under 200 µs, and the trace lacks the launch of the next work",
+            Self::UnknownLong => "the gap is 200 µs or longer, and the trace lacks the launch of the next work",
+        }
+    }
 }
 
 /// A slice that covers half of a gap: the outermost call, which is the application's, or the innermost operator.
 #[derive(Clone, Copy)]
 struct Cover {
-    duration: u64,
+    /// Only to tell which of two lies in the other. There can be millions, so it is narrow.
+    duration: f32,
     name: u32,
 }
 
@@ -57,7 +71,6 @@ struct Cover {
 struct Gap {
     start: u64,
     end: u64,
-    gpu: u32,
     /// The label of the work that ends it.
     next: u32,
     /// The launching thread, where the host is to blame.
@@ -105,39 +118,76 @@ pub struct Gaps {
     pub causes: Vec<Idleness>,
 }
 
-/// Adds gaps up by cause and by the number of their place's name, and keeps the largest.
-struct Tally<'a> {
-    run: &'a Run,
+/// The largest of some gaps.
+struct Largest {
+    gaps: Vec<Gap>,
     top_count: usize,
-    sums: BTreeMap<(Cause, Option<u32>), (f64, f64)>,
-    largest: Vec<Gap>,
-    /// A gap must be longer than this to be among the largest.
+    /// A gap must be longer than this to be among them.
     to_beat: u64,
 }
 
-impl Tally<'_> {
-    fn add(&mut self, gap: Gap, phase: Phase) {
-        let weight = self.run.gpus[gap.gpu as usize].weight;
-        if phase == Phase::Steady && weight > 0.0 {
-            let place = gap.call.or(gap.operator).map(|cover| cover.name);
-            let (nanoseconds, count) = self.sums.entry((gap.cause, place)).or_default();
-            *nanoseconds += gap.duration() as f64 * weight;
-            *count += weight;
-        }
+impl Largest {
+    #[inline(never)]
+    fn add(&mut self, gap: Gap) {
         if gap.duration() > self.to_beat {
-            self.largest.push(gap);
-            if self.largest.len() / 2 > self.top_count {
-                self.keep_largest();
-                self.to_beat = self.largest.last().map_or(0, Gap::duration);
+            self.gaps.push(gap);
+            if self.gaps.len() / 2 > self.top_count {
+                self.gaps.sort_by_key(|gap| (u64::MAX - gap.duration(), gap.start));
+                self.gaps.truncate(self.top_count);
+                self.to_beat = self.gaps.last().map_or(0, Gap::duration);
             }
         }
     }
+}
 
-    fn keep_largest(&mut self) {
-        self.largest.sort_by_key(|gap| (u64::MAX - gap.duration(), gap.start));
-        self.largest.truncate(self.top_count);
+/// The causes that need nothing of the host but the launch.
+const PLAIN_CAUSES: [Cause; 3] = [Cause::Queued, Cause::UnknownShort, Cause::UnknownLong];
+
+/// One GPU's gaps after its start-up.
+pub struct GapLog {
+    /// The nanoseconds and the count of the steady gaps with each of [`PLAIN_CAUSES`].
+    plain: [(u64, u64); 3],
+    largest_plain: Largest,
+    /// Their causes are yet to be found.
+    of_host: Vec<Gap>,
+}
+
+impl GapLog {
+    pub fn keeping(top_count: usize) -> Self {
+        let largest_plain = Largest { gaps: Vec::new(), top_count, to_beat: 0 };
+        Self { plain: Default::default(), largest_plain, of_host: Vec::new() }
+    }
+
+    /// Room that stays unused takes no memory, unlike outgrown room.
+    pub fn make_room(&mut self, launches: usize) {
+        self.of_host.reserve(launches);
+    }
+
+    /// The gap from `start` until the `next` work, which has this launch.
+    #[inline(always)]
+    pub fn add(&mut self, start: u64, next: &Event, launch: Option<&Launch>, is_steady: bool) {
+        let (end, next) = (next.start, next.label_number() as u32);
+        let gap = |cause, track| Gap { start, end, next, track, cause, call: None, operator: None };
+        let plain = match launch {
+            Some(launch @ Launch { call: Some(_), .. }) if launch.end > start => {
+                return self.of_host.push(gap(Cause::HostLate, launch.track));
+            }
+            Some(Launch { call: Some(_), .. }) => 0,
+            _ if end - start < SHORT_NS => 1,
+            _ => 2,
+        };
+        if is_steady {
+            let (nanoseconds, count) = &mut self.plain[plain];
+            (*nanoseconds, *count) = (*nanoseconds + (end - start), *count + 1);
+        }
+        if end - start > self.largest_plain.to_beat {
+            self.largest_plain.add(gap(PLAIN_CAUSES[plain], 0));
+        }
     }
 }
+
+/// The nanoseconds and the count of the typical step's gaps, by cause and by the number of their place's name.
+type Sums = BTreeMap<(Cause, Option<u32>), (f64, f64)>;
 
 /// The cause that a call of this name stands for, if it makes the host wait for the GPU.
 fn blocking_cause(call: &str) -> Option<Cause> {
@@ -149,7 +199,8 @@ fn blocking_cause(call: &str) -> Option<Cause> {
 }
 
 /// Finds what the launching thread did in each of the host's gaps, in one pass over the host's slices.
-fn explain(workload: &Workload, run: &Run, gaps: &mut [Gap]) {
+fn explain(run: &Run, gaps: &mut [&mut Gap]) {
+    let workload = run.recording.workload;
     gaps.sort_unstable_by_key(|gap| (gap.track, gap.middle()));
     let mut calls = FxHashMap::<u32, String>::default();
     let mut blocking: Vec<(u32, u64, u64, u32)> = Vec::new();
@@ -169,6 +220,7 @@ fn explain(workload: &Workload, run: &Run, gaps: &mut [Gap]) {
             if duration < SHORT_NS / 2 {
                 continue;
             }
+            let duration = duration as f32;
             let first = gaps.partition_point(|gap| (gap.track, gap.middle()) < (track, start));
             for gap in gaps[first..].iter_mut().take_while(|gap| (gap.track, gap.middle()) <= (track, end)) {
                 let covers = end.min(gap.end) - start.max(gap.start) >= gap.duration() / 2;
@@ -185,7 +237,7 @@ fn explain(workload: &Workload, run: &Run, gaps: &mut [Gap]) {
         let next = blocking.get(blocking.partition_point(|&(track, end, ..)| (track, end) < (gap.track, gap.start)));
         let drained = next.filter(|&&(track, end, start, _)| track == gap.track && start < gap.start && end <= gap.end);
         if let Some(&(_, end, start, name)) = drained.filter(|_| gap.call.is_none() && gap.duration() < REFILL_NS) {
-            gap.call = Some(Cover { duration: end - start, name });
+            gap.call = Some(Cover { duration: (end - start) as f32, name });
         }
         let is_short = gap.duration() < SHORT_NS;
         gap.cause = match gap.call.map(|call| name_of(call.name)) {
@@ -201,49 +253,46 @@ fn explain(workload: &Workload, run: &Run, gaps: &mut [Gap]) {
 }
 
 impl Gaps {
-    pub fn find(workload: &Workload, run: &Run, top_count: usize) -> Self {
-        let mut tally = Tally { run, top_count, sums: BTreeMap::new(), largest: Vec::new(), to_beat: 0 };
-        let mut of_host = Vec::new();
-        for (number, gpu) in (0..).zip(&run.gpus) {
-            // A step begins with work, so the gap before that work is the previous step's.
-            let (mut reached, mut phase) = (gpu.periods[0].start, Phase::StartUp);
-            for (period, events) in run.periods_of(gpu) {
-                for event in events {
-                    if event.start > reached && phase != Phase::StartUp {
-                        let launch = run.recording.launch(event).filter(|launch| launch.call.is_some());
-                        let cause = match launch {
-                            Some(launch) if launch.end > reached => Cause::HostLate,
-                            Some(_) => Cause::Queued,
-                            None if event.start - reached < SHORT_NS => Cause::UnknownShort,
-                            None => Cause::UnknownLong,
-                        };
-                        let (start, end, next) = (reached, event.start, event.label_number() as u32);
-                        let track = launch.map_or(0, |launch| launch.track);
-                        let gap = Gap { start, end, gpu: number, next, track, cause, call: None, operator: None };
-                        if cause == Cause::HostLate { of_host.push(gap) } else { tally.add(gap, phase) }
-                    }
-                    (reached, phase) = (reached.max(event.end), period.phase);
-                }
-            }
-        }
+    /// It uses up the logs of the run's GPUs.
+    pub fn find(run: &mut Run, top_count: usize) -> Self {
+        let mut logs: Vec<GapLog> =
+            run.gpus.iter_mut().map(|gpu| std::mem::replace(&mut gpu.gaps, GapLog::keeping(0))).collect();
+        let mut of_host: Vec<&mut Gap> = logs.iter_mut().flat_map(|log| &mut log.of_host).collect();
         if !of_host.is_empty() {
-            explain(workload, run, &mut of_host);
+            explain(run, &mut of_host);
         }
-        for gap in of_host {
-            tally.add(gap, run.gpus[gap.gpu as usize].period_at(gap.start).phase);
+        let (mut sums, mut largest) = (Sums::new(), Vec::new());
+        for (number, (gpu, GapLog { plain, largest_plain, of_host })) in run.gpus.iter().zip(logs).enumerate() {
+            let mut add = |key, (nanoseconds, count): (u64, u64)| {
+                if count > 0 && gpu.weight > 0.0 {
+                    let sum = sums.entry(key).or_default();
+                    *sum = (sum.0 + nanoseconds as f64 * gpu.weight, sum.1 + count as f64 * gpu.weight);
+                }
+            };
+            PLAIN_CAUSES.into_iter().zip(plain).for_each(|(cause, sum)| add((cause, None), sum));
+            let mut own_largest = Largest { to_beat: 0, ..largest_plain };
+            for gap in of_host {
+                if gpu.period_at(gap.start).phase == Phase::Steady {
+                    add((gap.cause, gap.call.or(gap.operator).map(|cover| cover.name)), (gap.duration(), 1));
+                }
+                own_largest.add(gap);
+            }
+            largest.extend(own_largest.gaps.into_iter().map(|gap| (number, gap)));
         }
-        tally.keep_largest();
-        Self::in_words(workload, &tally)
+        largest.sort_by_key(|(_, gap)| (u64::MAX - gap.duration(), gap.start));
+        largest.truncate(top_count);
+        Self::in_words(run, &sums, &largest)
     }
 
-    fn in_words(workload: &Workload, Tally { run, sums, largest, .. }: &Tally) -> Self {
-        let of_largest = largest.iter().flat_map(|gap| [gap.call, gap.operator]).flatten().map(|cover| cover.name);
-        let texts = texts_of(workload, TIMELINE, sums.keys().filter_map(|&(_, place)| place).chain(of_largest));
+    fn in_words(run: &Run, sums: &Sums, largest: &[(usize, Gap)]) -> Self {
+        let of_largest = largest.iter().flat_map(|(_, gap)| [gap.call, gap.operator]).flatten().map(|cover| cover.name);
+        let names = sums.keys().filter_map(|&(_, place)| place).chain(of_largest);
+        let texts = texts_of(run.recording.workload, TIMELINE, names);
         let text = |name: u32| rpc_markers::parse(texts.get(&name).map_or("", String::as_str)).name.into_owned();
-        let large = |gap: &Gap| {
+        let large = |(gpu, gap): &(usize, Gap)| {
             let places = [gap.call, gap.operator].into_iter().flatten().map(|cover| text(cover.name));
             LargeGap {
-                gpu: gap.gpu as usize,
+                gpu: *gpu,
                 start: gap.start,
                 nanoseconds: gap.duration() as f64,
                 cause: gap.cause,

@@ -4,6 +4,7 @@
 
 use rpc_ancestry::{Ancestry, texts_of};
 use rpc_plugin_api::classes::KernelTraits;
+use rpc_plugin_api::gpu_work::WorkKind;
 use rpc_plugin_api::timeline::{Argument, ArgumentValue, Category};
 use rpc_plugin_api::{Slice, Workload};
 use rustc_hash::FxHashMap;
@@ -52,30 +53,36 @@ impl Label {
     }
 }
 
+/// By a kind of work and the operator that launched it, the number of its label. Without an operator, that is the
+/// kind's own number.
+type WithinOperators = FxHashMap<(u32, u32), u32>;
+
 pub struct Labels {
     pub all: Vec<Label>,
     pub operators: Vec<String>,
+    within_operators: WithinOperators,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
-    category: u8,
-    name: u32,
-    short_name: u32,
-    operator: Option<u32>,
-    arguments: Option<u32>,
+impl Labels {
+    pub fn within_operator(&self, kind: u32, operator: u32) -> u32 {
+        self.within_operators.get(&(kind, operator)).copied().unwrap_or(kind)
+    }
 }
 
-/// Numbers the distinct labels while the slices are read, and fetches their texts at the end.
+/// Numbers the distinct labels while the launches are read, and fetches their texts at the end.
 #[derive(Default)]
 pub struct Labeller {
-    keys: Vec<Key>,
-    numbers: FxHashMap<Key, u32>,
+    keys: Vec<(WorkKind, Option<u32>)>,
+    within_operators: WithinOperators,
     operators: Vec<String>,
     operator_numbers: FxHashMap<String, u32>,
 }
 
 impl Labeller {
+    pub fn of(kinds: Vec<WorkKind>) -> Self {
+        Self { keys: kinds.into_iter().map(|kind| (kind, None)).collect(), ..Self::default() }
+    }
+
     /// For the id of each slice that is an operator, the number of its name. A framework's marker ranges count too.
     pub fn operators_among(&mut self, workload: &Workload, ancestry: &Ancestry) -> FxHashMap<u32, u32> {
         let marked = || ancestry.slices().filter(|it| matches!(it.category, Category::Operator | Category::Range));
@@ -95,13 +102,11 @@ impl Labeller {
         marked().filter_map(numbered).collect()
     }
 
-    pub fn number(&mut self, slice: &Slice, operator: Option<u32>) -> u32 {
-        let Slice { name, short_name, arguments, .. } = *slice;
-        let key = Key { category: slice.category as u8, name, short_name, operator, arguments };
-        *self.numbers.entry(key).or_insert_with(|| {
-            self.keys.push(key);
+    pub fn add(&mut self, kind: u32, operator: u32) {
+        self.within_operators.entry((kind, operator)).or_insert_with(|| {
+            self.keys.push((self.keys[kind as usize].0, Some(operator)));
             self.keys.len() as u32 - 1
-        })
+        });
     }
 
     pub fn finish(self, workload: &Workload) -> Labels {
@@ -112,41 +117,42 @@ impl Labeller {
             numbers
         };
         let mut of_names = FxHashMap::default();
-        for numbers in distinct(&mut self.keys.iter().map(|key| key.name)).chunks(NAMES_AT_ONCE) {
+        for numbers in distinct(&mut self.keys.iter().map(|(key, _)| key.name)).chunks(NAMES_AT_ONCE) {
             let names: Vec<String> = workload.texts(TIMELINE, numbers).collect();
             of_names.extend(numbers.iter().copied().zip(workload.kernel_traits(&names)));
         }
-        let lists = distinct(&mut self.keys.iter().filter_map(|key| key.arguments));
+        let lists = distinct(&mut self.keys.iter().filter_map(|(key, _)| key.arguments));
         let lists: FxHashMap<_, _> = lists.iter().copied().zip(workload.slice_arguments(TIMELINE, &lists)).collect();
-        let short_names = texts_of(workload, TIMELINE, self.keys.iter().map(|key| key.short_name));
+        let short_names = texts_of(workload, TIMELINE, self.keys.iter().map(|(key, _)| key.short_name));
         let (of_operators, unknown) = (workload.kernel_traits(&self.operators), KernelTraits::default());
-        let label = |key: &Key| {
-            let of_operator = key.operator.and_then(|operator| of_operators.get(operator as usize));
+        let label = |&(key, operator): &(WorkKind, Option<u32>)| {
+            let of_operator = operator.and_then(|operator| of_operators.get(operator as usize));
             let (activity, family) = classify(key.category, of_names.get(&key.name).unwrap_or(&unknown), of_operator);
             Label {
                 name: key.name,
                 short_name: short_names.get(&key.short_name).cloned().unwrap_or_default(),
-                is_kernel: key.category == Category::Kernel as u8,
+                is_kernel: key.category == Category::Kernel,
                 activity,
                 family: family.to_owned(),
-                operator: key.operator,
+                operator,
                 arguments: key.arguments.and_then(|list| lists.get(&list).cloned()).unwrap_or_default(),
             }
         };
-        Labels { all: self.keys.iter().map(label).collect(), operators: self.operators }
+        let all = self.keys.iter().map(label).collect();
+        Labels { all, operators: self.operators, within_operators: self.within_operators }
     }
 }
 
 /// Communication and copies are told by the work itself. For computation, its operator knows better.
-fn classify<'a>(category: u8, own: &'a KernelTraits, operator: Option<&'a KernelTraits>) -> (Activity, &'a str) {
+fn classify<'a>(category: Category, own: &'a KernelTraits, operator: Option<&'a KernelTraits>) -> (Activity, &'a str) {
     let is_copy_kernel = own.properties.iter().any(|it| it.name == ACTIVITY && it.value == COPY);
-    if category == Category::Copy as u8 || is_copy_kernel {
+    if category == Category::Copy || is_copy_kernel {
         return (Activity::Copy, COPY);
     }
     if own.is_of(KernelTraits::COMMUNICATION) {
         return (Activity::Communication, KernelTraits::COMMUNICATION);
     }
     let of_operator = operator.filter(|it| !it.is_of(KernelTraits::COMMUNICATION)).and_then(|it| it.family.as_deref());
-    let own = if category == Category::Memset as u8 { Some(KernelTraits::RUNTIME) } else { own.family.as_deref() };
+    let own = if category == Category::Memset { Some(KernelTraits::RUNTIME) } else { own.family.as_deref() };
     (Activity::Computation, of_operator.or(own).unwrap_or(OTHER))
 }

@@ -8,7 +8,9 @@ use rpc_plugin_api::timeline::Category;
 use rustc_hash::FxHashMap;
 
 use crate::TIMELINE;
+use crate::recording::Event;
 use crate::run::Run;
+use crate::steps::Phase;
 
 /// Fewer single launches than this share may lack their kernels without a warning.
 const LEAST_LOST: f64 = 0.05;
@@ -28,10 +30,11 @@ pub struct Calls {
 }
 
 /// Launches whose kernels the recording lacks.
+#[derive(Clone, Copy)]
 pub struct Lost {
     pub are_graphs: bool,
-    pub count: usize,
-    pub of: usize,
+    pub count: u64,
+    pub of: u64,
 }
 
 pub struct Launches {
@@ -40,37 +43,35 @@ pub struct Launches {
     pub lost: Option<Lost>,
 }
 
+impl Lost {
+    pub const GRAPHS: &str = "Graphs";
+    pub const KERNELS: &str = "Kernels";
+}
+
 impl Launches {
-    pub fn study(workload: &Workload, run: &Run) -> Self {
+    pub fn study(run: &Run) -> Self {
+        let workload = run.recording.workload;
         if !run.recording.has(Category::RuntimeCall) {
-            return Self { calls: Vec::new(), lost: skipped_ids(workload, run) };
+            return Self { calls: Vec::new(), lost: unrecorded(workload) };
         }
         Self { calls: calls(workload, run), lost: lost(workload, run) }
     }
 }
 
-/// Without the host's calls, only the ids can show that a trace was thinned: a process numbers its dispatches in turn.
-fn skipped_ids(workload: &Workload, run: &Run) -> Option<Lost> {
-    if run.recording.is_filtered || workload.arguments(true) != workload.arguments(false) {
-        return None;
-    }
-    let recorded = workload.info().dispatch_count;
-    // The ids of several processes are not plain numbers.
-    let id_at = |position| workload.dispatches(position, 1).id.first()?.parse::<u64>().ok();
-    let launched = id_at(recorded.checked_sub(1)?)?.checked_sub(id_at(0)?)?.checked_add(1)?;
-    // Some profilers also number what is no kernel, so a few gaps prove nothing.
-    (launched / 2 > recorded).then(|| Lost {
-        are_graphs: false,
-        count: (launched - recorded) as usize,
-        of: launched as usize,
-    })
+/// Those that the gaps in the dispatches' ids show.
+fn unrecorded(workload: &Workload) -> Option<Lost> {
+    let count = workload.unrecorded_dispatches();
+    let recorded: u64 = workload.devices().iter().map(|device| u64::from(device.kernels)).sum();
+    (count > 0).then(|| Lost { are_graphs: false, count, of: count.saturating_add(recorded) })
 }
 
 fn calls(workload: &Workload, run: &Run) -> Vec<Calls> {
     let mut work = vec![(u64::MAX, 0, 0_u32); run.recording.launches.len()];
-    for (event, _) in run.steady_events() {
-        if let Some((start, end, count)) = event.launch_number().map(|launch| &mut work[launch]) {
-            (*start, *end, *count) = (event.start.min(*start), event.end.max(*end), *count + 1);
+    for gpu in run.counted() {
+        for event in run.events_of(gpu).filter(|event| gpu.period_at(event.start).phase == Phase::Steady) {
+            if let Some((start, end, count)) = event.launch_number().map(|launch| &mut work[launch]) {
+                (*start, *end, *count) = (event.start.min(*start), event.end.max(*end), *count + 1);
+            }
         }
     }
     let mut by_name = BTreeMap::<u32, (Vec<u64>, [f64; 3])>::new();
@@ -153,7 +154,7 @@ fn lost(workload: &Workload, run: &Run) -> Option<Lost> {
     }
     captures.sort_unstable();
     let of_kind = |kind: Role| {
-        let (mut count, mut of, mut earliest) = (0, 0, u64::MAX);
+        let (mut count, mut of, mut earliest) = (0_usize, 0, u64::MAX);
         for (&(process, _), ledger) in ledgers.iter().filter(|((_, role), _)| *role == kind) {
             let is_captured = |start: u64| {
                 let before = &captures[..captures.partition_point(|&(own, time, _)| (own, time) <= (process, start))];
@@ -167,15 +168,16 @@ fn lost(workload: &Workload, run: &Run) -> Option<Lost> {
             of += ledger.with_work;
         }
         // Kernels that name no launch may be theirs.
-        let is_orphan = |event: &&crate::recording::Event| {
+        let is_orphan = |event: &Event| {
             let has_call = recording.launch(event).is_some_and(|launch| launch.call.is_some());
             event.start >= earliest && !has_call && recording.label(event).is_kernel
         };
         let is_notable = count as f64 >= LEAST_LOST * of as f64 && count > 0;
-        (is_notable && recording.events.iter().filter(is_orphan).count() < count).then_some(Lost {
+        let events = run.gpus.iter().flat_map(|gpu| run.events_of(gpu));
+        (is_notable && events.filter(is_orphan).count() < count).then_some(Lost {
             are_graphs: kind == Role::LaunchesGraph,
-            count,
-            of,
+            count: count as u64,
+            of: of as u64,
         })
     };
     of_kind(Role::LaunchesGraph).or_else(|| of_kind(Role::LaunchesKernel))

@@ -1,9 +1,10 @@
 //! The `timeline` analysis: where the time of a step goes.
 //!
 //! `recording` reads what the GPUs did, and `labels` says what each piece of that work is. `markers` or `repetition`
-//! finds where the steps begin, `breakdown` measures each, and `steps` tells start-up from the steady state. Together
-//! they make a `Run`. `gaps`, `launches`, `families` and `collectives` each study one side of it. `tables` and
-//! `findings` make views of that, `comparison` holds two runs against each other, and `selections` names dispatches.
+//! finds where the steps begin, `steps` tells start-up from the steady state, and `measurement` gives each its
+//! `breakdown`. Together they make a `Run`, with its `typical` step. `gaps`, `launches`, `families` and `collectives`
+//! each study one side of it. `tables` and `findings` make views of that, `comparison` holds two runs against each
+//! other, and `selections` names dispatches. Where the dispatches are gone, `kept` reads the earlier tables instead.
 
 mod breakdown;
 mod collectives;
@@ -11,9 +12,11 @@ mod comparison;
 mod families;
 mod findings;
 mod gaps;
+mod kept;
 mod labels;
 mod launches;
 mod markers;
+mod measurement;
 mod recording;
 mod repetition;
 mod run;
@@ -22,6 +25,7 @@ mod steps;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod typical;
 mod wording;
 
 use rpc_plugin_api::analyses::{Needs, Scope};
@@ -32,6 +36,7 @@ use rpc_plugin_api::{Options, Result, RichAnalysis, Session, Workload};
 use collectives::Collectives;
 use findings::Findings;
 use gaps::Gaps;
+use kept::Kept;
 use launches::Launches;
 use run::Run;
 use tables::Tables;
@@ -60,18 +65,22 @@ impl RichAnalysis for Timeline {
             return Ok(report(session, workload, options)?.into());
         }
         let run =
-            Run::read(workload, options.text("step"))?.ok_or("no dispatch has times. Leave the selection out.")?;
+            Run::read(workload, options.text("step"), 0)?.ok_or("no dispatch has times. Leave the selection out.")?;
         Ok(RichOutcome { views: Vec::new(), selections: selections::named(&run, &wanted)? })
     }
 }
 
 /// The run, or why its times say nothing of the application.
-fn real_run(workload: &Workload, options: &Options) -> Result<std::result::Result<Run, &'static str>> {
+fn real_run<'a>(
+    workload: &'a Workload,
+    options: &Options,
+    top_count: usize,
+) -> Result<std::result::Result<Run<'a>, &'static str>> {
     Ok(match workload.timelines().first().map(|timeline| (timeline.times, timeline.clock)) {
         Some((Times::Serialised, _)) => Err("counting made its kernels run one at a time"),
         Some((Times::Joined, _)) => Err("its times were joined from several runs"),
         Some((Times::Real, Clock::Nanoseconds)) => {
-            Run::read(workload, options.text("step"))?.ok_or("it does not say when its kernels ran")
+            Run::read(workload, options.text("step"), top_count)?.ok_or("it does not say when its kernels ran")
         }
         _ => Err("its times are not in nanoseconds"),
     })
@@ -87,30 +96,56 @@ fn report(session: &Session, workload: &Workload, options: &Options) -> Result<V
     if is_unwanted(session, workload) {
         return Ok(Vec::new());
     }
-    let run = match real_run(workload, options)? {
+    let tables = Tables::new(session.settings(), options.integer("rows"));
+    let in_full = is_asked_for && !session.is_summary_only();
+    if let Some(kept) = Kept::read(workload) {
+        let findings = Findings { workload, tables: &tables, typical: &kept.typical, lost: kept.lost, in_full };
+        return Ok(report_of_kept(&kept, &findings));
+    }
+    let mut run = match real_run(workload, options, tables.top_count)? {
         Ok(run) => run,
         Err(reason) => return Ok(Vec::from_iter(is_asked_for.then(|| findings::no_timeline(reason)))),
     };
-    let tables = Tables::new(&run, session.settings(), options.integer("rows"));
-    let mut views = vec![tables.typical_step()];
+    let mut notes = vec![tables::basis(&run)];
+    notes.extend(
+        run.recording.is_filtered.then(|| "It counts all kernels, also those that the filters leave out.".into()),
+    );
+    let mut views = vec![tables.typical_step(&run.typical, notes)];
     // Whoever filters kernels asks about those kernels, and not about the run.
     if run.recording.is_filtered && !is_asked_for {
         return Ok(views);
     }
-    let gaps = Gaps::find(workload, &run, tables.top_count);
-    let (launches, collectives) = (Launches::study(workload, &run), Collectives::study(&run));
-    let families = families::by_family(&run);
-    views.push(tables.gpus());
-    views.extend(tables.steps());
-    views.extend(tables.families(&families));
-    views.extend(tables.gaps(&gaps));
+    let gaps = Gaps::find(&mut run, tables.top_count);
+    let (launches, collectives, families) =
+        (Launches::study(&run), Collectives::study(&run), families::by_family(&run));
+    views.push(tables.gpus(&run.gpus.iter().map(|gpu| (run.name_of(gpu).to_owned(), gpu.whole)).collect::<Vec<_>>()));
+    if run.has_steps() && run.gpus.len() > 1 {
+        views.push(
+            tables.typical_of_gpus(run.counted().map(|gpu| (run.name_of(gpu).to_owned(), gpu.typical())).collect()),
+        );
+    }
+    views.extend(tables.steps(&run));
+    views.extend(tables.families(&run.typical, &families));
+    views.extend(tables.gaps(&run, &gaps));
     views.extend(tables.launches(&launches));
-    views.extend(tables.collectives(&collectives));
-    let in_full = is_asked_for && !session.is_summary_only();
-    let findings =
-        Findings { workload, run: &run, gaps: &gaps, launches: &launches, collectives: &collectives, in_full };
-    views.extend(findings.all(&families));
+    views.extend(tables.collectives(&run, &collectives));
+    let findings = Findings { workload, tables: &tables, typical: &run.typical, lost: launches.lost, in_full };
+    views.extend(findings.of_run(&run, &families, &gaps, &collectives));
     Ok(views)
+}
+
+fn report_of_kept(kept: &Kept, findings: &Findings) -> Vec<RichView> {
+    let (tables, typical) = (findings.tables, &kept.typical);
+    let lack = "Single steps, gaps, launches and collectives need the dispatches. For those, analyze the trace itself, \
+                without --shard.";
+    let mut views = vec![tables.typical_step(typical, vec![kept.basis.clone(), lack.into()])];
+    views.extend((!kept.wholes.is_empty()).then(|| tables.gpus(&kept.wholes)));
+    views.extend((kept.steps.len() > 1).then(|| tables.typical_of_gpus(kept.steps.clone())));
+    views.extend(tables.families(typical, &kept.families));
+    if kept.is_complete {
+        views.extend(findings.of_kept(kept));
+    }
+    views
 }
 
 fn comparisons(session: &Session, workloads: &[Workload], options: &Options) -> Result<Vec<RichView>> {
@@ -119,7 +154,10 @@ fn comparisons(session: &Session, workloads: &[Workload], options: &Options) -> 
         return Ok(Vec::new());
     }
     let side = |workload: &Workload| -> Result<_> {
-        let run = real_run(workload, options)?.ok();
+        if let Some(kept) = Kept::read(workload) {
+            return Ok(Some(comparison::Side::of_kept(workload.info().path, kept)));
+        }
+        let run = real_run(workload, options, 0)?.ok();
         let run = run.filter(|run| session.is_asked_for(NAME) || !run.recording.is_filtered);
         Ok(run.map(|run| comparison::Side::of(workload.info().path, &run)))
     };

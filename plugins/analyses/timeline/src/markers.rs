@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rpc_ancestry::texts_of;
-use rpc_plugin_api::Workload;
 use rpc_plugin_api::timeline::Category;
 
 use crate::TIMELINE;
-use crate::recording::{Event, Recording};
+use crate::recording::{Device, Recording};
 use crate::steps::Beginning;
 
 /// A range that is called one of these, with or without a number or remarks after it, is a step.
@@ -35,7 +34,8 @@ fn number_in(name: &str) -> Option<u64> {
 }
 
 /// For each process, its outermost markers of steps, by start. With `wanted`, those whose name contains it.
-pub fn find(workload: &Workload, recording: &Recording, wanted: Option<&str>) -> BTreeMap<u32, Vec<Marker>> {
+pub fn find(recording: &Recording, wanted: Option<&str>) -> BTreeMap<u32, Vec<Marker>> {
+    let workload = recording.workload;
     let kinds = match (wanted, recording.has(Category::Step)) {
         (Some(_), _) => &[Category::Step, Category::Range, Category::FreeRange, Category::Operator][..],
         (None, true) => &[Category::Step],
@@ -69,15 +69,15 @@ pub fn find(workload: &Workload, recording: &Recording, wanted: Option<&str>) ->
 }
 
 /// A step begins on the GPU with the first work that was launched in it, since the host may be several steps ahead.
-pub fn beginnings(recording: &Recording, events: &[Event], markers: &[Marker]) -> Vec<Beginning> {
-    let has_launches = events.iter().any(|event| event.launch_number().is_some());
+pub fn beginnings(recording: &Recording, device: &Device, markers: &[Marker]) -> Vec<Beginning> {
     let (mut beginnings, mut begun) = (Vec::new(), 0);
-    for event in events {
-        let launched = recording.launch(event).map(|launch| launch.start).or((!has_launches).then_some(event.start));
-        let reached = launched.map_or(0, |time| markers.partition_point(|marker| marker.start <= time));
-        if reached > begun {
-            begun = reached;
-            let number = markers[reached - 1].number.unwrap_or(reached as u64 - 1);
+    for event in recording.events(device) {
+        let launched =
+            recording.launch(&event).map(|launch| launch.start).or((!device.has_launches).then_some(event.start));
+        let Some(next) = markers.get(begun) else { break };
+        if let Some(time) = launched.filter(|&time| next.start <= time) {
+            begun = markers.partition_point(|marker| marker.start <= time);
+            let number = markers[begun - 1].number.unwrap_or(begun as u64 - 1);
             beginnings.push(Beginning { number, start: event.start });
         }
     }

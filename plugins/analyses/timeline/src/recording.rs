@@ -1,27 +1,25 @@
-//! Reads what each GPU did, and which calls launched it. Of the host's other slices, none is kept.
-
-use std::collections::BTreeMap;
-use std::ops::Range;
+//! What each GPU did, and which calls launched it. The work itself stays in the host, and is read again for each pass.
 
 use rpc_ancestry::Ancestry;
-use rpc_plugin_api::timeline::{Category, Place, Process, TimelineInfo, Track};
+use rpc_plugin_api::gpu_work::{self, WorkBatch};
+use rpc_plugin_api::timeline::{Category, Process, TimelineInfo, Track};
 use rpc_plugin_api::{Slice, Workload};
 
 use crate::TIMELINE;
 use crate::labels::{Label, Labeller, Labels};
 
-/// Stands for a missing position, which keeps an event at 32 bytes.
+/// Stands for a missing position, which keeps events and launches small.
 const NONE: u32 = u32::MAX;
+/// So many events stay in a core's cache on their way from the host.
+const BATCH: u32 = 1 << 12;
 
 /// A kernel, a copy or a memset.
 #[derive(Clone, Copy)]
 pub struct Event {
     pub start: u64,
     pub end: u64,
-    gpu: u32,
     label: u32,
     launch: u32,
-    dispatch: u32,
 }
 
 impl Event {
@@ -29,18 +27,15 @@ impl Event {
         (self.end - self.start) as f64
     }
 
+    #[inline]
     pub fn label_number(&self) -> usize {
         self.label as usize
     }
 
     /// A position in [`Recording::launches`].
+    #[inline]
     pub fn launch_number(&self) -> Option<usize> {
         (self.launch != NONE).then_some(self.launch as usize)
-    }
-
-    /// The position of its dispatch, if it is a kernel that the filters select.
-    pub fn dispatch(&self) -> Option<u64> {
-        (self.dispatch != NONE).then_some(self.dispatch.into())
     }
 }
 
@@ -52,22 +47,25 @@ pub struct Launch {
     pub track: u32,
     /// The number of its name, if it is the runtime's call, and not only a range around an unrecorded one.
     pub call: Option<u32>,
+    operator: u32,
 }
 
 /// One GPU, as one process used it.
 pub struct Device {
     pub name: String,
     pub process: u32,
-    /// In [`Recording::events`]. It is never empty.
-    pub events: Range<usize>,
+    /// Of its events. It is at least 1.
+    pub count: u32,
+    pub has_launches: bool,
+    /// The host's.
+    number: u32,
 }
 
-pub struct Recording {
+pub struct Recording<'a> {
+    pub workload: &'a Workload,
     pub info: TimelineInfo,
     pub tracks: Vec<Track>,
     pub devices: Vec<Device>,
-    /// By device, and then by start.
-    pub events: Vec<Event>,
     pub labels: Labels,
     pub launches: Vec<Launch>,
     /// For each slice, its position in `launches`. It is empty if there are none.
@@ -76,103 +74,132 @@ pub struct Recording {
     pub is_filtered: bool,
 }
 
-type DeviceKey = (Option<u32>, u32, Option<u32>);
-
-/// The rank, process and GPU of each track of a GPU.
-fn device_keys(tracks: &[Track], processes: &[Process]) -> Vec<Option<DeviceKey>> {
-    let gpu_of = |track: &Track| if let Place::Gpu(place) = track.place { Some(place.gpu) } else { None };
-    let mut only_gpu = BTreeMap::<u32, Option<u32>>::new();
-    for (process, gpu) in tracks.iter().filter_map(|track| Some((track.process, gpu_of(track)??))) {
-        only_gpu.entry(process).and_modify(|only| *only = only.filter(|&it| it == gpu)).or_insert(Some(gpu));
-    }
-    // A copy often names no GPU. In a process with one GPU, it is that one's.
-    let key = |track: &Track| {
-        let gpu = gpu_of(track)?.or_else(|| *only_gpu.get(&track.process)?);
-        Some((processes.get(track.process as usize).and_then(|process| process.rank), track.process, gpu))
-    };
-    tracks.iter().map(key).collect()
-}
-
-fn device_name((rank, process, gpu): DeviceKey, processes: &[Process]) -> String {
-    let gpu = gpu.map_or("GPU".to_owned(), |gpu| format!("GPU {gpu}"));
-    match (rank, processes.get(process as usize).filter(|_| processes.len() > 1)) {
-        (Some(rank), _) => format!("rank {rank}, {gpu}"),
-        (None, Some(process)) => format!("process {}, {gpu}", process.label),
-        (None, None) => gpu,
+fn device_name(device: &gpu_work::Device, processes: &[Process]) -> String {
+    let gpu = device.gpu.map_or("GPU".to_owned(), |gpu| format!("GPU {gpu}"));
+    match processes.get(device.process as usize) {
+        Some(Process { rank: Some(rank), .. }) => format!("rank {rank}, {gpu}"),
+        Some(process) if processes.len() > 1 => format!("process {}, {gpu}", process.label),
+        _ => gpu,
     }
 }
 
-impl Recording {
-    /// None if no GPU did anything at a known time.
-    pub fn read(workload: &Workload) -> Option<Self> {
-        let info = workload.timelines().into_iter().next()?;
-        let (tracks, processes) = (workload.tracks(TIMELINE), workload.processes());
-        let of_tracks = device_keys(&tracks, &processes);
-        let mut keys: Vec<DeviceKey> = of_tracks.iter().flatten().copied().collect();
-        keys.sort_unstable();
-        keys.dedup();
-        let of_tracks: Vec<_> = of_tracks.into_iter().map(|key| keys.binary_search(&key?).ok()).collect();
+fn offsets(count: u32) -> impl Iterator<Item = u32> {
+    (0..count).step_by(BATCH as usize)
+}
 
-        let has_operators = info.categories.iter().any(|it| matches!(it, Category::Operator | Category::Range));
+/// Finds the launch and the operator of all work.
+struct LaunchReader<'a> {
+    workload: &'a Workload,
+    info: &'a TimelineInfo,
+    labeller: Labeller,
+    launches: Vec<Launch>,
+    launch_of_slice: Vec<u32>,
+}
+
+impl LaunchReader<'_> {
+    /// Says whether any of the batch has a launch.
+    fn add(&mut self, batch: &WorkBatch) -> bool {
+        let has_operators = self.info.categories.iter().any(|it| matches!(it, Category::Operator | Category::Range));
         let is_call = |slice: &Slice| slice.category == Category::RuntimeCall;
         let climbs = |slice: &Slice| is_call(slice) || has_operators && slice.category != Category::Operator;
-        // Room for a few copies, since growing would double the largest allocation.
-        let dispatches = workload.info().dispatch_count.min(info.id_count.into()) as usize;
-        let mut events = Vec::with_capacity(dispatches + dispatches / 8);
-        let (mut labeller, mut launches, mut launch_of_slice) = (Labeller::default(), Vec::new(), Vec::new());
-        let (mut has_selected, mut has_unselected) = (vec![false; keys.len()], vec![false; keys.len()]);
-        for batch in workload.slice_batches(&info, &[Category::Kernel, Category::Copy, Category::Memset]) {
-            let ancestry = Ancestry::of(workload, TIMELINE, &batch, climbs);
-            let operators = labeller.operators_among(workload, &ancestry);
-            for slice in batch.into_rows() {
-                let (Some(gpu), Some(end)) = (of_tracks[slice.track as usize], slice.end) else { continue };
-                // HIP's call is the launch, and not the call of HSA within it.
-                let call = ancestry.above(&slice).take_while(|above| is_call(above)).last();
-                let launch = call.or_else(|| ancestry.above(&slice).next()).map_or(NONE, |launcher| {
-                    launch_of_slice.resize(info.id_count as usize, NONE);
-                    let number = &mut launch_of_slice[launcher.id as usize];
-                    if *number == NONE {
-                        *number = launches.len() as u32;
-                        let call = is_call(launcher).then_some(launcher.name);
-                        let (start, track) = (launcher.start, launcher.track);
-                        launches.push(Launch { start, end: launcher.end.unwrap_or(start), track, call });
-                    }
-                    *number
-                });
-                let operator = ancestry.above(&slice).find_map(|above| operators.get(&above.id).copied());
-                has_selected[gpu] |= slice.dispatch.is_some();
-                has_unselected[gpu] |= slice.category == Category::Kernel && slice.dispatch.is_none();
-                events.push(Event {
-                    start: slice.start,
-                    end: end.max(slice.start),
-                    gpu: gpu as u32,
-                    label: labeller.number(&slice, operator),
-                    launch,
-                    dispatch: slice.dispatch.map_or(NONE, |position| position as u32),
-                });
-            }
+        let ancestry = Ancestry::of_launchers(self.workload, TIMELINE, &batch.launcher, climbs);
+        let operators = self.labeller.operators_among(self.workload, &ancestry);
+        if self.launch_of_slice.is_empty() {
+            self.launch_of_slice = vec![NONE; self.info.id_count as usize];
+            // A launch is a slice, and so is its work. Room that stays unused takes no memory, unlike outgrown room.
+            self.launches.reserve(self.launch_of_slice.len() / 2);
         }
-        events.sort_unstable_by_key(|event| (event.gpu, event.start, event.dispatch));
+        let mut has_launches = false;
+        for (&kind, &id) in batch.kind.iter().zip(&batch.launcher) {
+            let above = || ancestry.upwards_from(id);
+            let Some(innermost) = above().next() else { continue };
+            // HIP's call is the launch, and not the call of HSA within it.
+            let launcher = above().take_while(|above| is_call(above)).last().unwrap_or(innermost);
+            let operator = above().find_map(|above| operators.get(&above.id).copied());
+            if self.launch_of_slice[launcher.id as usize] == NONE {
+                self.launch_of_slice[launcher.id as usize] = self.launches.len() as u32;
+                let Slice { start, end, track, name, .. } = *launcher;
+                let (call, operator) = (is_call(launcher).then_some(name), operator.unwrap_or(NONE));
+                self.launches.push(Launch { start, end: end.unwrap_or(start), track, call, operator });
+            }
+            self.launch_of_slice[innermost.id as usize] = self.launch_of_slice[launcher.id as usize];
+            operator.into_iter().for_each(|operator| self.labeller.add(kind, operator));
+            has_launches = true;
+        }
+        has_launches
+    }
+}
 
-        let (mut devices, mut first, mut is_filtered) = (Vec::new(), 0, false);
-        for own in events.chunk_by(|a, b| a.gpu == b.gpu) {
-            let (gpu, range) = (own[0].gpu as usize, first..first + own.len());
-            first = range.end;
+impl<'a> Recording<'a> {
+    /// None if no GPU did anything at a known time.
+    pub fn read(workload: &'a Workload) -> Option<Self> {
+        let info = workload.timelines().into_iter().next()?;
+        let (all, processes) = (workload.devices(), workload.processes());
+        let labeller = Labeller::of(workload.work_kinds());
+        let mut reader =
+            LaunchReader { workload, info: &info, labeller, launches: Vec::new(), launch_of_slice: Vec::new() };
+        let is_any_selected = all.iter().any(|device| device.selected_kernels > 0);
+        let (mut devices, mut is_filtered) = (Vec::new(), false);
+        for (number, device) in (0..).zip(&all) {
+            let batches = offsets(device.count).map(|offset| workload.work(number, offset, BATCH));
+            let batches = batches.take_while(|batch| !batch.launcher.is_empty());
+            let has_launches = batches.fold(false, |has_launches, batch| reader.add(&batch) | has_launches);
             // A filter on GPUs or ranks leaves out whole devices.
-            if has_selected[gpu] || !has_unselected[gpu] || !has_selected.contains(&true) {
-                is_filtered |= has_unselected[gpu];
-                devices.push(Device { name: device_name(keys[gpu], &processes), process: keys[gpu].1, events: range });
+            if device.selected_kernels > 0 || device.kernels == 0 || !is_any_selected {
+                is_filtered |= device.selected_kernels < device.kernels;
+                let name = device_name(device, &processes);
+                devices.push(Device { name, process: device.process, count: device.count, has_launches, number });
             }
         }
-        let labels = labeller.finish(workload);
-        let recording = Self { info, tracks, devices, events, labels, launches, launch_of_slice, is_filtered };
+        let LaunchReader { labeller, launches, launch_of_slice, .. } = reader;
+        let (tracks, labels) = (workload.tracks(TIMELINE), labeller.finish(workload));
+        let recording = Self { workload, info, tracks, devices, labels, launches, launch_of_slice, is_filtered };
         (!recording.devices.is_empty()).then_some(recording)
+    }
+
+    fn batch(&self, device: &Device, offset: u32, limit: u32) -> Vec<Event> {
+        let WorkBatch { kind, start, end, launcher } = self.workload.work(device.number, offset, limit);
+        let event = |((&label, &start), &end): ((&u32, &u64), &u64)| Event { start, end, label, launch: NONE };
+        let mut events: Vec<Event> = kind.iter().zip(&start).zip(&end).map(event).collect();
+        for (event, launcher) in events.iter_mut().zip(launcher) {
+            event.launch = launcher.map_or(NONE, |id| self.launch_of_slice[id as usize]);
+            if let Some(launch) = self.launch(event).filter(|launch| launch.operator != NONE) {
+                event.label = self.labels.within_operator(event.label, launch.operator);
+            }
+        }
+        events
+    }
+
+    /// A device's events by start. A loop over each batch is several times faster than [`Self::events`].
+    pub fn batches(&self, device: &Device) -> impl Iterator<Item = Vec<Event>> {
+        offsets(device.count).map(move |offset| self.batch(device, offset, BATCH))
+    }
+
+    pub fn events(&self, device: &Device) -> impl Iterator<Item = Event> {
+        self.batches(device).flatten()
+    }
+
+    /// The start of the event at a position below the device's count.
+    pub fn start_of(&self, device: &Device, position: u32) -> u64 {
+        self.batch(device, position, 1)[0].start
+    }
+
+    /// The events of the kernels that the filters select, each with the position of its dispatch.
+    pub fn dispatches(&self, device: &Device) -> impl Iterator<Item = (Event, u64)> {
+        let of_batch = move |offset| {
+            let ids = self.workload.work_ids(device.number, offset, BATCH);
+            let slices =
+                self.batch(device, offset, BATCH).into_iter().zip(self.workload.slices_with_ids(TIMELINE, &ids));
+            slices.filter_map(|(event, slice)| Some((event, slice.dispatch?))).collect::<Vec<_>>()
+        };
+        offsets(device.count).flat_map(of_batch)
     }
 
     pub fn label(&self, event: &Event) -> &Label {
         &self.labels.all[event.label_number()]
     }
 
+    #[inline]
     pub fn launch(&self, event: &Event) -> Option<&Launch> {
         self.launches.get(event.launch_number()?)
     }

@@ -3,71 +3,159 @@
 //! A kernel that runs once in each step cuts the run into pieces with about the same number of kernels. So does one
 //! that runs once in each layer of a model, but it runs more often. The rarest kernel that cuts evenly is taken.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
-use crate::labels::Activity;
-use crate::recording::{Event, Recording};
+use crate::labels::{Activity, Label};
+use crate::recording::{Device, Recording};
 use crate::steps::Beginning;
 
-const LEAST_STEPS: usize = 3;
+const LEAST_STEPS: u32 = 3;
 /// Beyond this, the repetitions are single launches that nobody would call steps.
-const MOST_STEPS: usize = 1 << 18;
+const MOST_STEPS: u32 = 1 << 18;
 /// A piece is regular if its length is within this share of the median's.
 const TOLERANCE: f64 = 0.1;
 /// Of the kernels between the first cut and the last, at least this share must be in regular pieces.
 const LEAST_REGULAR: f64 = 0.8;
 /// And at least this share of all kernels.
 const LEAST_COVERED: f64 = 0.5;
+/// About so many launches of the rarest kernels are looked at closely in one pass.
+const CUTS_AT_ONCE: usize = 1 << 20;
 
-fn cuts_evenly(cuts: &[u32], kernel_count: usize) -> bool {
-    let mut lengths: Vec<u32> = cuts.windows(2).map(|pair| pair[1] - pair[0]).collect();
+/// One launch of a kernel.
+#[derive(Clone, Copy)]
+struct Cut {
+    /// How many kernels came before it.
+    place: u32,
+    start: u64,
+}
+
+fn cuts_evenly(cuts: &[Cut], kernel_count: u32) -> bool {
+    let mut lengths: Vec<u32> = cuts.windows(2).map(|pair| pair[1].place - pair[0].place).collect();
     let middle = lengths.len() / 2;
     let median = f64::from(*lengths.select_nth_unstable(middle).1);
     let regular = || lengths.iter().map(|&it| f64::from(it)).filter(|it| (it - median).abs() <= TOLERANCE * median);
-    let (within, between) = (regular().sum::<f64>(), f64::from(cuts[cuts.len() - 1] - cuts[0]));
-    regular().count() >= LEAST_STEPS - 1
+    let (within, between) = (regular().sum::<f64>(), f64::from(cuts[cuts.len() - 1].place - cuts[0].place));
+    regular().count() >= LEAST_STEPS as usize - 1
         && within >= LEAST_REGULAR * between
-        && within + median >= LEAST_COVERED * kernel_count as f64
+        && within + median >= LEAST_COVERED * f64::from(kernel_count)
 }
 
-fn kernels<'a>(recording: &'a Recording, events: &'a [Event]) -> impl Iterator<Item = (&'a Event, u32)> {
-    let labelled = events.iter().map(|event| (event, recording.label(event)));
-    labelled.filter(|(_, it)| it.is_kernel && it.activity != Activity::Copy).map(|(event, it)| (event, it.name))
+/// How one kernel cuts the run, roughly and in a fixed size.
+#[derive(Clone, Default)]
+struct Outline {
+    count: u32,
+    last_place: u32,
+    /// The kernels in the pieces whose length has this logarithm.
+    by_length: [u32; 32],
 }
 
-/// The number of the name of the kernel with which each step begins.
-fn leading_kernel(recording: &Recording, events: &[Event]) -> Option<u32> {
-    let (mut places, mut kernel_count) = (FxHashMap::<u32, Vec<u32>>::default(), 0);
-    for (_, name) in kernels(recording, events) {
-        let own = places.entry(name).or_default();
-        if own.len() <= MOST_STEPS {
-            own.push(kernel_count as u32);
-        }
-        kernel_count += 1;
+impl Outline {
+    /// Regular pieces differ by less than a factor of two, so they have at most two logarithms.
+    fn may_cut_evenly(&self) -> bool {
+        let most_alike = self.by_length.windows(2).map(|pair| pair[0] + pair[1]).max().unwrap_or(0);
+        let between: u32 = self.by_length.iter().sum();
+        (LEAST_STEPS..=MOST_STEPS).contains(&self.count) && f64::from(most_alike) >= LEAST_REGULAR * f64::from(between)
     }
-    let mut by_count = BTreeMap::<usize, Vec<(u32, u32)>>::new();
-    for (&name, cuts) in &places {
-        if (LEAST_STEPS..=MOST_STEPS).contains(&cuts.len()) && cuts_evenly(cuts, kernel_count) {
-            by_count.entry(cuts.len()).or_default().push((cuts[0], name));
-        }
+}
+
+/// The kernels of one device, numbered by their full names.
+struct Kernels<'a> {
+    recording: &'a Recording<'a>,
+    device: &'a Device,
+    of_label: Vec<Option<u32>>,
+    labels: Vec<&'a Label>,
+}
+
+impl<'a> Kernels<'a> {
+    fn of(recording: &'a Recording<'a>, device: &'a Device) -> Self {
+        let (mut numbers, mut labels) = (FxHashMap::default(), Vec::new());
+        let number = |label: &'a Label| {
+            (label.is_kernel && label.activity != Activity::Copy).then(|| {
+                *numbers.entry(label.name).or_insert_with(|| {
+                    labels.push(label);
+                    labels.len() as u32 - 1
+                })
+            })
+        };
+        let of_label = recording.labels.all.iter().map(number).collect();
+        Self { recording, device, of_label, labels }
     }
-    // A lone kernel may be something that is done every few steps.
-    let agreed = by_count.values().find(|names| names.len() > 1).or(by_count.values().next())?;
-    agreed.iter().min().map(|&(_, name)| name)
+
+    /// Gives each launch with its kernel's number, and returns their count.
+    fn visit(&self, mut visit: impl FnMut(usize, Cut)) -> u32 {
+        let mut place = 0;
+        for batch in self.recording.batches(self.device) {
+            for event in &batch {
+                if let Some(kernel) = self.of_label[event.label_number()] {
+                    visit(kernel as usize, Cut { place, start: event.start });
+                    place += 1;
+                }
+            }
+        }
+        place
+    }
+
+    /// The count and the number of each kernel that may cut evenly, the rarest first.
+    fn candidates(&self) -> Vec<(u32, usize)> {
+        let mut outlines = vec![Outline::default(); self.labels.len()];
+        self.visit(|kernel, Cut { place, .. }| {
+            let outline = &mut outlines[kernel];
+            if outline.count > 0 {
+                let length = place - outline.last_place;
+                outline.by_length[length.ilog2() as usize] += length;
+            }
+            (outline.count, outline.last_place) = (outline.count + 1, place);
+        });
+        let likely = outlines.iter().enumerate().filter(|(_, outline)| outline.may_cut_evenly());
+        let mut candidates: Vec<_> = likely.map(|(kernel, outline)| (outline.count, kernel)).collect();
+        candidates.sort_unstable();
+        candidates
+    }
+
+    /// The kernel with which each step begins, and its launches.
+    fn leading(&self) -> Option<(usize, Vec<Cut>)> {
+        let candidates = self.candidates();
+        let (mut groups, mut lone) = (candidates.chunk_by(|a, b| a.0 == b.0).peekable(), None);
+        while groups.peek().is_some() {
+            let (mut taken, mut size) = (Vec::new(), 0_usize);
+            let mut cuts: Vec<Option<Vec<Cut>>> = vec![None; self.labels.len()];
+            while let Some(group) = groups.next_if(|_| size < CUTS_AT_ONCE) {
+                for &(count, kernel) in group {
+                    (cuts[kernel], size) = (Some(Vec::with_capacity(count as usize)), size + count as usize);
+                }
+                taken.push(group);
+            }
+            let kernel_count = self.visit(|kernel, cut| cuts[kernel].iter_mut().for_each(|own| own.push(cut)));
+            for group in taken {
+                let own = group.iter().filter_map(|&(_, kernel)| Some((kernel, cuts[kernel].take()?)));
+                let even: Vec<_> = own.filter(|(_, cuts)| cuts_evenly(cuts, kernel_count)).collect();
+                // A lone kernel may be something that is done every few steps.
+                let is_agreed = even.len() > 1;
+                let first = even.into_iter().min_by_key(|(_, cuts)| cuts[0].place);
+                if is_agreed {
+                    return first;
+                }
+                lone = lone.or(first);
+            }
+        }
+        lone
+    }
 }
 
 /// With `wanted`, a step begins with each kernel whose short name contains it. Also gives the first one's name.
-pub fn beginnings(recording: &Recording, events: &[Event], wanted: Option<&str>) -> Option<(Vec<Beginning>, String)> {
-    let leads: Vec<bool> = match wanted {
-        Some(text) => recording.labels.all.iter().map(|it| it.is_kernel && it.short_name.contains(text)).collect(),
+pub fn beginnings(recording: &Recording, device: &Device, wanted: Option<&str>) -> Option<(Vec<Beginning>, String)> {
+    let (label, starts): (&Label, Vec<u64>) = match wanted {
+        Some(text) => {
+            let leads: Vec<bool> =
+                recording.labels.all.iter().map(|it| it.is_kernel && it.short_name.contains(text)).collect();
+            let mut leading = recording.events(device).filter(|event| leads[event.label_number()]).peekable();
+            (recording.label(leading.peek()?), leading.map(|event| event.start).collect())
+        }
         None => {
-            let name = leading_kernel(recording, events)?;
-            recording.labels.all.iter().map(|label| label.name == name).collect()
+            let kernels = Kernels::of(recording, device);
+            let (kernel, cuts) = kernels.leading()?;
+            (kernels.labels[kernel], cuts.iter().map(|cut| cut.start).collect())
         }
     };
-    let leading = || events.iter().filter(|event| leads[event.label_number()]);
-    let name = recording.label(leading().next()?).short_name.clone();
-    Some(((0..).zip(leading()).map(|(number, event)| Beginning { number, start: event.start }).collect(), name))
+    Some(((0..).zip(starts).map(|(number, start)| Beginning { number, start }).collect(), label.short_name.clone()))
 }

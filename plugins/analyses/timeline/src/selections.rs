@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use rpc_plugin_api::Result;
 use rpc_plugin_api::analyses::NamedSelection;
 
-use crate::recording::Event;
 use crate::run::Run;
 use crate::steps::{Period, Phase};
 
@@ -36,16 +35,20 @@ fn selection(kind: &str, value: &str, mut dispatches: Vec<u64>) -> NamedSelectio
 
 /// A kernel belongs to the step in which it starts.
 fn steps(run: &Run, wanted: &str) -> Result<Vec<NamedSelection>> {
-    let periods = || run.gpus.iter().filter(|gpu| gpu.source.is_some()).flat_map(|gpu| run.periods_of(gpu));
-    let numbers = || periods().filter_map(|(period, _)| period.step);
+    let gpus = || run.gpus.iter().filter(|gpu| gpu.source.is_some());
+    let periods = || gpus().flat_map(|gpu| &gpu.periods);
+    let dispatches = gpus().flat_map(|gpu| {
+        run.recording
+            .dispatches(run.device_of(gpu))
+            .map(move |(event, dispatch)| (gpu.period_at(event.start), dispatch))
+    });
+    let numbers = || periods().filter_map(|period| period.step);
     let Some((first, last)) = numbers().min().zip(numbers().max()) else {
         return Err("it has no steps. Name the range or kernel that begins each with -O timeline.step=TEXT.".into());
     };
     if wanted == EVERY {
-        let mut all = BTreeMap::<Option<u64>, Vec<u64>>::new();
-        for (period, events) in periods() {
-            all.entry(period.step).or_default().extend(events.iter().filter_map(Event::dispatch));
-        }
+        let mut all: BTreeMap<Option<u64>, Vec<u64>> = periods().map(|period| (period.step, Vec::new())).collect();
+        dispatches.for_each(|(period, dispatch)| all.entry(period.step).or_default().push(dispatch));
         let name = |step: Option<u64>| step.map_or(BEFORE.to_owned(), |number| number.to_string());
         return Ok(all.into_iter().map(|(step, dispatches)| selection("step", &name(step), dispatches)).collect());
     }
@@ -55,27 +58,28 @@ fn steps(run: &Run, wanted: &str) -> Result<Vec<NamedSelection>> {
         Some((from, to)) => period.step.is_some_and(|step| (from..=to).contains(&step)),
         None => period.phase.name() == wanted || wanted == BEFORE && period.step.is_none(),
     };
-    if !periods().any(|(period, _)| is_wanted(period)) {
+    if !periods().any(is_wanted) {
         let steady = Phase::Steady.name();
         return Err(format!(
             "it has no step `{wanted}`. Its steps are {first} to {last}, and `{steady}` names the usual ones."
         ));
     }
-    let events = periods().filter(|(period, _)| is_wanted(period)).flat_map(|(_, events)| events);
-    Ok(vec![selection("step", wanted, events.filter_map(Event::dispatch).collect())])
+    let own = dispatches.filter(|(period, _)| is_wanted(period)).map(|(_, dispatch)| dispatch);
+    Ok(vec![selection("step", wanted, own.collect())])
 }
 
 fn families(run: &Run, wanted: &str) -> Result<Vec<NamedSelection>> {
     let mut all = BTreeMap::<&str, Vec<u64>>::new();
-    for event in &run.recording.events {
-        let family = run.recording.label(event).family.as_str();
-        if let Some(dispatch) = event.dispatch().filter(|_| wanted == EVERY || family == wanted) {
+    let mut known = BTreeSet::new();
+    for (event, dispatch) in run.recording.devices.iter().flat_map(|device| run.recording.dispatches(device)) {
+        let family = run.recording.label(&event).family.as_str();
+        known.insert(family);
+        if wanted == EVERY || family == wanted {
             all.entry(family).or_default().push(dispatch);
         }
     }
     if all.is_empty() {
-        let kernels = run.recording.labels.all.iter().filter(|label| label.is_kernel);
-        let known = Vec::from_iter(BTreeSet::from_iter(kernels.map(|label| label.family.as_str()))).join(", ");
+        let known = Vec::from_iter(known).join(", ");
         return Err(format!("it has no kernel of the family `{wanted}`. Its families are: {known}."));
     }
     Ok(all.into_iter().map(|(family, dispatches)| selection("family", family, dispatches)).collect())

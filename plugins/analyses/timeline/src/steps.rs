@@ -1,8 +1,9 @@
 //! Cuts one GPU's run into steps, and tells start-up from the steady state.
 
-use crate::breakdown::{Breakdown, Sweep};
+use crate::breakdown::Breakdown;
 use crate::labels::Activity;
-use crate::recording::{Event, Recording};
+use crate::measurement::Measurement;
+use crate::recording::{Device, Recording};
 
 /// A step is slow if it takes this many times the median step.
 const SLOW: f64 = 1.5;
@@ -15,7 +16,7 @@ const LEAST_TO_JUDGE: usize = 3;
 const COMPUTATION_IN_START_UP: f64 = 0.01;
 /// It is told apart only if it is this share of the run, and so many events follow it.
 const LEAST_START_UP: f64 = 0.25;
-const LEAST_EVENTS_AFTER_START_UP: usize = 100;
+const LEAST_EVENTS_AFTER_START_UP: u32 = 100;
 
 #[derive(Clone, Copy)]
 pub struct Beginning {
@@ -53,22 +54,19 @@ pub struct Period {
     pub time: Breakdown,
 }
 
-/// Without steps, the run is steady as a whole, or after a start-up that is long and does almost no computation.
-fn without_steps(recording: &Recording, events: &[Event]) -> Vec<Period> {
-    let computation = |event: &Event| match recording.label(event).activity {
-        Activity::Computation => event.duration(),
-        _ => 0.0,
-    };
-    let mut left = COMPUTATION_IN_START_UP * events.iter().map(computation).sum::<f64>();
-    let is_past_start_up = |event: &Event| {
-        left -= computation(event);
+/// Where a run without steps leaves a start-up that is long and does almost no computation.
+fn end_of_start_up(recording: &Recording, device: &Device, whole: &Measurement) -> Option<u64> {
+    let computes = |label: usize| recording.labels.all[label].activity == Activity::Computation;
+    let all: f64 = whole.work.iter().filter(|(label, _)| computes(*label)).map(|(_, it)| it.nanoseconds as f64).sum();
+    let mut left = COMPUTATION_IN_START_UP * all;
+    let (before, first) = (0..).zip(recording.events(device)).find(|(_, event)| {
+        left -= if computes(event.label_number()) { event.duration() } else { 0.0 };
         left < 0.0
-    };
-    let first = events.iter().position(is_past_start_up).unwrap_or(0);
-    let since_start = |event: &Event| (event.start - events[0].start) as f64;
-    let is_start_up = events.len() - first >= LEAST_EVENTS_AFTER_START_UP
-        && since_start(&events[first]) > LEAST_START_UP * since_start(&events[events.len() - 1]);
-    vec![period(None, events[if is_start_up { first } else { 0 }].start, Phase::Steady)]
+    })?;
+    let since_start = |time: u64| (time - whole.periods[0].start) as f64;
+    let is_start_up = device.count - before >= LEAST_EVENTS_AFTER_START_UP
+        && since_start(first.start) > LEAST_START_UP * since_start(recording.start_of(device, device.count - 1));
+    is_start_up.then_some(first.start)
 }
 
 fn period(step: Option<u64>, start: u64, phase: Phase) -> Period {
@@ -76,40 +74,33 @@ fn period(step: Option<u64>, start: u64, phase: Phase) -> Period {
 }
 
 /// Each period lasts until the next one starts, so together they are the run. At least one is steady.
-pub fn periods(recording: &Recording, events: &[Event], beginnings: &[Beginning]) -> Vec<Period> {
-    let mut periods: Vec<_> = beginnings.iter().map(|it| period(Some(it.number), it.start, Phase::Steady)).collect();
-    if periods.is_empty() {
-        periods = without_steps(recording, events);
-    }
-    if periods[0].start > events[0].start {
-        periods.insert(0, period(None, events[0].start, Phase::StartUp));
-    }
-    let (mut sweep, mut waiting) = (Sweep::starting_at(events[0].start), events.iter().peekable());
-    for at in 0..periods.len() {
-        let end = periods.get(at + 1).map(|next| next.start);
-        while let Some(event) = waiting.next_if(|event| end.is_none_or(|end| event.start < end)) {
-            sweep.add(recording.label(event).activity, event.start, event.end);
+pub fn measure(recording: &Recording, device: &Device, beginnings: &[Beginning], top_count: usize) -> Measurement {
+    let start = recording.start_of(device, 0);
+    let measure = |mut periods: Vec<Period>| {
+        if periods[0].start > start {
+            periods.insert(0, period(None, start, Phase::StartUp));
         }
-        periods[at].time = sweep.cut(end);
+        Measurement::of(recording, device, periods, top_count)
+    };
+    if beginnings.is_empty() {
+        let from = |start: u64| measure(vec![period(None, start, Phase::Steady)]);
+        let whole = from(start);
+        return end_of_start_up(recording, device, &whole).map_or(whole, from);
     }
-    let first_step = periods.len() - beginnings.len();
-    judge(&mut periods[first_step..]);
-    periods
+    let phases = beginnings.iter().zip(phases(beginnings));
+    measure(phases.map(|(it, phase)| period(Some(it.number), it.start, phase)).collect())
 }
 
-fn judge(steps: &mut [Period]) {
+fn phases(steps: &[Beginning]) -> Vec<Phase> {
     if steps.len() < LEAST_TO_JUDGE {
-        return;
+        return vec![Phase::Steady; steps.len()];
     }
-    let Some((last, whole)) = steps.split_last_mut() else { return };
-    last.phase = Phase::Last;
-    let mut totals: Vec<f64> = whole.iter().map(|step| step.time.total()).collect();
-    let middle = (totals.len() - 1) / 2;
-    let longest_usual = SLOW * *totals.select_nth_unstable_by(middle, f64::total_cmp).1;
-    let is_slow = |step: &Period| step.time.total() > longest_usual;
-    let (warm_up, rest) = whole.split_at_mut(whole.iter().take_while(|step| is_slow(step)).count());
-    warm_up.iter_mut().for_each(|step| step.phase = Phase::StartUp);
-    if rest.iter().filter(|step| is_slow(step)).count() as f64 <= MOST_SLOW * rest.len() as f64 {
-        rest.iter_mut().filter(|step| is_slow(step)).for_each(|step| step.phase = Phase::Slow);
-    }
+    let totals = || steps.windows(2).map(|pair| pair[1].start - pair[0].start);
+    let median = *totals().collect::<Vec<_>>().select_nth_unstable((steps.len() - 2) / 2).1;
+    let is_slow = || totals().map(|total| total as f64 > SLOW * median as f64);
+    let warm_up = is_slow().take_while(|&is_slow| is_slow).count();
+    let later = || is_slow().skip(warm_up);
+    let are_rare = later().filter(|&is_slow| is_slow).count() as f64 <= MOST_SLOW * later().count() as f64;
+    let later = later().map(|is_slow| if is_slow && are_rare { Phase::Slow } else { Phase::Steady });
+    std::iter::repeat_n(Phase::StartUp, warm_up).chain(later).chain([Phase::Last]).collect()
 }

@@ -11,10 +11,11 @@ use crate::breakdown::{Breakdown, Part};
 use crate::collectives::{Collectives, Kind, Waiting};
 use crate::families::Share;
 use crate::gaps::{Gaps, Idleness, LargeGap};
-use crate::launches::{Calls, Launches};
+use crate::launches::{Calls, Launches, Lost};
 use crate::run::{Gpu, Run, StepSource};
 use crate::selections::BEFORE;
 use crate::steps::{Period, Phase};
+use crate::typical::{self, MEASURES, Typical};
 
 pub const SECTION: &str = "Timeline";
 /// The first four after the total are the parts of a bar.
@@ -22,8 +23,7 @@ const BREAKDOWN: [&str; 8] =
     ["Total", "Computation", "Exposed Communication", "Exposed Copy", "Idle", "Busy", "Communication", "Copy"];
 const BARS: std::ops::Range<u32> = 1..5;
 
-pub struct Tables<'a> {
-    run: &'a Run,
+pub struct Tables {
     settings: Settings,
     pub top_count: usize,
     most_rows: usize,
@@ -35,6 +35,19 @@ fn view(id: &str, title: &str, mut table: Table, notes: Vec<String>) -> View {
         row.id = at.to_string();
     }
     View { notes, ..View::new(format!("{NAME}.{id}"), title, SECTION, Body::Table(table)) }
+}
+
+/// How a finding's evidence names a row of one of the tables.
+pub fn row_id(table: &str, row: impl std::fmt::Display) -> Option<String> {
+    Some(format!("{NAME}.{table}.{row}"))
+}
+
+fn of_one_step(typical: &Typical) -> &'static str {
+    if typical.has_steps() {
+        "Times and counts are of the typical step."
+    } else {
+        "Start-up is left out, if any was found."
+    }
 }
 
 fn label_column(title: &str) -> Column {
@@ -70,7 +83,7 @@ pub fn basis(run: &Run) -> String {
                 StepSource::Markers => "The application's markers give the steps.".to_owned(),
                 StepSource::Repetition(kernel) => format!("A step begins with each launch of {kernel}."),
             };
-            match run.steady_count() {
+            match run.typical.steps.map_or(1, |steps| steps.count) {
                 1 => format!("{found} This rests on one step only."),
                 count => format!("{found} This is the mean of {count} steady steps."),
             }
@@ -86,11 +99,11 @@ pub fn basis(run: &Run) -> String {
     text
 }
 
-impl<'a> Tables<'a> {
-    pub fn new(run: &'a Run, settings: Settings, rows: Option<i64>) -> Self {
+impl Tables {
+    pub fn new(settings: Settings, rows: Option<i64>) -> Self {
         let top_count = settings.top_count as usize;
         let most_rows = rows.and_then(|rows| usize::try_from(rows).ok()).unwrap_or(usize::MAX).max(top_count);
-        Self { run, settings, top_count, most_rows }
+        Self { settings, top_count, most_rows }
     }
 
     fn time_column(&self, title: &str) -> Column {
@@ -110,55 +123,91 @@ impl<'a> Tables<'a> {
         parts.chain([time.busy(), time.communication, time.copy]).map(|it| self.time(it)).collect()
     }
 
-    fn of_one_step(&self) -> &'static str {
-        if self.run.has_steps() {
-            "Times and counts are of the typical step."
-        } else {
-            "Start-up is left out, if any was found."
-        }
-    }
-
     /// `timeline.step`, or `timeline.run` where there are no steps. `rpc check` reads its first row.
-    pub fn typical_step(&self) -> RichView {
-        let Self { run, .. } = self;
-        let row = |title: &str, measure: &dyn Fn(&Breakdown) -> f64| {
-            let time = measure(&run.typical);
-            let mut cells = vec![self.time(time), Cell::number(run.typical.percent(time))];
-            if run.has_steps() {
+    pub fn typical_step(&self, typical: &Typical, mut notes: Vec<String>) -> RichView {
+        let Typical { time, gpus, steps } = typical;
+        let row = |(at, measure): (usize, Option<Part>)| {
+            let own = time.measure(measure);
+            let mut cells = vec![self.time(own), Cell::number(time.percent(own))];
+            if let Some(steps) = steps {
                 let alone = || Cell::missing(MissingKind::Other, "there is only one steady step");
-                cells.push(run.deviation(measure).map_or_else(alone, |deviation| self.time(deviation)));
-                cells.push(Cell::count(run.steady_count()));
+                cells.extend([steps.deviations.map_or_else(alone, |all| self.time(all[at])), Cell::count(steps.count)]);
             }
-            Row::new("", title, cells)
+            cells.push(match measure {
+                Some(Part::ExposedCommunication) => self.time((time.communication - own).max(0.0)),
+                Some(Part::ExposedCopy) => self.time((time.copy - own).max(0.0)),
+                _ => Cell::blank(),
+            });
+            cells.extend((*gpus > 1).then(|| Cell::count(*gpus)));
+            Row { metric: Some(typical::metric(measure)), ..Row::new("", measure.map_or("Total", Part::title), cells) }
         };
-        let mut rows = vec![row("Total", &Breakdown::total)];
-        rows.extend(Part::ALL.map(|part| row(part.title(), &|time| time.of(part))));
         let mut columns = vec![self.time_column("Time"), share_column()];
-        if run.has_steps() {
-            columns.extend([self.time_column("Std Dev"), count_column("Steps")]);
+        columns.extend(steps.iter().flat_map(|_| [self.time_column("Std Dev"), count_column("Steps")]));
+        columns.push(self.time_column("Hidden"));
+        columns.extend((*gpus > 1).then(|| count_column("GPUs")));
+        if time.communication + time.copy > 0.0 {
+            notes
+                .push("All communication, or all copying, is its exposed time and what other work hides of it.".into());
         }
-        let mut notes = vec![basis(run)];
-        if run.recording.is_filtered {
-            notes.push("It counts all kernels, also those that the filters leave out.".into());
-        }
-        let (id, title) = if run.has_steps() { ("step", "The Typical Step") } else { ("run", "The Run") };
-        view(id, title, Table::new("Part", columns, rows), notes).into()
+        let table = Table::new("Part", columns, MEASURES.into_iter().enumerate().map(row).collect());
+        view(typical.table_id(), if steps.is_some() { "The Typical Step" } else { "The Run" }, table, notes).into()
     }
 
-    pub fn gpus(&self) -> RichView {
+    fn of_gpus(&self, id: &str, title: &str, gpus: &[(String, Breakdown)], note: &str) -> RichView {
+        let row = |(name, time): &(String, Breakdown)| Row::new("", name, self.breakdown(time));
+        let rows: Vec<Row> = gpus.iter().take(self.most_rows).map(row).collect();
+        let notes = [note.to_owned()].into_iter().chain(cut_note(rows.len(), gpus.len())).collect();
+        view(id, title, Table::new("GPU", self.breakdown_columns(), rows), notes).with_stacked_bars(BARS)
+    }
+
+    pub fn gpus(&self, gpus: &[(String, Breakdown)]) -> RichView {
+        let note = "From each GPU's first work to its last. Communication is exposed while no computation runs, and a \
+                    copy while neither does.";
+        self.of_gpus("gpus", "GPUs", gpus, note)
+    }
+
+    pub fn typical_of_gpus(&self, mut gpus: Vec<(String, Breakdown)>) -> RichView {
+        gpus.sort_by(|a, b| a.1.exposed_communication.total_cmp(&b.1.exposed_communication));
+        let note =
+            "The mean of its steady steps. The least exposed communication comes first, since ranks wait for that one.";
+        self.of_gpus("typical", "The Typical Step of Each GPU", &gpus, note)
+    }
+
+    pub fn missing(&self, Lost { are_graphs, count, of }: &Lost) -> RichView {
         let row =
-            |(at, gpu): (usize, &Gpu)| Row::new(at.to_string(), self.run.name_of(gpu), self.breakdown(&gpu.whole));
-        let rows: Vec<Row> = self.run.gpus.iter().enumerate().take(self.most_rows).map(row).collect();
-        let mut notes = vec![
-            "From each GPU's first work to its last. Communication is exposed while no computation runs, and a copy \
-             while neither does."
-                .to_owned(),
-        ];
-        notes.extend(cut_note(rows.len(), self.run.gpus.len()));
-        view("gpus", "GPUs", Table::new("GPU", self.breakdown_columns(), rows), notes).with_stacked_bars(BARS)
+            Row::new("", if *are_graphs { Lost::GRAPHS } else { Lost::KERNELS }, [*of, *count].map(Cell::count).into());
+        let table = Table::new("Launches Of", ["Launches", "Without Kernels"].map(count_column).into(), vec![row]);
+        let note = "The launches are the host's calls, or else the dispatches' ids. A call counts neither while a graph \
+                    is captured, nor after the last one whose kernel ran.";
+        view("missing", "Missing Kernels", table, vec![note.into()]).into()
     }
 
-    fn step_row(&self, gpu: &Gpu, periods: &[Period]) -> Row {
+    /// The copies of the typical step, where they are a finding.
+    pub fn copies(&self, typical: &Typical, directions: &[Share]) -> RichView {
+        let row = |it: &Share| Row::new("", &it.name, vec![self.time(it.nanoseconds), Cell::number(it.launches)]);
+        let columns = vec![self.time_column("Time"), count_column("Copies")];
+        let table = Table::new("Direction", columns, directions.iter().map(row).collect());
+        let notes = vec![format!("{} The time is the sum of their durations, hidden or not.", of_one_step(typical))];
+        view("copies", "Copies", table, notes).into()
+    }
+
+    /// The slow steps, where they are a finding.
+    pub fn slowest_steps(&self, run: &Run, slowest: &[(&Gpu, &Period)]) -> RichView {
+        let row = |(gpu, period): &(&Gpu, &Period)| Row {
+            id: String::new(),
+            ..self.step_row(run, gpu, std::slice::from_ref(period))
+        };
+        let rows: Vec<Row> = slowest.iter().take(self.top_count.max(1)).map(row).collect();
+        let mut notes = vec!["A step is slow if it takes over 1.5 times the median step of its GPU.".to_owned()];
+        notes.extend(cut_note(rows.len(), slowest.len()));
+        view("slow", "Slow Steps", Table::new("Step", self.step_columns(), rows), notes).into()
+    }
+
+    fn step_columns(&self) -> Vec<Column> {
+        self.breakdown_columns().into_iter().chain([self.time_column("Start"), label_column("Phase")]).collect()
+    }
+
+    fn step_row(&self, run: &Run, gpu: &Gpu, periods: &[Period]) -> Row {
         let (first, last) = (&periods[0], &periods[periods.len() - 1]);
         let steps = match first.step.zip(last.step) {
             None => BEFORE.to_owned(),
@@ -169,12 +218,12 @@ impl<'a> Tables<'a> {
         let mut cells = self.breakdown(&periods.iter().map(|period| period.time).sum());
         cells.push(self.time((first.start - gpu.periods[0].start) as f64));
         cells.push(Cell::text(if is_uniform { first.phase.name() } else { "mixed" }));
-        let name = if self.run.gpus.len() > 1 { format!("{}: {steps}", self.run.name_of(gpu)) } else { steps };
+        let name = if run.gpus.len() > 1 { format!("{}: {steps}", run.name_of(gpu)) } else { steps };
         Row::new(name.clone(), name, cells)
     }
 
-    pub fn steps(&self) -> Option<RichView> {
-        let all = || self.run.gpus.iter().filter(|gpu| gpu.source.is_some());
+    pub fn steps(&self, run: &Run) -> Option<RichView> {
+        let all = || run.gpus.iter().filter(|gpu| gpu.source.is_some());
         let shown = all().count().min(self.most_rows);
         let rows_of_a_gpu = self.most_rows.checked_div(shown)?;
         let (mut rows, mut most_in_a_row) = (Vec::new(), 1);
@@ -182,44 +231,53 @@ impl<'a> Tables<'a> {
             let (before, steps) = gpu.periods.split_at(usize::from(gpu.periods[0].step.is_none()));
             let in_a_row = steps.len().div_ceil(rows_of_a_gpu);
             most_in_a_row = most_in_a_row.max(in_a_row);
-            rows.extend(before.chunks(1).chain(steps.chunks(in_a_row)).map(|periods| self.step_row(gpu, periods)));
+            rows.extend(before.chunks(1).chain(steps.chunks(in_a_row)).map(|periods| self.step_row(run, gpu, periods)));
         }
-        let mut columns = self.breakdown_columns();
-        columns.extend([self.time_column("Start"), label_column("Phase")]);
         let mut notes =
             vec!["A step lasts until the GPU starts the next one, so the rows add up to the run.".to_owned()];
         if most_in_a_row > 1 {
             notes.push(format!("A row is the sum of up to {most_in_a_row} steps. -O timeline.rows=N shows more rows."));
         }
-        Some(view("steps", "Steps", Table::new("Step", columns, rows), notes).with_stacked_bars(BARS))
+        Some(view("steps", "Steps", Table::new("Step", self.step_columns(), rows), notes).with_stacked_bars(BARS))
     }
 
-    pub fn families(&self, families: &[Share]) -> Option<RichView> {
+    pub fn families(&self, typical: &Typical, families: &[Share]) -> Option<RichView> {
         let all: f64 = families.iter().map(|family| family.nanoseconds).sum();
         let row = |Share { name, nanoseconds, launches, largest }: &Share| {
             let share = Cell::number(100.0 * nanoseconds / all);
-            Row::new("", name, vec![share, self.time(*nanoseconds), Cell::number(*launches), Cell::text(largest)])
+            Row::new(
+                "",
+                name,
+                vec![
+                    share,
+                    self.time(*nanoseconds),
+                    Cell::number(*launches),
+                    text_or_blank(Some(largest).filter(|it| !it.is_empty())),
+                ],
+            )
         };
         let columns = vec![share_column(), self.time_column("Time"), count_column("Launches"), label_column("Largest")];
         let table = Table::new("Family", columns, families.iter().map(row).collect());
-        let notes = vec![format!("{} Work that overlaps counts in full.", self.of_one_step())];
+        let notes = vec![format!("{} Work that overlaps counts in full.", of_one_step(typical))];
         (!families.is_empty()).then(|| view("families", "Kernel Families", table, notes).into())
     }
 
-    pub fn gaps(&self, gaps: &Gaps) -> Vec<RichView> {
+    pub fn gaps(&self, run: &Run, gaps: &Gaps) -> Vec<RichView> {
         let mut views = Vec::new();
         let cause = |Idleness { cause, nanoseconds, gaps, place }: &Idleness| {
-            let share = Cell::number(100.0 * nanoseconds / self.run.typical.idle);
+            let share = Cell::number(100.0 * nanoseconds / run.typical.time.idle);
             let place = text_or_blank(place.as_ref().map(|(place, _)| place));
             Row::new("", cause.title(), vec![share, self.time(*nanoseconds), Cell::number(*gaps), place])
         };
         if !gaps.causes.is_empty() {
             let columns = vec![share_column(), self.time_column("Time"), count_column("Gaps"), label_column("Most In")];
             let table = Table::new("Cause", columns, gaps.causes.iter().map(cause).collect());
-            views.push(view("idle", "Idle Time by Cause", table, vec![self.of_one_step().into()]).into());
+            let mut notes = vec![of_one_step(&run.typical).to_owned()];
+            notes.extend(gaps.causes.iter().map(|it| format!("{}: {}.", it.cause.title(), it.cause.definition())));
+            views.push(view("idle", "Idle Time by Cause", table, notes).into());
         }
         let large = |(at, gap): (usize, &LargeGap)| {
-            let gpu = &self.run.gpus[gap.gpu];
+            let gpu = &run.gpus[gap.gpu];
             let cells = vec![
                 self.time(gap.nanoseconds),
                 self.time((gap.start - gpu.periods[0].start) as f64),
@@ -228,7 +286,7 @@ impl<'a> Tables<'a> {
                 text_or_blank(gap.place.as_ref()),
                 Cell::text(&gap.next),
             ];
-            Row::new(at.to_string(), self.run.name_of(gpu), cells)
+            Row::new(at.to_string(), run.name_of(gpu), cells)
         };
         if !gaps.largest.is_empty() {
             let mut columns = vec![self.time_column("Time"), self.time_column("Start"), count_column("Step")];
@@ -285,7 +343,7 @@ impl<'a> Tables<'a> {
         Row::new(at.to_string(), &kind.name, cells)
     }
 
-    pub fn collectives(&self, all: &Collectives) -> Vec<RichView> {
+    pub fn collectives(&self, run: &Run, all: &Collectives) -> Vec<RichView> {
         if all.kinds.is_empty() {
             return Vec::new();
         }
@@ -307,12 +365,12 @@ impl<'a> Tables<'a> {
         }
         notes.extend(cut_note(rows.len(), all.kinds.len()));
         let mut views = vec![view("collectives", "Collectives", Table::new("Collective", columns, rows), notes).into()];
-        views.extend((!all.waiting.is_empty()).then(|| self.waits(all)));
+        views.extend((!all.waiting.is_empty()).then(|| self.waits(run, all)));
         views
     }
 
-    fn waits(&self, all: &Collectives) -> RichView {
-        let name = |gpu: usize| self.run.name_of(&self.run.gpus[gpu]);
+    fn waits(&self, run: &Run, all: &Collectives) -> RichView {
+        let name = |gpu: usize| run.name_of(&run.gpus[gpu]);
         let row = |(&gpu, waiting): (&usize, &Waiting)| {
             let most = waiting.waited_for.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|(&other, _)| name(other));
             let counts = [waiting.collectives, waiting.last].map(Cell::count);
@@ -324,7 +382,11 @@ impl<'a> Tables<'a> {
         let rows: Vec<Row> = gpus.into_iter().take(self.most_rows).map(row).collect();
         let mut columns = vec![self.time_column("Wait"), count_column("Collectives"), count_column("Arrived Last")];
         columns.push(label_column("Waits Most For"));
-        let mut notes = vec!["Sums over the steady steps. The GPU that waits least holds the others up.".to_owned()];
+        let mut notes = vec![
+            "A wait lasts from a GPU's start of a collective to the last one's. These are sums over the steady steps. \
+ The GPU that waits least holds the others up."
+                .to_owned(),
+        ];
         if all.clocks_disagree {
             notes.push("The ranks' clocks disagree, so a wait is a collective's duration beyond the shortest.".into());
         }

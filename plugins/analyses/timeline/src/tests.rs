@@ -1,5 +1,6 @@
 use rpc_plugin_api::classes::KernelTraits;
 use rpc_plugin_api::data::DispatchBatch;
+use rpc_plugin_api::kept_tables::{KeptRow, KeptTable};
 use rpc_plugin_api::testing::timeline::Slice;
 use rpc_plugin_api::timeline::{Category, Process};
 use rpc_plugin_api::values::{OptionValue, PluginOption, Value};
@@ -64,7 +65,13 @@ impl Report {
         let session = Session { asked_for: vec![NAME.into()], ..Session::of(workloads) };
         let views = Timeline::rich_outcome(&session, scope, &options.into()).unwrap().views;
         views.iter().for_each(|view| check_rich_view(view).unwrap());
-        Self(views)
+        let report = Self(views);
+        for evidence in report.findings().flat_map(|(_, found)| &found.evidence) {
+            let cited = evidence.row.as_deref().expect("all evidence names its place");
+            let has_row = |(id, row)| report.table(id).is_some_and(|table| table.rows.iter().any(|it| it.id == row));
+            assert!(report.table(cited).is_some() || cited.rsplit_once('.').is_some_and(has_row), "{cited}");
+        }
+        report
     }
 
     fn table(&self, id: &str) -> Option<&Table> {
@@ -359,6 +366,51 @@ fn a_comparison_names_the_part_and_the_family_that_changed() {
 fn a_change_within_the_scatter_of_the_steps_is_no_change() {
     let runs = [training(&[90, 110, 100, 100], 10), training(&[95, 115, 105, 100], 10)].map(Trace::workload);
     assert_eq!(Report::of(runs.into(), Scope::Session, Vec::new()).rules(), ["step-unchanged"]);
+}
+
+#[test]
+fn steps_that_begin_within_a_long_kernel_each_get_their_part_of_it() {
+    let mut trace = Trace::default();
+    trace.kernel(COLLECTIVE, 0, 350);
+    for start in [0, 100, 200, 300] {
+        trace.kernel("Cijk", start, start + 30);
+    }
+    let report = trace.report();
+    assert_eq!(report.microseconds("timeline.steps", "exposed_communication"), [70, 70, 70, 20]);
+    assert_eq!(report.column("timeline.step", "hidden")[2].as_number(), Some(30.0 * US as f64));
+}
+
+/// The tables of a shard whose GPUs each compute for so many microseconds in 9 steady steps of 100 µs.
+fn shard(gpus: f64, computation: f64) -> Vec<KeptTable> {
+    let row = |time: f64| KeptRow {
+        name: String::new(),
+        numbers: vec![Some(time * US as f64), Some(0.0), Some(9.0), None, Some(gpus)],
+    };
+    let columns = ["time", "std_dev", "steps", "hidden", "gpus"].map(String::from).into();
+    let rows = [100.0, computation, 0.0, 0.0, 100.0 - computation].map(row).into();
+    let wholes = KeptTable { id: "timeline.gpus".into(), columns: Vec::new(), rows: Vec::new() };
+    vec![KeptTable { id: "timeline.step".into(), columns, rows }, wholes]
+}
+
+#[test]
+fn shards_count_by_their_gpus_and_one_that_lacks_kernels_withholds_the_verdict() {
+    let report = |kept| Report::of(vec![Workload { kept, ..Workload::default() }], Scope::Workload(0), Vec::new());
+    let merged = report(vec![shard(3.0, 20.0), shard(1.0, 100.0)]);
+    assert_eq!(merged.microseconds("timeline.step", "time"), [100, 40, 0, 0, 60]);
+    assert_eq!(merged.rules(), ["bound-by-idle-time"]);
+    let (columns, numbers) = (vec!["launches".into(), "without_kernels".into()], vec![Some(50.0), Some(40.0)]);
+    let missing =
+        KeptTable { id: "timeline.missing".into(), columns, rows: vec![KeptRow { name: "Kernels".into(), numbers }] };
+    let thinned = report(vec![shard(3.0, 20.0), [shard(1.0, 100.0), vec![missing]].concat()]);
+    assert_eq!(thinned.rules(), ["incomplete-timeline", "launches-without-kernels"]);
+}
+
+#[test]
+fn the_manifest_declares_the_parts_as_the_table_defines_them() {
+    for metric in typical::MEASURES.map(typical::metric) {
+        let (_, declared) = include_str!("../plugin.yaml").split_once(&format!("name: {}\n", metric.name)).unwrap();
+        assert!(declared.lines().nth(3).unwrap().ends_with(&metric.about), "{}", metric.name);
+    }
 }
 
 #[test]

@@ -1,30 +1,21 @@
 //! Times and lists as they stand in a finding's sentences.
 
-use rpc_plugin_api::values::{Cell, Unit, UnitKind};
+use rpc_plugin_api::values::{Cell, Unit, UnitKind, Value};
 use rpc_plugin_api::views::Evidence;
+use rpc_quantities::{quantity, suiting};
 
-fn scaled(nanoseconds: f64) -> (f64, &'static str) {
-    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
-    // What would round to 1000 takes the next unit.
-    let (size, unit) = units.into_iter().find(|(size, _)| nanoseconds.abs() >= 0.9995 * size).unwrap_or((1.0, "ns"));
-    (nanoseconds / size, unit)
+fn nanosecond() -> Unit {
+    Unit::new(UnitKind::Time, "ns")
 }
 
 /// With three digits, as in `39.4 ms`.
 pub fn time(nanoseconds: f64) -> String {
-    let (number, unit) = scaled(nanoseconds);
-    let decimals = match number.abs() {
-        _ if unit == "ns" => 0,
-        99.95.. => 0,
-        9.995.. => 1,
-        _ => 2,
-    };
-    format!("{number:.decimals$} {unit}")
+    quantity(&Value::Number(nanoseconds), &nanosecond()).unwrap_or_default()
 }
 
 pub fn time_evidence(label: impl Into<String>, nanoseconds: f64) -> Evidence {
-    let (number, unit) = scaled(nanoseconds);
-    Evidence::new(label, Cell::number(number), Some(Unit::new(UnitKind::Time, unit)))
+    let (unit, factor) = suiting(&nanosecond(), nanoseconds).unwrap_or((nanosecond(), 1.0));
+    Evidence::new(label, Cell::number(nanoseconds * factor), Some(unit))
 }
 
 /// `a, b and c`
