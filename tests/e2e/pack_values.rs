@@ -284,6 +284,7 @@ fn channels_that_add_up_to_the_whole_l2_are_called_sums_and_those_of_one_die_are
     let says_so = |analysis: &Analysis| analysis.0["tables"].to_string().contains("each channel here stands for 8");
     let summed = sixteen_channels(160);
     assert!(says_so(&summed));
+    assert!(summed.0["notes"].to_string().contains("L2 Cache (per Channel): The profiler added the GPU's 128"));
     assert!(summed.row("18.3", "Channel 15").is_some() && summed.row("18.3", "Channel 16").is_none());
     let of_one_die = sixteen_channels(1280);
     assert!(!says_so(&of_one_die) && of_one_die.row("18.3", "Channel 127").is_some());

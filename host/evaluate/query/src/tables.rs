@@ -104,6 +104,11 @@ impl Sheet {
         ));
     }
 
+    /// For the exports, which give a metric's rows without their table's notes.
+    pub fn note_with_panel(&self) -> Option<String> {
+        Some(format!("{}: {}", self.table.panel.title, self.note.as_ref()?))
+    }
+
     /// A table whose rows are unknown counts too, since its view says why they are.
     pub fn has_rows(&self) -> bool {
         !self.rows.as_ref().is_ok_and(Vec::is_empty)

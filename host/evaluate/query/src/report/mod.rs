@@ -218,6 +218,7 @@ impl Report {
             notes.extend(self.stored.notes(&self.workload));
             notes
         }));
+        notes.extend(self.notes_on_summed_instances());
         notes.extend(self.state().left_out.clone());
         WorkloadInfo {
             path: self.workload.path.display().to_string(),

@@ -3,12 +3,12 @@
 //! A profiler that takes a GPU of eight dies for one with a single die stores 16 L2 channels where there are 128, and
 //! adds the same channel of every die into each. The sign of this is that the few instances add up to the whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use rpc_metrics::formula::{Expr, Index};
 use rpc_metrics::{Detail, Quantity};
-use rpc_model::InputError;
+use rpc_model::{InputError, Note};
 
 use super::{Report, State};
 
@@ -42,6 +42,11 @@ impl Report {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn notes_on_summed_instances(&self) -> Vec<Note> {
+        let texts: BTreeSet<String> = self.state().sheets.iter().filter_map(|sheet| sheet.note_with_panel()).collect();
+        texts.into_iter().map(Note::info).collect()
     }
 
     /// Whether they do, over those of the counters that also have a recorded total.
