@@ -236,7 +236,7 @@ impl Author {
             if !silenced.is_empty() {
                 finding.detail += " Findings that rest on that are withheld.";
                 let withheld = Evidence::new("Withheld findings", Cell::count(silenced.len() as u64), None);
-                finding.evidence.push(withheld);
+                finding.cite(withheld, format!("the rules {}", silenced.join(", ")));
             }
             warnings.push(view(title, Finding { kernel: Some(review.kernel.link()), ..finding }));
         };
@@ -246,11 +246,11 @@ impl Author {
         for check @ Applied { rule, counter, .. } in &review.failed_checks {
             let (title, mut finding) = self.of_rule(review, check, FindingKind::DataWarning);
             if let Some(CounterRange { counter, range }) = counter {
-                let passes = [&range.low, &range.high];
-                let count = |mean: f64| Cell::count(mean.round() as u64);
-                finding
-                    .evidence
-                    .extend(passes.map(|it| Evidence::new(format!("{counter} in {}", it.pass), count(it.mean), None)));
+                for it in [&range.low, &range.high] {
+                    let seen =
+                        Evidence::new(format!("{counter} in {}", it.pass), Cell::count(it.mean.round() as u64), None);
+                    finding.cite(seen, "its mean over the kernel's dispatches in that pass");
+                }
             }
             add((title, finding), &rule.weakens);
         }

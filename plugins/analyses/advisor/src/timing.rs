@@ -49,8 +49,7 @@ pub fn wild_warning(wild: &SlowestLaunch, author: &Author) -> (String, Finding) 
         "It is one of {alike} launches of that shape. Unless it had other arguments, it paid for something once, such \
          as page faults on first touch, or shared the GPU."
     );
-    let finding = Finding {
-        evidence: vec![time(format!("Dispatch {id}"), *duration_ns), time(format!("Dispatch {median_id}"), *median_ns)],
+    let mut finding = Finding {
         advice: Some(
             "Analyze a usual launch alone. If the slow one is the first to touch managed or host-allocated memory, \
              prefetch that memory or allocate it on the GPU."
@@ -59,25 +58,32 @@ pub fn wild_warning(wild: &SlowestLaunch, author: &Author) -> (String, Finding) 
         command: Some(author.command(false, &["--dispatch", median_id])),
         ..Finding::new("wild-dispatch", FindingKind::DataWarning, detail)
     };
+    finding
+        .cite(time(format!("Dispatch {id}"), *duration_ns), format!("the longest duration of {alike} such launches"));
+    finding.cite(time(format!("Dispatch {median_id}"), *median_ns), "their median duration");
     (title, finding)
 }
 
 pub fn uneven_warning(PassRange { low, high }: &PassRange) -> (String, Finding) {
     let detail = "Rates divide the counters of one pass by a duration that they may not have had.";
-    let finding = Finding {
-        evidence: [low, high].map(|it| time(format!("In {}", it.pass), it.mean)).into(),
+    let mut finding = Finding {
         advice: Some("Profile again with nothing else on the GPU, and with the same inputs in every run.".into()),
         ..Finding::new("durations-differ-between-passes", FindingKind::DataWarning, detail)
     };
+    for it in [low, high] {
+        finding.cite(time(format!("In {}", it.pass), it.mean), "the mean duration of its dispatches in that pass");
+    }
     (format!("It took {} times as long in one pass as in another", brief(high.mean / low.mean)), finding)
 }
 
 /// Looks at all kernels, since each of many tiny ones may be far from the top.
 pub fn tiny_launches(workload: &Workload, kernels: &[Kernel], author: &Author) -> Option<View> {
     let (mut launches, mut percent, mut gain, mut count, mut first) = (0, 0.0, 0.0, 0, None);
+    let mut tiny_ns = 0.0;
     for kernel in kernels {
         if let Some((durations, share)) = kernel.durations.zip(kernel.percent).filter(|(it, _)| it.mean < TINY_NS) {
             launches += kernel.count;
+            tiny_ns += durations.sum;
             percent += share;
             gain += share * (FIXED_COST_NS / durations.mean).min(1.0);
             count += 1;
@@ -92,13 +98,8 @@ pub fn tiny_launches(workload: &Workload, kernels: &[Kernel], author: &Author) -
          as a HIP graph to close the gaps."
     };
     let detail = format!("Of these kernels, {} (-k {}) takes the most time.", first.short_name, first.rank);
-    let finding = Finding {
+    let mut finding = Finding {
         kernel: (count == 1).then(|| first.link()),
-        evidence: vec![
-            Evidence::new("Launches", Cell::count(launches), None),
-            Evidence::new("Kernels", Cell::count(count), None),
-            Evidence::new("Share of GPU Time", Cell::number(percent), Some(Unit::percent())),
-        ],
         gain: Some(Gain {
             percent_of_gpu_time: gain,
             model: format!(
@@ -111,5 +112,14 @@ pub fn tiny_launches(workload: &Workload, kernels: &[Kernel], author: &Author) -
         command: Some(author.command(true, &["--list-stats"])),
         ..Finding::new("tiny-launches", FindingKind::Advice, detail)
     };
+    let tiny = format!("those of {} whose mean duration is under {} µs", kernels.len(), brief(TINY_NS / 1000.0));
+    let share = format!(
+        "100 × {} µs of those kernels / {} µs of all",
+        brief(tiny_ns / 1000.0),
+        brief(tiny_ns / percent / 10.0)
+    );
+    finding.cite(Evidence::new("Launches", Cell::count(launches), None), "all dispatches of those kernels");
+    finding.cite(Evidence::new("Kernels", Cell::count(count), None), tiny);
+    finding.cite(Evidence::new("Share of GPU Time", Cell::number(percent), Some(Unit::percent())), share);
     Some(view(format!("{launches} launches are of kernels that run for under {} µs", brief(TINY_NS / 1000.0)), finding))
 }

@@ -123,6 +123,7 @@ fn overall(comparison: &Comparison, changed: &[(Pair, Change)], wild: Option<&Wi
             let metric = MetricInfo { title: "GPU time".into(), ..duration_info() };
             found.evidence.extend(Display(comparison.settings).before_and_after(&metric, change));
             found.evidence.iter_mut().for_each(|evidence| evidence.reading.metric = None);
+            found.sources.push("GPU time = the summed durations of the selected kernels' dispatches".into());
             let wild = wild.filter(|wild| change.absolute() != 0.0 && wild.nanoseconds / change.absolute() > 0.5);
             let doubt = wild.map(|wild| format!(", mostly from one launch of {}", wild.pair.label()));
             format!("The selected kernels take {} GPU time{}", amount(change), doubt.unwrap_or_default())

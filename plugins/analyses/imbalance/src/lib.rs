@@ -10,6 +10,7 @@ use rpc_plugin_api::analyses::{Needs, Outcome, Scope};
 use rpc_plugin_api::classes::KernelTraits;
 use rpc_plugin_api::data::{Kernel, Settings};
 use rpc_plugin_api::queries::{Key, Query, RefusalKind};
+use rpc_plugin_api::text::counted;
 use rpc_plugin_api::values::{Cell, Unit};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Evidence, Finding, FindingKind, Reading, Row, Table, View};
 use rpc_plugin_api::{Analysis, Group, Options, Result, Session, Workload};
@@ -168,9 +169,8 @@ impl Job {
             let (cell, unit) = (self.time(time), Some(self.settings.time_unit.clone()));
             Evidence { row: None, reading: Reading { label, metric: None, cell, unit, decimals: None } }
         };
-        let named = slow.iter().take(MOST_NAMED).map(|(place, time)| evidence(format!("Work of {place}"), *time));
         let cause = self.cause(slowest, all);
-        let finding = Finding {
+        let mut finding = Finding {
             rule: "straggler".into(),
             kind: FindingKind::Advice,
             kernel: cause.map(Kernel::link),
@@ -180,7 +180,7 @@ impl Job {
                 slow.len(),
                 all.places
             ),
-            evidence: named.chain([evidence("Work of the median GPU".into(), all.median)]).collect(),
+            evidence: Vec::new(),
             gain: None,
             advice: Some(
                 "Compare its launches and grid sizes with another's. If they are larger, spread the work more evenly. \
@@ -190,6 +190,13 @@ impl Job {
             command: None,
             sources: Vec::new(),
         };
+        for (place, time) in slow.iter().take(MOST_NAMED) {
+            let working = self.kernels.iter().filter(|it| !it.waits && it.times.0.contains_key(place)).count();
+            let sum = format!("the summed durations of its {}, without collectives", counted(working, "kernel"));
+            finding.cite(evidence(format!("Work of {place}"), *time), sum);
+        }
+        let median = format!("the median of that sum over {} GPUs", all.places);
+        finding.cite(evidence("Work of the median GPU".into(), all.median), median);
         let excess = (100.0 * (all.max / all.median - 1.0)).round() as u64;
         let title = format!("Straggler: {slowest} works {excess}% longer than the median GPU");
         Some(View { summary: true, ..View::new("straggler", title, SECTION, Body::Finding(finding)) })

@@ -41,8 +41,8 @@ fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole as f64
 }
 
-fn finding(rule: &str, kind: FindingKind, detail: String, evidence: Vec<Evidence>, advice: &str) -> Finding {
-    Finding { evidence, advice: Some(advice.into()), ..Finding::new(rule, kind, detail) }
+fn finding(rule: &str, kind: FindingKind, detail: String, advice: &str) -> Finding {
+    Finding { advice: Some(advice.into()), ..Finding::new(rule, kind, detail) }
 }
 
 fn command(workload: &Workload, kernel: &Kernel) -> String {
@@ -53,10 +53,11 @@ fn command(workload: &Workload, kernel: &Kernel) -> String {
 fn dropped(measures: &Measures) -> Option<(String, Finding)> {
     let dropped = measures.sampling.dropped.filter(|dropped| *dropped > 0)?;
     let detail = "They are lost when samples come fastest, so the busiest code may have too low a share.".to_owned();
-    let seen = vec![Evidence::new("Dropped Samples", Cell::count(dropped), None)];
     let advice = "Profile again with a longer --pc-sampling-interval.";
     let title = format!("{dropped} PC samples were dropped, because a buffer was full");
-    Some((title, finding("samples-dropped", FindingKind::DataWarning, detail, seen, advice)))
+    let mut found = finding("samples-dropped", FindingKind::DataWarning, detail, advice);
+    found.cite(Evidence::new("Dropped Samples", Cell::count(dropped), None), "as the profiler counted them");
+    Some((title, found))
 }
 
 /// What a reason means, and what to try.
@@ -172,11 +173,13 @@ impl<'a> Code<'a> {
             detail.push(format!("With only {samples} samples, the shares are rough."));
         }
         let share = |spot: &Spot| percent(spot.tally.count, samples);
-        let seen = spots
-            .iter()
-            .map(|it| Evidence::new(it.label.replace('`', ""), Cell::number(share(it)), Some(Unit::percent())));
-        let seen = seen.chain([Evidence::new("Samples", Cell::count(samples), None)]).collect();
+        let mut found = finding("hottest-lines", FindingKind::Advice, detail.join(" "), advice);
+        for spot in &spots {
+            let seen = Evidence::new(spot.label.replace('`', ""), Cell::number(share(spot)), Some(Unit::percent()));
+            found.cite(seen, format!("100 × {} samples there / {samples} of the kernel", spot.tally.count));
+        }
+        found.cite(Evidence::new("Samples", Cell::count(samples), None), "all that fell in the kernel's dispatches");
         let title = format!("{} has {:.0}% of its PC samples{state}", top.label.replace('`', ""), share(top));
-        Some((title, finding("hottest-lines", FindingKind::Advice, detail.join(" "), seen, advice)))
+        Some((title, found))
     }
 }

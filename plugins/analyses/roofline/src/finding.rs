@@ -131,18 +131,40 @@ fn detail(judged: &Judged, load: &Load) -> String {
     sentences.join(" ")
 }
 
-fn evidence(ceilings: &Ceilings, judged: &Judged, load: &Load) -> Vec<Evidence> {
-    let mut evidence: Vec<_> = standing(judged).map(|reading| Evidence { row: None, reading }).into();
+/// With five significant digits, which is enough to redo the arithmetic.
+fn figure(cell: &Cell) -> String {
+    let digits = |number: f64| format!("{number:.*}", (4.0 - number.abs().log10().floor()).clamp(0.0, 12.0) as usize);
+    cell.as_number().map_or("N/A".into(), digits)
+}
+
+fn cite_evidence(finding: &mut Finding, ceilings: &Ceilings, judged: &Judged, load: &Load) {
+    let ratio = |part: &RoofWork| {
+        let (rate, roof) = (figure(&judged.usage.roofs[part.index].rate), figure(&part.ceiling.counted_cell()));
+        format!("{rate} / {roof} {} under the {} roof", part.ceiling.rate_unit().label, part.ceiling.roof.name)
+    };
+    let ratios = load.parts.iter().map(ratio).collect::<Vec<_>>().join(" + ");
+    let [percent, headroom] = standing(judged).map(|reading| Evidence { row: None, reading });
+    let inverse = format!("100 / percent of roof = 100 / {}", figure(&percent.reading.cell));
+    finding.cite(percent, format!("100 × rate / roof = 100 × ({ratios})"));
+    finding.cite(headroom, inverse);
     for RoofWork { index, ceiling, .. } in major_parts(load) {
         let Some(metrics) = &ceiling.roof.metrics else { continue };
         let (rate, unit) = (judged.usage.roofs[index].rate.clone(), Some(ceiling.rate_unit()));
-        let readings = [
+        let [rate, roof] = [
             reading(&metrics.row, Some(&metrics.rate), rate, unit.clone()),
             reading(format!("{} roof", ceiling.roof.name), None, ceiling.counted_cell(), unit),
-        ];
-        evidence.extend(readings.map(|reading| Evidence { row: Some(rate_row(ceilings, index)), reading }));
+        ]
+        .map(|reading| Evidence { row: Some(rate_row(ceilings, index)), reading });
+        finding.evidence.push(rate);
+        let origin = match ceiling.counted.is_some_and(|limit| limit.measured) {
+            true => "the best rate that the benchmarks measured".to_owned(),
+            false => format!("the theoretical peak of {}", metrics.rate),
+        };
+        let scaled = ceiling.hardware.filter(|_| ceiling.hardware != ceiling.counted).map(|hardware| {
+            format!(", as far as the counters can show the hardware's {}", figure(&Cell::number(hardware.rate)))
+        });
+        finding.cite(roof, origin + &scaled.unwrap_or_default());
     }
-    evidence
 }
 
 /// None where there is no verdict. Table 4.4 then says why.
@@ -155,12 +177,12 @@ pub fn view(ceilings: &Ceilings, judged: &Judged) -> Option<View> {
         _ if !judged.is_bound_by(load) => ("below-the-roofs", FindingKind::Verdict),
         _ => (if load.is_memory() { "memory-bound" } else { "compute-bound" }, FindingKind::Verdict),
     };
-    let finding = Finding {
+    let mut finding = Finding {
         rule: rule.into(),
         kind,
         kernel: Some(judged.kernel.link()),
         detail: detail(judged, load),
-        evidence: evidence(ceilings, judged, load),
+        evidence: Vec::new(),
         gain: gain.map(|(percent, share)| Gain {
             percent_of_gpu_time: percent * (1.0 - share.max(judged.activity.busiest.unwrap_or(0.0).min(1.0))),
             model: "It would do the same work at the roof, or with its busiest unit full.".into(),
@@ -169,5 +191,6 @@ pub fn view(ceilings: &Ceilings, judged: &Judged) -> Option<View> {
         command: None,
         sources: Vec::new(),
     };
+    cite_evidence(&mut finding, ceilings, judged, load);
     Some(View::new("4.6", title(judged, load), SECTION, Body::Finding(finding)))
 }

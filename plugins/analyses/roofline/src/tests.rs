@@ -151,6 +151,8 @@ fn types_of_one_pipe_add_their_times_and_two_pipes_overlap() {
     let results = analyzed(workload(&[&[("FP32", 3e6), ("FP64", 1.5e6), ("FP16", 50e6), ("HBM", 1e3)]]));
     assert_eq!(results.verdict(), "Compute-bound (FP64 + FP32), at 90% of the measured roof");
     assert_eq!(results.numbers("4.2", "Performance (GFLOPs)"), [Some(54_500.0)]);
+    let sum = "100 × (1500.0 / 2500.0 GFLOP/s under the FP64 roof + 3000.0 / 10000 GFLOP/s under the FP32 roof)";
+    assert_eq!(results.finding().sources[0], format!("Percent of roof = 100 × rate / roof = {sum}"));
 }
 
 #[test]
