@@ -91,3 +91,18 @@ export function sameKernelsIn({ workload, kernels }, other) {
   if (own.length === 1 && theirs.length === 1) ranks.set(own[0].name, theirs[0].rank);
   return kernels.flatMap((rank) => ranks.get(kernelAt(workload, rank)?.name ?? "") ?? []);
 }
+
+/** The folders that all workloads' paths begin with. */
+const sharedFolders = profile.workloads.reduce((shared, { path }) => {
+  while (shared && (!path.startsWith(shared) || path === shared)) shared = shared.replace(/[^/]*\/?$/, "");
+  return shared;
+}, profile.workloads[0]?.path ?? "");
+
+/** Of the paths of several workloads, it keeps what tells them apart. @param {string} text */
+export function withShortPaths(text) {
+  if (profile.workloads.length < 2) return text;
+  return profile.workloads.reduce(
+    (text, { path }) => text.replaceAll(path, () => path.slice(sharedFolders.length)),
+    text,
+  );
+}

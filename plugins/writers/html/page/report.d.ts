@@ -95,12 +95,23 @@ type FindingView = Heading & {
   sources: string[];
 };
 
-/** `rank` is that of a kernel which the filters select. */
-type SliceKind = { category: string; name: string; rank: number | null };
-/** `omitted` counts the slices that were left out, by their start, in equal parts of the run. */
-type Track = { name: string; process: string | null; onGpu: boolean; count: number; omitted: number[] | null };
+/** `rank` is that of a kernel which the filters select. An instruction has its `address` and its source `line`. */
+type SliceKind = { category: string; name: string; rank: number | null; address?: string | null; line?: string | null };
+type Track = {
+  name: string;
+  process: string | null;
+  onGpu: boolean;
+  count: number;
+  /** The slices that were left out, counted by their start, in equal parts of the run. */
+  omitted: number[] | null;
+  /** Of a summarised thread trace. For each part: the cycles of its waves, and then those of each of their states. */
+  sums?: number[] | null;
+};
 type TimelineView = Heading & {
   kind: "timeline";
+  /** It is a thread trace, of the kernel with this `rank`. */
+  waves?: { partLength: number };
+  rank?: number | null;
   unit: string;
   length: number;
   /** If slices were left out: the stretch in which none was. */

@@ -44,7 +44,8 @@ export function numberIn(cell) {
 /** @param {Cell} cell */
 export function cellText(cell) {
   const { digits, text, missing } = partsOf(cell);
-  if (digits !== undefined) return grouped(digits);
+  // A few zeros read better than an exponent.
+  if (digits !== undefined) return grouped(/e-[1-4]$/.test(digits) ? `${Number(digits)}` : digits);
   return missing === undefined ? (text ?? "") : "N/A";
 }
 

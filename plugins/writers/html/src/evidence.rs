@@ -1,8 +1,8 @@
 //! What the page can say of each number that a finding cites: its meaning, its formula and its inputs.
 
 use rpc_plugin_api::data::{MetricInfo, Settings};
-use rpc_plugin_api::explanations::Term;
-use rpc_plugin_api::values::{Cell, UnitKind};
+use rpc_plugin_api::explanations::{Explanation, Term};
+use rpc_plugin_api::values::{Cell, UnitKind, Value};
 use rpc_plugin_api::views::{Finding, FindingKind, Reading};
 use rpc_plugin_api::{Result, Workload};
 use serde_json::{Value as Json, json};
@@ -14,6 +14,8 @@ use crate::views::Encoder;
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub workload: &'a Workload,
+    /// In views that span workloads: the ones before it, whose numbers may be cited too.
+    pub earlier: &'a [Workload],
     pub kernel: Option<u32>,
     pub settings: &'a Settings,
 }
@@ -23,7 +25,32 @@ impl Subject<'_> {
     fn cites(&self, reading: &Reading, info: &MetricInfo, average: &Cell) -> bool {
         let scale = if info.unit.kind == UnitKind::Time { self.settings.nanoseconds_per_time_unit } else { 1.0 };
         let both = reading.cell.as_number().zip(average.as_number());
-        both.is_some_and(|(cited, average)| (cited * scale - average).abs() <= 1e-9 * average.abs())
+        let rounding = if matches!(reading.cell.value, Value::Integer(_)) { 0.5 } else { 0.0 };
+        both.is_some_and(|(cited, average)| (cited * scale - average).abs() <= rounding + 1e-9 * average.abs())
+    }
+
+    /// The kernel of the same name in an earlier workload. One that was renamed is looked for at the same rank.
+    fn kernel_in(&self, earlier: &Workload) -> Option<u32> {
+        let own = self.workload.kernel(self.kernel?);
+        let same = own.and_then(|own| earlier.kernels().into_iter().find(|kernel| kernel.name == own.name));
+        same.map(|kernel| kernel.rank).or(self.kernel)
+    }
+
+    /// The explanation whose inputs give the cited number, and true. Otherwise this workload's, and false.
+    fn find(&self, reading: &Reading, info: &MetricInfo) -> Result<Option<(Explanation, bool)>> {
+        let Some(own) = self.workload.explain(&info.name, self.kernel)? else { return Ok(None) };
+        if self.cites(reading, info, &own.average) {
+            return Ok(Some((own, true)));
+        }
+        // The formula is shown once for both runs, so their inputs must stand for the same.
+        let is_alike = |other: &Explanation| {
+            let outline = |it: &Term| (it.name.clone(), it.formula.clone());
+            other.formula == own.formula && other.terms.iter().map(outline).eq(own.terms.iter().map(outline))
+        };
+        let explain = |earlier: &Workload| earlier.explain(&info.name, self.kernel_in(earlier)).ok().flatten();
+        let cited =
+            self.earlier.iter().filter_map(explain).find(|it| is_alike(it) && self.cites(reading, info, &it.average));
+        Ok(Some(cited.map_or((own, false), |cited| (cited, true))))
     }
 }
 
@@ -57,7 +84,7 @@ impl Encoder {
 
     fn explanation(&mut self, reading: &Reading, name: &str, subject: Subject) -> Result<Option<Json>> {
         let Some(info) = subject.workload.metrics_named(&[name.to_owned()]).pop().flatten() else { return Ok(None) };
-        let found = subject.workload.explain(name, subject.kernel)?;
+        let (found, has_inputs) = subject.find(reading, &info)?.unzip();
         let terms = found.as_ref().map_or(&[][..], |found| &found.terms);
         let outline = |term: &Term| {
             let formula = term.formula.as_ref().map(|formula| self.pool.text(formula));
@@ -72,7 +99,7 @@ impl Encoder {
             "terms": outlines,
         });
         let mut explained = self.pool.share(general);
-        if found.as_ref().is_some_and(|found| subject.cites(reading, &info, &found.average)) {
+        if has_inputs == Some(true) {
             let value = |term: &Term| match term.value.as_number() {
                 Some(number) => significant_digits(number).into(),
                 None => self.cell(&term.value),

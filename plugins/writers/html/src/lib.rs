@@ -27,7 +27,7 @@ use views::Encoder;
 
 /// The data's share of a file of 15 MB, which mail still carries. The workloads divide it evenly.
 const DATA_BYTES: usize = 13_500_000;
-/// Of a workload's share, a timeline may take this many tenths.
+/// Of a workload's share, the timelines may take this many tenths.
 const TIMELINE_TENTHS: usize = 6;
 /// So many kernels get views of their own, however large the file is.
 const FEWEST_DETAILED: usize = 10;
@@ -50,8 +50,9 @@ impl Writer for HtmlWriter {
             detailed,
             settings: &settings,
         };
-        if let Some(newest) = all.last() {
-            page.views("views-session", session.views(), newest, None)?;
+        if let Some((workload, earlier)) = all.split_last() {
+            let subject = Subject { workload, earlier, kernel: None, settings: &settings };
+            page.views("views-session", session.views(), subject)?;
         }
         let mut workloads = Vec::new();
         for (index, workload) in all.iter().enumerate() {
@@ -86,8 +87,7 @@ impl Page<'_> {
         self.document.bytes + self.encoder.pool.bytes
     }
 
-    fn views(&mut self, id: &str, views: Views, workload: &Workload, kernel: Option<u32>) -> Result<()> {
-        let subject = Subject { workload, kernel, settings: self.settings };
+    fn views(&mut self, id: &str, views: Views, subject: Subject) -> Result<()> {
         let encoded = views.rich().map(|view| {
             let view = view?;
             let mut encoded = self.encoder.view(&view);
@@ -102,18 +102,22 @@ impl Page<'_> {
     /// Writes its views in about `room` bytes, and returns what the page needs to know of it from the start.
     fn workload(&mut self, index: usize, workload: &Workload, room: usize) -> Result<Json> {
         let (kernels, end) = (workload.kernels(), self.bytes() + room);
+        let settings = self.settings;
+        let subject = |kernel| Subject { workload, earlier: &[], kernel, settings };
         let list: Json = kernels.iter().map(|kernel| self.kernel(kernel)).collect();
         let list = self.encoder.pool.share(list);
-        self.views(&format!("views-{index}"), workload.views(None), workload, None)?;
+        self.views(&format!("views-{index}"), workload.views(None), subject(None))?;
         let durations = durations::view(workload, &kernels, self.settings, &mut self.encoder);
         self.document.block(&format!("durations-{index}"), durations.map(|view| Ok(view.to_string())))?;
         let for_timeline = end.saturating_sub(self.bytes()).clamp(room / 10, room / 10 * TIMELINE_TENTHS);
-        self.document.block(&format!("timeline-{index}"), timeline::view(workload, for_timeline).map(Ok))?;
+        let waves = timeline::waves::views(workload, for_timeline / 3 * 2);
+        let run = timeline::view(workload, for_timeline.saturating_sub(waves.iter().map(String::len).sum()));
+        self.document.block(&format!("timeline-{index}"), waves.into_iter().chain(run).map(Ok))?;
         for (place, Kernel { rank, .. }) in kernels.iter().enumerate() {
             if self.detailed.map_or(place >= FEWEST_DETAILED && self.bytes() >= end, |count| place >= count) {
                 break;
             }
-            self.views(&format!("views-{index}-{rank}"), workload.views(Some(*rank)), workload, Some(*rank))?;
+            self.views(&format!("views-{index}-{rank}"), workload.views(Some(*rank)), subject(Some(*rank)))?;
         }
 
         // Read last, since evaluating adds to the notes.

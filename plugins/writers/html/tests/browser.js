@@ -1,15 +1,17 @@
-// Writes reports with the real binary and opens them in Chromium, which must load nothing else and log no error.
+// Writes reports with the real binary and opens them in Chromium and Firefox, which must load nothing else and log no error.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("playwright-core").Browser} Browser */
 
 /** @param {string} name */
 export function setting(name) {
@@ -17,15 +19,57 @@ export function setting(name) {
 }
 
 const folder = mkdtempSync(join(tmpdir(), "rpc-html-"));
-const onPath = setting("PATH")
-  .split(delimiter)
-  .map((entry) => join(entry, "chromium"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) ?? assert.fail("Install chromium, or set CHROMIUM."),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
+const downloads = mkdtempSync(join(folder, "downloads-"));
+/** In milliseconds. */
+const PATIENCE = 20_000;
+
+/** @param {string} variable It names the program, if that is not on the path. @param {string[]} names */
+function program(variable, ...names) {
+  const folders = setting("PATH").split(delimiter);
+  const found = names.flatMap((name) => folders.map((entry) => join(entry, name))).find(existsSync);
+  return process.env[variable] ?? found ?? assert.fail(`Install ${names[0]}, or set ${variable}.`);
+}
+
+/** @type {Record<string, () => Promise<Browser>>} */
+const LAUNCHERS = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: program("CHROMIUM", "chromium"),
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    }),
+  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      downloadsPath: downloads,
+      // The panel of downloads would take the keyboard from the page.
+      firefoxUserPrefs: { "browser.download.alwaysOpenPanel": false, "browser.download.panel.shown": true },
+      executablePath: program("FIREFOX", "firefox-esr", "firefox"),
+    }),
+};
+const wanted = process.env.BROWSERS?.split(",") ?? Object.keys(LAUNCHERS);
+/** Opening a page takes longer than most tests, so each browser keeps one. @type {Map<string, Promise<Page>>} */
+const pages = new Map();
+/** What the test that is running has caused. @type {string[]} */
+let faults = [];
+let openAddress = "";
+
+/** On a laptop's screen. @param {string} name */
+async function newPage(name) {
+  const browser = await LAUNCHERS[name]();
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, offline: true });
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(`${error.stack}`));
+  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
+  page.on("request", (request) => {
+    if (request.url().split("#")[0] !== openAddress) faults.push(`request: ${request.url()}`);
+  });
+  page.setDefaultTimeout(PATIENCE);
+  return page;
+}
+
 after(async () => {
-  await browser.close();
+  for (const page of pages.values()) await (await page).context().browser()?.close();
   rmSync(folder, { recursive: true });
 });
 
@@ -46,12 +90,13 @@ export function simulation(name, kernels) {
 
 /** @param {string} name @param {string[]} lines */
 export function writeLines(name, lines) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), `${lines.join("\n")}\n`);
 }
 
 /** @param {string} name @param {object} content */
 export function writeJson(name, content) {
-  writeFileSync(join(folder, name), JSON.stringify(content));
+  writeLines(name, [JSON.stringify(content)]);
 }
 
 /**
@@ -73,29 +118,59 @@ export function regularTrace(name, launches) {
   return ["-p", `${name}_kernel_trace.csv`];
 }
 
-/** A test on a laptop's screen. @param {string} title @param {string} file @param {(page: Page) => Promise<void>} check */
-export function pageTest(title, file, check) {
-  test(title, async () => {
-    const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, offline: true });
-    const address = pathToFileURL(file).href;
-    /** @type {string[]} */
-    const faults = [];
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(`${error.stack}`));
-    page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-    page.on(
-      "request",
-      (request) => request.url().split("#")[0] === address || faults.push(`request: ${request.url()}`),
-    );
-    page.setDefaultTimeout(20_000);
-    try {
-      await page.goto(address);
-      await check(page);
-    } finally {
-      await page.close();
-      assert.deepEqual(faults, []);
-    }
+/** The kernel of `threadTrace`. Its load is on line 2, its wait on line 3, and its two sums on line 4. */
+const TRACED_SOURCE = ["void sum(const float* x) {", "  float next = *x++;", "  use(next);", "  total += next;", "}"];
+/** For each instruction: its text, its line, its category, and the cycles from a round's start to its start and its end. @type {[string, number, number, number, number][]} */
+const TRACED_ROUND = [
+  ["v_add_f32_e32 v3, v3, v1", 4, 6, 0, 12],
+  ["global_load_dword v1, v0, s[0:1]", 2, 3, 12, 24],
+  ["s_waitcnt vmcnt(0)", 3, 9, 24, 96],
+  ["v_add_f32_e32 v2, v2, v1", 4, 6, 96, 100],
+];
+
+/**
+ * A thread trace whose waves start together. In each round of 100 cycles they execute for 24, wait for 72, and execute for 4.
+ * @param {string} name @param {number} waves @param {number} rounds @returns {string[]} The flags that analyze it.
+ */
+export function threadTrace(name, waves, rounds) {
+  const [traced, hits] = [`${name}/ui_output_agent_1_dispatch_1`, waves * rounds];
+  const code = TRACED_ROUND.map(([text, line, , from, to], at) => {
+    return [text, 0, at + 1, `/app/sum.hip:${line}`, 1, 256 + 8 * at, hits, hits * (to - from), 0, 0];
   });
+  writeJson(`${traced}/code.json`, { code: [["; sum", 0, 0, "sum", 1, 256, 0, 0, 0, 0], ...code], version: "3.0.0" });
+  writeJson(`${traced}/snapshots.json`, { "/": { app: { "sum.hip": "source_0_sum.hip" } } });
+  writeLines(`${traced}/source_0_sum.hip`, TRACED_SOURCE);
+  const starts = Array.from({ length: rounds }, (_, round) => 1000 + 100 * round);
+  const instructions = starts.flatMap((start) =>
+    TRACED_ROUND.map(([, , category, from, to], at) => [start + from, category, 0, to - from, at + 1]),
+  );
+  const timeline = starts.flatMap(() => [24, 72, 4].map((cycles, at) => [2 + (at % 2), cycles]));
+  for (let wave = 0; wave < waves; wave++) {
+    const [simd, slot, extent] = [wave % 4, wave >> 2, { begin: 1000, cu: 1, end: 1000 + 100 * rounds, id: 0 }];
+    const content = { ...extent, instructions, simd, slot, timeline, waitcnt: [[3, [[2, 0]]]] };
+    writeJson(`${traced}/se0_sm${simd}_sl${slot}_wv0.json`, { name: "SE0", wave: content });
+  }
+  writeJson(`${traced}/filenames.json`, { gfxip: 9, gfxv: "vega", version: "3.0.0", wave_filenames: {} });
+  return ["-p", name];
+}
+
+/** A test in each browser. @param {string} title @param {string} file @param {(page: Page) => Promise<void>} check @param {string} [only] The one browser that can be driven to do this. */
+export function pageTest(title, file, check, only) {
+  for (const name of wanted.filter((name) => name === (only ?? name))) {
+    test(`${name}: ${title}`, async () => {
+      const opened = pages.get(name) ?? newPage(name);
+      pages.set(name, opened);
+      const page = await opened;
+      [faults, openAddress] = [[], pathToFileURL(file).href];
+      try {
+        await page.goto(openAddress);
+        await check(page);
+      } finally {
+        await page.goto("about:blank");
+        assert.deepEqual(faults, []);
+      }
+    });
+  }
 }
 
 /** @param {Page} page @param {string} name */
@@ -125,13 +200,24 @@ export async function eachTab(page, check) {
   }
 }
 
-/** @param {Page} page @param {"PNG" | "SVG"} format @returns {Promise<string>} The file. */
+/** @param {Page} page @param {"PNG" | "SVG"} format @returns {Promise<string>} The file, under the name that the page gave it. */
 export async function save(page, format) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: format }).first().click(),
-  ]);
-  return download.path();
+  for (const name of readdirSync(downloads)) rmSync(join(downloads, name));
+  const click = () => page.getByRole("button", { name: format }).first().click();
+  if (page.context().browser()?.browserType() === chromium) {
+    const [download] = await Promise.all([page.waitForEvent("download"), click()]);
+    await download.saveAs(join(downloads, download.suggestedFilename()));
+    return join(downloads, download.suggestedFilename());
+  }
+  // The driver misses a download in Firefox. That keeps the file empty until all of it is there.
+  await click();
+  for (let waited = 0; waited < PATIENCE; waited += 50) {
+    const files = readdirSync(downloads).map((name) => join(downloads, name));
+    const saved = files.find((file) => !file.endsWith(".part") && statSync(file).size > 0);
+    if (saved) return saved;
+    await setTimeout(50);
+  }
+  return assert.fail(`No ${format} was saved.`);
 }
 
 /** @param {Page} page @param {string} selector */
@@ -146,4 +232,11 @@ export async function followLink(page, field) {
   const address = page.url();
   await page.goto("about:blank");
   await page.goto(address);
+}
+
+/** Unfolds every finding. @param {Page} page @returns {Promise<string[]>} The cited numbers that have no explanation. */
+export async function unexplained(page) {
+  await page.locator(".finding").evaluateAll((all) => all.forEach((it) => it.setAttribute("open", "")));
+  await expectCount(page, ".finding:not(:has(.detail))", 0);
+  return page.locator(".cited :is(dt, tbody th):not(:has(.why))").allTextContents();
 }

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { analyze, expectCount, followLink, openTab, pageTest, simulation } from "./browser.js";
+import { basename } from "node:path";
+import { analyze, expectCount, followLink, openTab, pageTest, save, simulation } from "./browser.js";
 
 /** @import { Page } from "./browser.js" */
 
@@ -83,10 +84,10 @@ pageTest("a chart says why it shows nothing, or not the selected kernel", alike,
 
 pageTest("an export is named for its workload, and has its notes", alike, async (page) => {
   await openTab(page, "Roofline");
-  const [download] = await Promise.all([page.waitForEvent("download"), flip(page, "SVG")]);
-  assert.equal(download.suggestedFilename(), "alike-simulation-yaml-roofline-chart.svg");
+  const file = await save(page, "SVG");
+  assert.equal(basename(file), "alike-simulation-yaml-roofline-chart.svg");
   const note = await page.locator(".scatter > .note").first().innerText();
-  assert.ok(readFileSync(await download.path(), "utf8").includes(note.slice(0, 40)));
+  assert.ok(readFileSync(file, "utf8").includes(note.slice(0, 40)));
 });
 
 pageTest("the memory chart shades the most loaded unit deepest", alike, async (page) => {

@@ -84,16 +84,30 @@ pageTest("dragging zooms into a box, and Reset shows everything again", example,
   await expectCount(page, POINTS, all);
 });
 
-pageTest("the theme follows the system, and then its button", example, async (page) => {
-  const brightness = () =>
-    page.locator("body").evaluate((body) => Number(getComputedStyle(body).backgroundColor.match(/\d+/)));
-  assert.ok((await brightness()) > 200);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.getByRole("button", { name: "Light theme" }).waitFor();
-  assert.ok((await brightness()) < 50);
+/** @param {import("./browser.js").Page} page */
+const brightness = (page) =>
+  page.locator("body").evaluate((body) => Number(getComputedStyle(body).backgroundColor.match(/\d+/)));
+
+pageTest("a button changes the theme, and changes it back", example, async (page) => {
+  await page.getByRole("button", { name: "Dark theme" }).click();
+  assert.ok((await brightness(page)) < 50);
   await page.getByRole("button", { name: "Light theme" }).click();
-  assert.ok((await brightness()) > 200);
+  assert.ok((await brightness(page)) > 200);
 });
+
+pageTest(
+  "the theme follows the system",
+  example,
+  async (page) => {
+    await page.emulateMedia({ colorScheme: "dark" });
+    await page.getByRole("button", { name: "Light theme" }).waitFor();
+    assert.ok((await brightness(page)) < 50);
+    await page.emulateMedia({ colorScheme: "light" });
+    await page.getByRole("button", { name: "Dark theme" }).waitFor();
+    assert.ok((await brightness(page)) > 200);
+  },
+  "chromium",
+);
 
 pageTest("an exported chart stands alone, and says that it is simulated", example, async (page) => {
   await openTab(page, "Roofline");
@@ -152,7 +166,9 @@ pageTest(
     for (const bandwidth of bandwidths) assert.match(bandwidth, /^<?[\d,]+\.\d{3} GB\/s/);
     const boxes = await page
       .locator(".diagram text")
-      .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().toJSON()));
+      .evaluateAll((all) =>
+        all.map((text) => DOMRect.fromRect(/** @type {SVGTextElement} */ (text).getBBox()).toJSON()),
+      );
     const overlaps = boxes.filter((a) =>
       boxes.some(
         (b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1,

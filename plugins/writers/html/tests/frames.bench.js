@@ -1,10 +1,13 @@
 // Prints the CPU time of a frame while a chart is panned and zoomed. It counts CPU time, so a busy machine changes little.
 
-import { analyze, centerOf, openTab, pageTest, regularTrace, simulation } from "./browser.js";
+import { analyze, centerOf, openTab, pageTest, regularTrace, simulation, threadTrace } from "./browser.js";
 
 /** @import { Page } from "./browser.js" */
 
 const FRAMES = 60;
+
+/** Only Chromium tells its CPU time. @param {string} title @param {string} file @param {(page: Page) => Promise<void>} run */
+const benchmark = (title, file, run) => pageTest(title, file, run, "chromium");
 
 /** @param {Page} page @param {string} name @param {string} chart */
 async function measure(page, name, chart) {
@@ -37,7 +40,7 @@ async function measure(page, name, chart) {
   await page.keyboard.up("Shift");
 }
 
-pageTest("a trace", analyze("trace", ...regularTrace("1", 50_000)), async (page) => {
+benchmark("a trace", analyze("trace", ...regularTrace("1", 50_000)), async (page) => {
   await openTab(page, "Timeline");
   await measure(page, "Timeline of 100,000 slices", ".tracks canvas");
   await openTab(page, "Durations");
@@ -49,7 +52,23 @@ const kernels = Array.from({ length: 2000 }, (_, at) => ({
   parameters: { loads: 1 + (at % 37), valu_fma_f32: 1 + ((at * at) % 1999) },
 }));
 
-pageTest("many kernels", analyze("many", ...simulation("many", kernels), "-O", "html.kernels=0"), async (page) => {
+benchmark("many kernels", analyze("many", ...simulation("many", kernels), "-O", "html.kernels=0"), async (page) => {
   await openTab(page, "Roofline");
   await measure(page, "Roofline of 2,000 kernels", ".outline");
 });
+
+for (const [rounds, what] of [
+  [650, "146,000 slices"],
+  [20_000, "4.5 million slices, summarised"],
+]) {
+  benchmark(
+    "a thread trace",
+    analyze(`waves-${rounds}`, ...threadTrace(`waves-${rounds}`, 32, Number(rounds))),
+    async (page) => {
+      await openTab(page, "Waves");
+      await measure(page, `Waves with ${what}`, ".tracks canvas");
+      await page.getByRole("button", { name: "Instructions" }).click();
+      await measure(page, `Waves with ${what}, and their instructions`, ".tracks canvas");
+    },
+  );
+}

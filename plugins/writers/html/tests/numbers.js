@@ -1,14 +1,13 @@
 // Numbers as the reader meets them: explained, in units that suit them, and compared.
 
 import assert from "node:assert/strict";
-import { analyze, openTab, pageTest, simulation, writeLines } from "./browser.js";
+import { analyze, eachTab, openTab, pageTest, simulation, unexplained, writeLines } from "./browser.js";
 import { example } from "./example.js";
 
-pageTest("every metric that a finding cites has a link or an explanation with its inputs", example, async (page) => {
-  await page.locator(".finding").evaluateAll((all) => all.forEach((it) => it.setAttribute("open", "")));
-  await page.locator(".finding").last().locator(".detail").waitFor();
-  const bare = page.locator(".findings:has(h3 .kernel) .cited dt:not(:has(a, button))");
-  assert.deepEqual(await bare.allTextContents(), []);
+pageTest("every number that a finding cites has an explanation with its inputs", example, async (page) => {
+  await eachTab(page, async (name) => assert.deepEqual(await unexplained(page), [], name));
+  await openTab(page, "Summary");
+  await unexplained(page);
 
   const entry = page.locator(".cited dl > div", { has: page.getByLabel("Explain HBM Load") }).first();
   await entry.getByLabel("Explain HBM Load").click();
@@ -72,4 +71,17 @@ pageTest("a change is a row of before and after, and a regression does not look 
   };
   assert.deepEqual(await timeOf("grows"), [1, "Worse", "rgb(184, 38, 28)"]);
   assert.deepEqual(await timeOf("shrinks"), [-1, "Better", "rgb(23, 112, 60)"]);
+});
+
+pageTest("a change unfolds to its formula, with the inputs of both runs", mixed, async (page) => {
+  assert.deepEqual(await unexplained(page), []);
+  const finding = page.locator(".findings", { has: page.locator("h3", { hasText: "grows" }) });
+  await finding.getByLabel("Explain HBM Bandwidth").click();
+  const inputs = await finding.locator(".derivation:visible").innerText();
+  // It loads 16 times where it loaded 4 times.
+  const changes = [...inputs.replaceAll(",", "").matchAll(/([\d.]+) → ([\d.]+)/g)];
+  assert.ok(
+    changes.some(([, before, after]) => Number(after) === 4 * Number(before)),
+    inputs,
+  );
 });

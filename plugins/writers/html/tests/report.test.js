@@ -8,4 +8,5 @@ import "./navigation.js";
 import "./timeline.js";
 import "./operators.js";
 import "./samples.js";
+import "./waves.js";
 import "./scale.js";

@@ -1,7 +1,7 @@
 // The listing of PC samples, on a kernel whose load stands far above its wait.
 
 import assert from "node:assert/strict";
-import { analyze, expectCount, openTab, pageTest, writeJson } from "./browser.js";
+import { analyze, expectCount, followLink, openTab, pageTest, unexplained, writeJson } from "./browser.js";
 
 const WAIT = 150;
 /** @type {Record<number, string>} */
@@ -39,9 +39,31 @@ pageTest("a listing opens at its hottest instruction, whose arrow leads to the l
   assert.deepEqual(await litRows(page), ["k.hip:151", "0x4 (away)", "0x258"]);
   assert.equal(await page.locator(".line-values").textContent(), "0x258 · Count: 4 · Waits For: 0x4");
   const heats = await page
-    .locator(".pane:last-child .code")
+    .locator(".pane-frame:last-child .code")
     .evaluateAll((cells) => cells.map((cell) => cell.style.getPropertyValue("--heat")));
   assert.deepEqual(heats.slice(WAIT - 1, WAIT + 2), ["0", "1", "0.5"]);
   await page.getByRole("button", { name: "↑0x4" }).click();
   assert.deepEqual(await litRows(page), ["k.hip:2", "0x4", "0x258 (away)"]);
+});
+
+pageTest(
+  "the keyboard steps through a listing and across its panes, and a link keeps the line",
+  report,
+  async (page) => {
+    await openTab(page, "PC Sampling");
+    await expectCount(page, "tr.chosen", 1);
+    await page.locator(".pane").last().press("ArrowDown");
+    assert.deepEqual(await litRows(page), ["k.hip:152", "0x25c"]);
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("ArrowDown");
+    await followLink(page, "=0_153");
+    await expectCount(page, "tr.chosen", 1);
+    assert.deepEqual(await litRows(page), ["k.hip:153", "0x260"]);
+  },
+);
+
+pageTest("a line's share of the samples says of how many it is", report, async (page) => {
+  assert.deepEqual(await unexplained(page), []);
+  await page.getByLabel("Explain k.hip:151").click();
+  assert.match(await page.locator(".derivation:visible").innerText(), /100 × 4 samples there \/ 5 of the kernel/);
 });

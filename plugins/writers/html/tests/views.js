@@ -80,7 +80,7 @@ pageTest("a measured zero is not N/A in a diagram or a heat map", everyView, asy
 pageTest("a listing's line lights the lines that refer to it", everyView, async (page) => {
   await openTab(page, "Listing");
   await page.locator(".pane .code").first().click();
-  await expectCount(page, ".pane:last-child .linked", 1);
+  await expectCount(page, ".pane-frame:last-child .linked", 1);
 });
 
 const longName = `${MARKUP}${"x".repeat(400)}end`;

@@ -5,7 +5,7 @@ import { button, html, svg } from "../elements.js";
 import { workloadsAt } from "../frame/header.js";
 import { spansKernels } from "../frame/scope.js";
 import { cut } from "../wording.js";
-import { wrapped } from "./labels.js";
+import { textWidth, wrapped } from "./labels.js";
 
 const PNG_SCALE = 3;
 const CAPTION_PITCH = 18;
@@ -50,13 +50,27 @@ function notesOf(card) {
   return [...footnotes, ...[...card.querySelectorAll(":scope > .note")].map((note) => `${note.textContent}`)];
 }
 
+/** A canvas has its legend beside it, in the card. @param {Element} card @param {number} y */
+function legendOf(card, y) {
+  let x = 10;
+  return [...card.querySelectorAll(".legend > span")].flatMap((entry) => {
+    const [{ backgroundColor: fill, opacity }, left] = [getComputedStyle(entry, "::before"), x];
+    x += textWidth(`${entry.textContent}`, 11) + 32;
+    return [
+      svg("rect", { x: left, y: y - 10, width: 11, height: 11, rx: 2, fill, opacity }),
+      svg("text", { x: left + 16, y }, entry.textContent),
+    ];
+  });
+}
+
 /** @param {Picture} picture @param {string} caption */
 function standalone(picture, caption) {
   const [card, { width, height: own, marks }] = [picture.closest(".card") ?? picture, copyOf(picture)];
   const { color, backgroundColor, fontFamily } = getComputedStyle(card);
   const captions = wrapped(caption, width - 20, 13);
   const notes = notesOf(card).flatMap((note) => wrapped(note, width - 20, 11));
-  const top = 12 + captions.length * CAPTION_PITCH;
+  const legend = legendOf(card, 20 + captions.length * CAPTION_PITCH);
+  const top = 12 + (captions.length + Number(legend.length > 0)) * CAPTION_PITCH;
   const height = top + own + notes.length * NOTE_PITCH + 8;
   const words = svg(
     "g",
@@ -64,6 +78,7 @@ function standalone(picture, caption) {
     captions.map((line, at) =>
       svg("text", { x: 10, y: 20 + at * CAPTION_PITCH, "font-size": 13, "font-weight": 600 }, line),
     ),
+    legend,
     notes.map((line, at) => svg("text", { x: 10, y: top + own + (at + 1) * NOTE_PITCH }, line)),
   );
   const image = svg(

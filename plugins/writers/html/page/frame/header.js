@@ -1,6 +1,6 @@
 // The bar at the top: the workload, the search for metrics, and the theme.
 
-import { profile, sameKernelsIn } from "../data.js";
+import { profile, sameKernelsIn, withShortPaths } from "../data.js";
 import { html, part } from "../elements.js";
 import { counted } from "../wording.js";
 import { TABLES_TAB, currentPlace, go, hasComparison } from "./place.js";
@@ -26,7 +26,11 @@ export function startHeader() {
 
   if (hasComparison()) workloadMenu.append(html("option", { value: "" }, "All workloads"));
   const option = (/** @type {Workload} */ { path }, /** @type {number} */ index) =>
-    html("option", { value: index }, profile.workloads.length > 1 ? `${index ? "New" : "Baseline"}: ${path}` : path);
+    html(
+      "option",
+      { value: index },
+      profile.workloads.length > 1 ? `${index ? "New" : "Baseline"}: ${withShortPaths(path)}` : path,
+    );
   workloadMenu.append(...profile.workloads.map(option));
   workloadMenu.hidden = workloadMenu.length < 2;
   workloadMenu.addEventListener("change", () => {

@@ -143,6 +143,7 @@ export function startPicker() {
 /** @param {Place} place */
 export function showPicker({ workload, kernels }) {
   part("picker", HTMLElement).hidden = workload === null;
+  part("picker", HTMLElement).classList.toggle("lone", profile.workloads[workload ?? 0].kernels.length < 2);
   picker.selected = new Set(kernels);
   const room = kernelList.offsetWidth - ROOM_BESIDE_NAME;
   if (picker.workload !== workload) {

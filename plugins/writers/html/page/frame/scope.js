@@ -32,7 +32,11 @@ export function viewsAt({ workload, kernels, focus }) {
   if (workload === null) return comparisonViews();
   const ofAll = ["views", "timeline", "durations"].flatMap((block) => viewsOf(`${block}-${workload}`));
   if (focus === null) return ofAll;
-  const narrowed = ofAll.filter(spansKernels).map((view) => withOwnDispatches(view, workload, kernels));
+  const isOfOthers = (/** @type {View} */ view) =>
+    view.kind === "timeline" && view.waves && !kernels.includes(view.rank ?? -1);
+  const narrowed = ofAll
+    .filter((view) => spansKernels(view) && !isOfOthers(view))
+    .map((view) => withOwnDispatches(view, workload, kernels));
   const own = (kernelViews(workload, focus) ?? []).filter(
     (view) => view.kind !== "finding" && !narrowed.some(({ id, kind }) => id === view.id && kind === view.kind),
   );

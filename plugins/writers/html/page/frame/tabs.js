@@ -1,6 +1,6 @@
 // The tabs, and the page under the chosen one.
 
-import { kernelAt, kernelViews, profile, viewsOf } from "../data.js";
+import { kernelAt, kernelViews, profile, viewsOf, withShortPaths } from "../data.js";
 import { button, groupBy, html, part, prose, toggle } from "../elements.js";
 import { readingList } from "../views/cells.js";
 import { findingGroups } from "../views/finding.js";
@@ -86,7 +86,11 @@ function machineFacts(workload) {
 function summaryPage(views, place, width) {
   const workloads = workloadsAt(place);
   const notes = workloads.flatMap(({ path, notes }) =>
-    notes.map(({ text, warning }) => notice(workloads.length > 1 ? `${path}: ${text}` : text, warning)),
+    notes.map(({ text, warning }) => {
+      // The header names the workload, so a file in it needs only its own name.
+      const words = text.startsWith(`${path}/`) ? text.slice(path.length + 1) : text;
+      return notice(workloads.length > 1 ? `${withShortPaths(path)}: ${words}` : words, warning);
+    }),
   );
   const machines = workloads.map((workload) => {
     const { path, format } = workload;
@@ -98,7 +102,7 @@ function summaryPage(views, place, width) {
       readingList([{ label: "Format", cell: { text: format } }, ...machineFacts(workload)]),
     );
   });
-  const origin = html("p", { class: "muted" }, `Written by rpc ${profile.version} with ${profile.plugins.join(", ")}.`);
+  const origin = html("p", { class: "note" }, `Written by rpc ${profile.version} with ${profile.plugins.join(", ")}.`);
   return [...notes, kernelCard(place), ...cards(views, place, width), ...machines, origin];
 }
 
@@ -107,13 +111,13 @@ function tablesPage(views, place, width) {
   const grids = views.filter((view) => view.kind === "table" || view.kind === "tree");
   const found = grids.filter((grid) => !place.search || rowsOnShow(grid, place).length);
   const sections = [...groupBy(found, (grid) => grid.section)].map(([title, ofSection]) => {
-    const heading = html("h2", { tabindex: -1 }, title);
+    const heading = html("h2", { tabindex: -1 }, withShortPaths(title));
     const section = html("section", {}, heading, cards(ofSection, place, width));
     const jump = () => {
       heading.scrollIntoView();
       heading.focus();
     };
-    return { section, link: button(title, jump, { class: "chip" }) };
+    return { section, link: button(withShortPaths(title), jump, { class: "chip" }) };
   });
   const rowCount = found.reduce((count, grid) => count + rowsOnShow(grid, place).length, 0);
   const status = `${counted(rowCount, "row")} in ${counted(found.length, "table")}${place.search && ` for “${place.search}”`}`;
@@ -146,7 +150,7 @@ export function showTabs(asked) {
     return html(
       "a",
       { id: `tab-${name.replace(/\s/g, "-")}`, href, title: name, "aria-current": name === tab && "page" },
-      name,
+      withShortPaths(name),
     );
   };
   part("tabs", HTMLElement).replaceChildren(...[...tabs.keys()].map(link));

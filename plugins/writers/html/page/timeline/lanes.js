@@ -1,11 +1,15 @@
 // A timeline's slices by position, and the lanes in which they are drawn so that none covers another.
 
 import { groupBy } from "../elements.js";
+import { stateSumsOf } from "./states.js";
 
 export const LANE_HEIGHT = 18;
 export const AXIS_HEIGHT = 26;
 export const OMITTED_HEIGHT = 7;
-const TRACK_GAP = 8;
+/** Of the picture of all waves, which stays under the axis. */
+const OVERVIEW_HEIGHT = 64;
+/** A thread trace has many tracks of one lane, so they stand closer. */
+const TRACK_GAP = { run: 8, waves: 2 };
 
 /** The slices of a track stand together, by their start. */
 export class Slices {
@@ -23,6 +27,9 @@ export class Slices {
     let first = 0;
     view.tracks.forEach(({ count }, track) => this.track.fill(track, first, (first += count)));
     this.trackOrder = this.#busiestStreamsFirst();
+    this.states = view.waves && stateSumsOf(this);
+    /** Of what does not scroll. */
+    this.headHeight = AXIS_HEIGHT + (view.waves ? OVERVIEW_HEIGHT : 0);
   }
 
   /** A framework may open dozens of streams that it hardly uses, and they must not push the busy ones out of sight. */
@@ -65,6 +72,18 @@ export class Slices {
     return found.sort((a, b) => this.start[a] - this.start[b]);
   }
 
+  /** The instructions that a wave was at in one of its states, the longest first. @param {number} state */
+  instructionsDuring(state) {
+    const { start, end, parent } = this;
+    /** @type {number[]} */
+    const found = [];
+    for (let at = parent[state] + 1; at > 0 && this.track[at] === this.track[state] && start[at] < end[state]; at++) {
+      if (end[at] > start[state] && this.kindOf(at).category === "Instruction") found.push(at);
+    }
+    const overlap = (/** @type {number} */ at) => Math.min(end[at], end[state]) - Math.max(start[at], start[state]);
+    return found.sort((a, b) => overlap(b) - overlap(a));
+  }
+
   /** The position in a lane of the first slice that ends at or after a time. @param {number[]} lane @param {number} time */
   firstUntil(lane, time) {
     let [low, high] = [0, lane.length];
@@ -79,7 +98,7 @@ export class Slices {
 
 /** @typedef {{track: number, top: number, lanesTop: number, bottom: number, lanes: number[][], folded: boolean}} Band */
 
-/** Each track as a band of lanes. A slice lies under the one that holds it. */
+/** Each track as a band of lanes. A slice lies under the one that holds it, and an instruction under the states. */
 export class Bands {
   /** @param {Slices} slices @param {(kind: SliceKind) => boolean} isShown @param {(track: number) => boolean} isFolded */
   constructor(slices, isShown, isFolded) {
@@ -91,11 +110,12 @@ export class Bands {
     let slice = 0;
     const lanesByTrack = view.tracks.map(({ count }, track) => {
       /** @type {number[][]} */
-      const lanes = [];
+      const lanes = view.waves ? [[]] : [];
       for (const after = slice + count; slice < after; slice++) {
         const isHeld = parent[slice] >= 0 && slices.track[parent[slice]] === track;
         let lane = (this.laneOf[slice] = isHeld ? this.laneOf[parent[slice]] : -1);
         if (!shownKinds[slices.kind[slice]]) continue;
+        if (view.waves) lane = slices.kindOf(slice).category === "Instruction" ? 0 : -1;
         do lane++;
         while (lanes[lane] && end[lanes[lane][lanes[lane].length - 1]] > start[slice]);
         (lanes[lane] ??= []).push(slice);
@@ -103,15 +123,20 @@ export class Bands {
       }
       return lanes;
     });
-    /** By track. @type {Band[]} */
+    const gap = view.waves ? TRACK_GAP.waves : TRACK_GAP.run;
+    /** By track. One that has nothing to show has no height. @type {Band[]} */
     this.all = [];
     for (const track of slices.trackOrder) {
       const [lanes, { omitted, process }] = [lanesByTrack[track], view.tracks[track]];
       const [top, folded] = [this.height, isFolded(track) && lanes.length > 1];
-      const lanesTop = top + TRACK_GAP / 2 + (omitted ? OMITTED_HEIGHT : 0);
+      if (!lanes.length && !omitted) {
+        this.all[track] = { track, top, lanesTop: top, bottom: top, lanes, folded };
+        continue;
+      }
+      const lanesTop = top + gap / 2 + (omitted ? OMITTED_HEIGHT : 0);
       const shown = folded ? lanes.slice(0, 1) : lanes;
       // A process's name takes a second line beside the track.
-      this.height = lanesTop + Math.max(process ? 1.6 : 1, shown.length) * LANE_HEIGHT + TRACK_GAP / 2;
+      this.height = lanesTop + Math.max(process ? 1.6 : 1, shown.length) * LANE_HEIGHT + gap / 2;
       this.height = Math.ceil(this.height);
       this.all[track] = { track, top, lanesTop, bottom: this.height, lanes: shown, folded };
     }

@@ -6,8 +6,9 @@ import { COLOR_COUNT } from "../charts/plot.js";
 import { Scale } from "../charts/scale.js";
 import { html } from "../elements.js";
 import { scalingFor } from "../units.js";
-import { fingerprint } from "../wording.js";
+import { fingerprint, short } from "../wording.js";
 import { AXIS_HEIGHT, LANE_HEIGHT, OMITTED_HEIGHT } from "./lanes.js";
+import { Stacks } from "./stacks.js";
 
 /** @import { Band, Bands, Slices } from "./lanes.js" */
 
@@ -15,8 +16,9 @@ export const GUTTER = 168;
 /** In pixels. A narrower slice shades its pixels by how much of each it covers. */
 const NARROWEST_SLICE = 2;
 const NARROWEST_NAMED = 28;
+const NARROWEST_NAMED_STATE = 64;
 /** Of 255. A pixel that is partly covered lies between the last two. */
-const OPACITY = { faded: 28, least: 75, full: 125 };
+const OPACITY = { faded: 28, least: 75, full: 135 };
 const MOST_ARROWS_DRAWN = 60;
 
 /** @typedef {{bands: Bands, from: number, to: number, scroll: number, chosen: number, launches: XY[]}} Sight */
@@ -33,6 +35,8 @@ export class TimelineCanvas {
   #pen;
   #rows;
   #pixels;
+  /** Of a thread trace: its states, and the canvas that takes their pixels. */
+  #stacks;
   /** For each pixel of a lane: how much of it is covered, and the weight and kind of the slice that colours it. */
   #coverage;
   #weights;
@@ -56,6 +60,10 @@ export class TimelineCanvas {
     const rows = { width: width - GUTTER, height: Math.ceil(height / OMITTED_HEIGHT) + 2 };
     this.#rows = contextOf(html("canvas", rows));
     this.#pixels = new ImageData(rows.width, rows.height);
+    this.#stacks = slices.states && {
+      painter: new Stacks(rows.width, height, (name) => this.#channels(name)),
+      pen: contextOf(html("canvas", { width: rows.width, height })),
+    };
     this.#coverage = new Float32Array(rows.width);
     this.#weights = new Float64Array(rows.width);
     this.#owners = new Int32Array(rows.width);
@@ -63,7 +71,7 @@ export class TimelineCanvas {
     const [grey, { kinds }] = [this.#channels("soft"), slices.view];
     this.grey = grey;
     this.#colors = kinds.map(({ category, name }) =>
-      category === "Step" || category === "Python" ? grey : palette[fingerprint(name) % COLOR_COUNT],
+      ["Step", "Python", "Instruction"].includes(category) ? grey : palette[fingerprint(name) % COLOR_COUNT],
     );
     this.#faded = kinds.map(isFaded);
   }
@@ -98,12 +106,16 @@ export class TimelineCanvas {
     pen.fillRect(0, 0, width, height);
     this.#drawAxis(sight);
 
-    const inSight = sight.bands.all.filter(({ top, bottom }) => bottom > sight.scroll && top < sight.scroll + height);
+    const { headHeight } = this.#slices;
+    const inSight = sight.bands.all.filter(
+      ({ top, bottom }) => bottom > Math.max(top, sight.scroll) && top < sight.scroll + height - headHeight,
+    );
+    this.#drawStates(sight, inSight);
     pen.save();
     pen.beginPath();
-    pen.rect(0, AXIS_HEIGHT, width, height);
+    pen.rect(0, headHeight, width, height);
     pen.clip();
-    pen.translate(0, AXIS_HEIGHT - sight.scroll);
+    pen.translate(0, headHeight - sight.scroll);
     this.#drawLanes(sight, inSight);
     for (const band of inSight) this.#drawTrackName(band);
     pen.beginPath();
@@ -133,16 +145,53 @@ export class TimelineCanvas {
     pen.fillRect(left, AXIS_HEIGHT - 5, right - left, 4);
   }
 
+  /** The first lane of each slot, and above them all waves together. @param {Sight} sight @param {Band[]} bands */
+  #drawStates(sight, bands) {
+    const [pen, { states, headHeight }] = [this.#pen, this.#slices];
+    if (!states || !this.#stacks) return;
+    const { painter, pen: buffer } = this.#stacks;
+    painter.clear();
+    for (const { track, lanesTop } of bands) {
+      painter.paint(states.byTrack[track], sight, headHeight + lanesTop - sight.scroll, LANE_HEIGHT - 1, 1);
+    }
+    painter.clear(headHeight);
+    painter.paint(states.all, sight, AXIS_HEIGHT + 4, headHeight - AXIS_HEIGHT - 9, states.all.most);
+    buffer.putImageData(painter.pixels, 0, 0);
+    pen.drawImage(buffer.canvas, GUTTER, 0);
+    pen.fillStyle = this.#color("ink");
+    pen.fillText("All waves", 14, AXIS_HEIGHT + 28);
+    pen.fillStyle = this.#color("soft");
+    pen.fillText(`up to ${short(Number(states.all.most.toFixed(1)))} at a time`, 14, AXIS_HEIGHT + 42);
+    pen.fillRect(0, headHeight - 1, this.width, 1);
+  }
+
+  /** The wide slices of a lane, found without a visit to the others. @param {Sight} sight @param {number[]} lane @param {(kind: number, x: number, room: number) => void} name */
+  #nameStates(sight, lane, name) {
+    const { start, end, kind } = this.#slices;
+    for (let x = GUTTER; x < this.width; x += NARROWEST_NAMED_STATE) {
+      const slice = lane[this.#slices.firstUntil(lane, this.time(sight, x))];
+      if (slice === undefined) return;
+      const [left, right] = [
+        Math.max(GUTTER, this.x(sight, start[slice])),
+        Math.min(this.x(sight, end[slice]), this.width),
+      ];
+      if (right - left < NARROWEST_NAMED_STATE) continue;
+      name(kind[slice], left + 3, right - left - 7);
+      x = Math.max(x, right - NARROWEST_NAMED_STATE + 1);
+    }
+  }
+
   /** @param {Band} band */
   #drawTrackName({ track, top, bottom, lanes, folded }) {
     const [pen, { name, process }] = [this.#pen, this.#slices.view.tracks[track]];
-    pen.fillStyle = this.#color("rule");
+    const baseline = top + (this.#stacks ? 13 : 16);
+    pen.fillStyle = this.#color(this.#stacks ? "faint" : "rule");
     pen.fillRect(0, bottom - 1, this.width, 1);
     pen.fillStyle = this.#color("ink");
-    pen.fillText(name, 14, top + 16, GUTTER - 20);
+    pen.fillText(name, 14, baseline, GUTTER - 20);
     pen.fillStyle = this.#color("soft");
     if (process) pen.fillText(process, 14, top + 30, GUTTER - 20);
-    if (folded || lanes.length > 1) pen.fillText(folded ? "▸" : "▾", 2, top + 16);
+    if (folded || lanes.length > 1) pen.fillText(folded ? "▸" : "▾", 2, baseline);
   }
 
   /** @param {Sight} sight @param {Band[]} bands */
@@ -161,7 +210,10 @@ export class TimelineCanvas {
       lanes.forEach((lane, at) => {
         const y = lanesTop + at * LANE_HEIGHT;
         if (y + LANE_HEIGHT < sight.scroll || y > sight.scroll + this.height) return;
-        this.#shadeLane(sight, lane, rows.length, (kind, x, room) => named.push([kind, x, y, room]));
+        /** @type {(kind: number, x: number, room: number) => void} */
+        const name = (kind, x, room) => named.push([kind, x, y, room]);
+        if (this.#stacks && at === 0) return this.#nameStates(sight, lane, name);
+        this.#shadeLane(sight, lane, rows.length, name);
         rows.push({ y, height: LANE_HEIGHT - 1 });
       });
     }

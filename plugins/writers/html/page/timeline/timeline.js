@@ -5,10 +5,11 @@ import { LEAST_DRAG, ZOOM_STEP, followDrag, wheelFactor, zoomButtons } from "../
 import { hideTip, showTip } from "../charts/tooltip.js";
 import { button, html, toggle } from "../elements.js";
 import { recallNumbers, recallSwitch, remember } from "../frame/memory.js";
-import { counted } from "../wording.js";
-import { sliceDetails, sliceTip } from "./details.js";
+import { counted, inWords } from "../wording.js";
+import { sliceDetails, sliceTip, statesTip } from "./details.js";
 import { AXIS_HEIGHT, Bands, LANE_HEIGHT, Slices } from "./lanes.js";
 import { GUTTER, TimelineCanvas } from "./painting.js";
+import { WAVE_STATES } from "./states.js";
 
 /** @import { Sight } from "./painting.js" */
 
@@ -17,7 +18,19 @@ const SHORTEST_SPAN = 20;
 /** In pixels, from the pointer to a slice that it still picks. */
 const PICKING_REACH = 3;
 const SCROLLBAR_ROOM = 16;
-const TIMELINE_HINT = "Click a kernel to see its launch and its operator. W and S zoom, A and D pan.";
+/** What differs between the run's timeline and a thread trace. The slices of `optional` are shown by a switch. */
+const TIMELINE_KINDS = {
+  run: {
+    optional: "Python",
+    switchLabel: "Python frames",
+    hint: "Click a kernel to see its launch and its operator. W and S zoom, A and D pan.",
+  },
+  waves: {
+    optional: "Instruction",
+    switchLabel: "Instructions",
+    hint: "Click a state to see the instructions behind it. W and S zoom, A and D pan.",
+  },
+};
 
 /** @type {WeakMap<TimelineView, Slices>} */
 const slicesByView = new WeakMap();
@@ -25,6 +38,7 @@ const slicesByView = new WeakMap();
 class Timeline {
   #slices;
   #place;
+  #kind;
   #canvas;
   /** @type {Sight} */
   #sight;
@@ -38,15 +52,22 @@ class Timeline {
   constructor(slices, place, width) {
     this.#slices = slices;
     this.#place = place;
-    this.pythonSwitch = toggle("Python frames", this.#showsPython(), (on) => this.#switchPython(on), { class: "chip" });
+    this.#kind = slices.view.waves ? TIMELINE_KINDS.waves : TIMELINE_KINDS.run;
+    const { optional, switchLabel } = this.#kind;
+    this.optionalSwitch = toggle(switchLabel, this.#showsOptional(), (on) => this.#switchOptional(on), {
+      class: "chip",
+      hidden: !slices.view.kinds.some(({ category }) => category === optional),
+    });
     const [bands, selected] = [this.#layOut(), new Set(place.kernels)];
-    const height = Math.min(Math.max(240, innerHeight - 345), Math.max(120, AXIS_HEIGHT + bands.height));
+    // The canvas keeps its height, so it leaves room for what the switch adds.
+    const needed = slices.headHeight + (slices.view.waves ? this.#layOut(true) : bands).height;
+    const height = Math.min(Math.max(240, innerHeight - 345), Math.max(120, needed));
     const isFaded = (/** @type {SliceKind} */ { category, rank }) =>
       category === "Kernel" && (rank === null || (selected.size > 0 && !selected.has(rank)));
     this.#canvas = new TimelineCanvas(slices, Math.floor(width) - SCROLLBAR_ROOM, height, isFaded);
     this.picture = this.#canvas.element;
     const label = "Timeline. The arrow keys step through its slices, and Enter zooms to one.";
-    const attributes = { id: "timeline-tracks", class: "tracks", tabindex: 0, role: "application" };
+    const attributes = { id: `${slices.view.id}-tracks`, class: "tracks", tabindex: 0, role: "application" };
     this.tracks = html("div", { ...attributes, "aria-label": label }, this.#brush, this.picture, this.#spacer);
     this.tracks.style.height = `${height}px`;
     this.#sight = { bands, from: 0, to: slices.view.length, scroll: 0, chosen: -1, launches: [] };
@@ -60,28 +81,33 @@ class Timeline {
 
   /** @param {string} name */
   #key(name) {
-    return `${this.#place.workload}-timeline-${name}`;
+    return `${this.#place.workload}-${this.#slices.view.id}-${name}`;
   }
 
-  #showsPython() {
-    return recallSwitch(this.#key("python"), false);
+  #showsOptional() {
+    return recallSwitch(this.#key("detail"), false);
   }
 
   /** @param {boolean} on */
-  #switchPython(on) {
-    remember(this.#key("python"), on || null);
+  #switchOptional(on) {
+    remember(this.#key("detail"), on || null);
     this.#setBands(this.#layOut());
   }
 
-  #layOut() {
-    const isShown = (/** @type {SliceKind} */ { category }) => category !== "Python" || this.#showsPython();
+  /** A wave is drawn through its states. @param {SliceKind} kind */
+  #isShown({ category }, showsOptional = this.#showsOptional()) {
+    return category === this.#kind.optional ? showsOptional : category !== "Wave";
+  }
+
+  #layOut(showsOptional = this.#showsOptional()) {
+    const isShown = (/** @type {SliceKind} */ kind) => this.#isShown(kind, showsOptional);
     return new Bands(this.#slices, isShown, (track) => recallSwitch(this.#key(`folded-${track}`), false));
   }
 
   /** @param {Bands} bands */
   #setBands(bands) {
     this.#sight.bands = bands;
-    this.#spacer.style.height = `${Math.max(0, AXIS_HEIGHT + bands.height - this.#canvas.height)}px`;
+    this.#spacer.style.height = `${Math.max(0, this.#slices.headHeight + bands.height - this.#canvas.height)}px`;
     this.#draw();
   }
 
@@ -123,7 +149,7 @@ class Timeline {
       this.#goTo(other);
       this.tracks.focus({ preventScroll: true });
     };
-    const hint = html("p", { class: "muted" }, TIMELINE_HINT);
+    const hint = html("p", { class: "muted" }, this.#kind.hint);
     this.details.replaceChildren(...(slice < 0 ? [hint] : sliceDetails(slices, slice, launched, this.#place, goTo)));
     this.#draw();
   }
@@ -131,7 +157,8 @@ class Timeline {
   /** Chooses a slice, and brings it into sight. @param {number} slice */
   #goTo(slice) {
     const { start, end, track } = this.#slices;
-    if (this.#slices.kindOf(slice).category === "Python" && !this.#showsPython()) this.pythonSwitch.click();
+    if (this.#slices.kindOf(slice).category === this.#kind.optional && !this.#showsOptional())
+      this.optionalSwitch.click();
     if (this.#sight.bands.all[track[slice]].folded) this.#fold(track[slice]);
     const { from, to } = this.#sight;
     const [middle, length] = [(start[slice] + end[slice]) / 2, end[slice] - start[slice]];
@@ -144,7 +171,7 @@ class Timeline {
 
   /** @param {number} slice */
   #scrollTo(slice) {
-    const [top, room] = [this.#sight.bands.topOf(slice), this.#canvas.height - AXIS_HEIGHT - LANE_HEIGHT];
+    const [top, room] = [this.#sight.bands.topOf(slice), this.#canvas.height - this.#slices.headHeight - LANE_HEIGHT];
     this.tracks.scrollTop = Math.max(top - room + 4, Math.min(this.tracks.scrollTop, top - 4));
   }
 
@@ -166,7 +193,7 @@ class Timeline {
   /** What lies under the pointer. @param {MouseEvent} event */
   #pick({ clientX, clientY }) {
     const [sight, { left, top }] = [this.#sight, this.picture.getBoundingClientRect()];
-    const [x, y] = [clientX - left, clientY - top - AXIS_HEIGHT + sight.scroll];
+    const [x, y] = [clientX - left, clientY - top - this.#slices.headHeight + sight.scroll];
     const band = y >= sight.scroll ? sight.bands.at(y) : undefined;
     const lane = band && x >= GUTTER ? (band.lanes[Math.floor((y - band.lanesTop) / LANE_HEIGHT)] ?? []) : [];
     const [{ start, end }, time] = [this.#slices, this.#canvas.time(sight, x)];
@@ -178,6 +205,7 @@ class Timeline {
     return {
       x,
       band,
+      isOverview: !band && y < sight.scroll && clientY - top >= AXIS_HEIGHT,
       slice: near.find((slice) => distance(slice) <= reach) ?? -1,
       omitted: omitted ? omitted[Math.floor((time / this.#slices.view.length) * omitted.length)] : 0,
     };
@@ -185,10 +213,14 @@ class Timeline {
 
   /** @param {PointerEvent} event */
   #hover(event) {
-    const { x, slice, omitted } = this.#pick(event);
+    const { x, band, isOverview, slice, omitted } = this.#pick(event);
     this.#pointerX = x >= GUTTER ? x : undefined;
     const ofOmitted = omitted > 0 && { title: `${counted(omitted, "short slice")} left out about here`, readings: [] };
-    const tip = slice < 0 ? ofOmitted : sliceTip(this.#slices, slice, this.#place);
+    const { states } = this.#slices;
+    const sums = x >= GUTTER && (isOverview ? states?.all : band && states?.byTrack[band.track]);
+    const [from, to] = [x, x + 1].map((edge) => this.#canvas.time(this.#sight, edge));
+    const ofStates = sums && statesTip(sums, from, to, !isOverview);
+    const tip = slice < 0 ? ofOmitted || ofStates : sliceTip(this.#slices, slice, this.#place);
     if (tip && !event.buttons) showTip(tip, event.clientX, event.clientY);
     else hideTip();
   }
@@ -219,16 +251,25 @@ class Timeline {
   #step(key) {
     const [slices, { bands, chosen, from }] = [this.#slices, this.#sight];
     if (chosen < 0) {
-      const lane = slices.trackOrder.map((track) => bands.all[track].lanes[0]).find(Boolean) ?? [];
+      const lane = slices.trackOrder.map((track) => bands.all[track].lanes[0]).find((it) => it?.length) ?? [];
       return lane[slices.firstUntil(lane, from)];
     }
     const { lanes } = bands.all[slices.track[chosen]];
     const [lane, below] = [0, 1].map((down) => lanes[bands.laneOf[chosen] + down] ?? []);
     if (key === "ArrowLeft" || key === "ArrowRight") return lane[lane.indexOf(chosen) + (key === "ArrowLeft" ? -1 : 1)];
+    if (slices.view.waves) return this.#stepAcross(lane, key === "ArrowUp" ? -1 : 1);
     if (key === "ArrowDown") {
       return below.find((slice) => slices.origins(slice).includes(chosen)) ?? slices.launched(chosen)[0];
     }
-    return slices.origins(chosen).find((slice) => this.#showsPython() || slices.kindOf(slice).category !== "Python");
+    return slices.origins(chosen).find((slice) => this.#isShown(slices.kindOf(slice)));
+  }
+
+  /** What the lane above or below has at the chosen slice's middle. @param {number[]} lane @param {number} step */
+  #stepAcross(lane, step) {
+    const [slices, { bands, chosen }] = [this.#slices, this.#sight];
+    const lanes = bands.all.flatMap((band) => band.lanes).filter((it) => it.length);
+    const next = lanes[lanes.indexOf(lane) + step] ?? [];
+    return next[slices.firstUntil(next, (slices.start[chosen] + slices.end[chosen]) / 2)] ?? next.at(-1);
   }
 
   /** @param {KeyboardEvent} event */
@@ -274,12 +315,21 @@ class Timeline {
   }
 }
 
+function stateLegend() {
+  const entries = WAVE_STATES.map(({ name, color, about }) => {
+    const entry = html("span", { title: about }, inWords(name));
+    entry.style.setProperty("--color", `var(--${color})`);
+    return entry;
+  });
+  return html("span", { class: "facet legend" }, entries);
+}
+
 /** @param {TimelineView} view @param {Place} place @param {number} width */
 export function timelineBody(view, place, width) {
   const slices = slicesByView.get(view) ?? new Slices(view);
   slicesByView.set(view, slices);
   const timeline = new Timeline(slices, place, width);
-  const { complete, kinds } = view;
+  const { complete, waves } = view;
   const controls = zoomButtons(
     (factor) => timeline.zoom(factor),
     () => timeline.show(),
@@ -293,10 +343,9 @@ export function timelineBody(view, place, width) {
       complete[0] < complete[1] &&
         button("Show the stretch that has every slice", () => timeline.show(complete), { class: "link" }),
     );
-  const hasPython = kinds.some(({ category }) => category === "Python");
   return [
     html("div", { class: "actions" }, controls, exportButtons(view, place, timeline.picture)),
-    html("div", { class: "toolbar" }, summarised, hasPython && timeline.pythonSwitch),
+    html("div", { class: "toolbar" }, waves && stateLegend(), summarised, timeline.optionalSwitch),
     timeline.tracks,
     timeline.details,
   ];

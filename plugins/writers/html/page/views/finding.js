@@ -1,12 +1,12 @@
 // Findings, gathered by kernel, each with links to its evidence.
 
-import { linkedKernel } from "../data.js";
+import { linkedKernel, withShortPaths } from "../data.js";
 import { button, groupBy, html, prose } from "../elements.js";
 import { evidenceOrigins } from "../frame/evidence.js";
 import { recallSwitch, remember } from "../frame/memory.js";
 import { counted, cut, fingerprint, inWords } from "../wording.js";
 import { kernelName } from "./cells.js";
-import { citedNumbers, leadingVerdict } from "./cited.js";
+import { citedNumbers, derives, leadingVerdict } from "./cited.js";
 
 /** Of so many kernels, the leading finding is unfolded at first. */
 const OPEN_GROUPS = 3;
@@ -48,6 +48,7 @@ function sourceLine(source) {
 /** @param {FindingView} finding @param {Place} place @param {string} key */
 function findingDetail(finding, place, key) {
   const { detail, advice, gain, command, evidence, sources, notes } = finding;
+  const isGeneral = (/** @type {string} */ text) => !evidence.some((it) => derives(text, it));
   const words = html(
     "div",
     {},
@@ -55,14 +56,14 @@ function findingDetail(finding, place, key) {
     advice && html("p", {}, html("strong", {}, "What to change: "), prose(advice)),
     command && commandLine(command),
     gain && html("p", { class: "note" }, `At most ${saving(gain)} can be saved. ${gain.model}`),
-    notes.map((note) => html("p", { class: "note" }, prose(note))),
-    sources.map(sourceLine),
+    notes.filter(isGeneral).map((note) => html("p", { class: "note" }, prose(note))),
+    sources.filter(isGeneral).map(sourceLine),
   );
   return html(
     "div",
     { class: "detail" },
     words,
-    evidence.length > 0 && citedNumbers(evidence, evidenceOrigins(finding, place), key),
+    evidence.length > 0 && citedNumbers(finding, evidenceOrigins(finding, place), key),
   );
 }
 
@@ -120,7 +121,13 @@ export function findingGroups(findings, place) {
     const heading = html(
       "h3",
       {},
-      link ? kernelName(link, place) : spansWorkloads ? group[0].section : runVerdict ? "The whole run" : "All kernels",
+      link
+        ? kernelName(link, place)
+        : spansWorkloads
+          ? withShortPaths(group[0].section)
+          : runVerdict
+            ? "The whole run"
+            : "All kernels",
       extent,
     );
     const lead = group.find(({ category }) => category !== "verdict" && category !== "passed-check") ?? group[0];

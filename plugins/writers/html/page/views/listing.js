@@ -1,10 +1,12 @@
-// Texts side by side, such as source and instructions. A line lights up the lines that are linked with it.
+// Texts side by side, such as source and instructions. A line marks the lines that are linked with it.
 
 import { button, html } from "../elements.js";
-import { cellText, withUnit } from "../wording.js";
-import { Footnotes, tableCell } from "./cells.js";
+import { recallNumbers, remember } from "../frame/memory.js";
+import { cellText, counted, fingerprint } from "../wording.js";
+import { Footnotes } from "./cells.js";
+import { ListingPane } from "./pane.js";
 
-const MOST_ARROWS = 4;
+const LISTING_HINT = "Click a line to mark the lines that belong to it.";
 
 /** For each line of each pane, the lines that it refers to and those that refer to it. @param {Pane[]} panes */
 function linksBothWays(panes) {
@@ -20,82 +22,153 @@ function hottestLine({ lines }, among) {
   return among.reduce((best, line) => ((lines[line].heat ?? 0) > (lines[best].heat ?? 0) ? line : best));
 }
 
-/** Scrolls the row's pane, and not the page. @param {HTMLElement} row */
-function centerInPane(row) {
-  const pane = row.closest(".pane");
-  if (pane) pane.scrollTop = row.offsetTop - pane.clientHeight / 2;
-}
-
-/** @param {Pane} pane @param {HTMLElement[]} rows */
-function paneElement({ title, columns }, rows) {
-  const headings = columns.map((column) =>
-    html("th", { class: column.role === "label" ? "" : "number" }, withUnit(column.title, column.unit)),
-  );
-  const head = html("tr", {}, html("th"), headings[0], html("th", {}, title), headings.slice(1));
-  return html(
-    "div",
-    { class: "pane", tabindex: 0, role: "region", "aria-label": title },
-    html("table", {}, html("thead", {}, head), html("tbody", {}, rows)),
-  );
-}
-
 /** All values of a line, with their names. @param {Pane} pane @param {number} line */
 function valuesOf({ columns, lines }, line) {
   const { location, cells } = lines[line];
   const values = cells.map((cell, at) => cellText(cell) && `${columns[at].title}: ${cellText(cell)}`);
-  return [location, ...values].filter(Boolean).join(" · ");
+  return [location !== "?" && location, ...values].filter(Boolean).join(" · ");
 }
 
-/** @param {ListingView} listing */
-export function listingBody({ panes }) {
-  const [footnotes, related] = [new Footnotes(), linksBothWays(panes)];
-  const values = html("p", { class: "line-values", role: "status" });
-  const follow = (/** @type {number} */ pane, /** @type {number} */ line) => {
-    for (const lit of element.querySelectorAll(".linked, .chosen")) lit.classList.remove("linked", "chosen");
-    rows[pane][line].classList.add("chosen");
-    values.textContent = valuesOf(panes[pane], line);
-    for (const [toPane, toLine] of related[pane][line]) rows[toPane][toLine].classList.add("linked");
-    panes.forEach((other, position) => {
-      const linked = related[pane][line].filter(([toPane]) => toPane === position).map(([, toLine]) => toLine);
-      if (position !== pane && linked.length) centerInPane(rows[position][hottestLine(other, linked)]);
+/** Under this name, the address holds the chosen line. @param {ListingView} listing @param {Place} place */
+export function listingKey({ id, title }, { workload }) {
+  return `${workload}-line-${fingerprint(`${id} ${title}`)}`;
+}
+
+class Listing {
+  #view;
+  #key;
+  #related;
+  /** @type {XY | undefined} */
+  #chosen;
+  /** The marked lines of other panes, and the position of the one that was last brought into sight. @type {XY[]} */
+  #marked = [];
+  #visited = 0;
+  #count = html("span", { class: "muted" });
+  footnotes = new Footnotes();
+  values = html("span", { class: "line-values", role: "status" }, LISTING_HINT);
+  stepper = html(
+    "span",
+    { class: "stepper", hidden: true },
+    this.#count,
+    button("↑", () => this.#visit(-1), { "aria-label": "Previous marked line" }),
+    button("↓", () => this.#visit(1), { "aria-label": "Next marked line" }),
+  );
+
+  /** @param {ListingView} view @param {Place} place @param {number} width */
+  constructor(view, place, width) {
+    this.#view = view;
+    this.#key = listingKey(view, place);
+    this.#related = linksBothWays(view.panes);
+    this.panes = view.panes.map((_, at) => {
+      const actions = {
+        choose: (/** @type {number} */ line) => this.#choose(at, line),
+        goTo: (/** @type {number} */ line) => this.#goTo(at, line),
+      };
+      const pane = new ListingPane(view.panes, at, width, this.footnotes, actions);
+      pane.scroller.addEventListener("keydown", (event) => this.#steer(at, event));
+      return pane;
     });
-  };
-  const goTo = (/** @type {number} */ pane, /** @type {number} */ line) => {
-    follow(pane, line);
-    centerInPane(rows[pane][line]);
-  };
-  /** A line points to those of its own pane that it refers to. @param {number} pane @param {number} line */
-  const arrows = (pane, line) => {
-    const { lines } = panes[pane];
-    const targets = lines[line].links.filter(([toPane]) => toPane === pane).map(([, toLine]) => toLine);
-    const arrow = (/** @type {number} */ to) =>
-      button(`${to < line ? "↑" : "↓"}${lines[to].location}`, () => goTo(pane, to), {
-        class: "link points",
-        title: lines[to].text,
-      });
-    const more = targets.length - MOST_ARROWS;
-    return [...targets.slice(0, MOST_ARROWS).map(arrow), more > 0 && ` +${more}`];
-  };
-  const rows = panes.map(({ lines, columns }, pane) =>
-    lines.map(({ location, text, heat, cells }, line) => {
-      const where = location && button(location, () => follow(pane, line), { class: "link" });
-      const code = html("td", { class: location ? "code" : "code heading" }, text, arrows(pane, line));
-      // The root keeps lines with a few samples visible beside one that has most.
-      code.style.setProperty("--heat", `${Math.sqrt(heat ?? 0)}`);
-      const [first, ...others] = cells.map((cell, at) => tableCell(cell, columns[at], footnotes));
-      const row = html("tr", {}, html("td", { class: "id" }, where), first, code, others);
-      row.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement || follow(pane, line));
-      return row;
-    }),
+  }
+
+  /** Goes to the line that the address holds, or else to the hottest of the last pane. */
+  open() {
+    const { panes } = this.#view;
+    const [pane, line] = recallNumbers(this.#key, 2) ?? [-1, -1];
+    const last = panes.at(-1);
+    if (panes[pane]?.lines[line]) this.#goTo(pane, line);
+    else if (last?.lines.some(({ heat }) => heat)) {
+      this.#goTo(panes.length - 1, hottestLine(last, [...last.lines.keys()]));
+      remember(this.#key, null);
+    }
+  }
+
+  /** @param {number} pane @param {number} line @param {number} other */
+  #linked(pane, line, other) {
+    const lines = this.#related[pane][line].filter(([to]) => to === other).map(([, toLine]) => toLine);
+    return [...new Set(lines)].sort((a, b) => a - b);
+  }
+
+  /** @param {number} pane @param {number} line */
+  #choose(pane, line) {
+    const { panes } = this.#view;
+    [this.#chosen, this.#marked] = [[pane, line], []];
+    remember(this.#key, this.#chosen);
+    this.values.textContent = this.values.title = valuesOf(panes[pane], line);
+    this.panes.forEach((other, at) => {
+      const linked = this.#linked(pane, line, at);
+      other.mark(at === pane ? line : -1, linked);
+      if (at === pane || !linked.length) return;
+      const hottest = hottestLine(panes[at], linked);
+      other.center(hottest);
+      this.#visited = this.#marked.length + linked.indexOf(hottest);
+      this.#marked = this.#marked.concat(linked.map((it) => [at, it]));
+    });
+    this.stepper.hidden = this.#marked.length < 2;
+    this.#showCount();
+  }
+
+  /** @param {number} pane @param {number} line */
+  #goTo(pane, line) {
+    this.#choose(pane, line);
+    this.panes[pane].center(line);
+  }
+
+  #showCount() {
+    this.#count.textContent = `${this.#visited + 1} of ${counted(this.#marked.length, "marked line")}`;
+  }
+
+  /** A compiler scatters the instructions of one line, so not all of them may be in sight. @param {number} step */
+  #visit(step) {
+    if (!this.#marked.length) return;
+    this.#visited = (this.#visited + step + this.#marked.length) % this.#marked.length;
+    const [pane, line] = this.#marked[this.#visited];
+    this.panes[pane].center(line);
+    this.#showCount();
+  }
+
+  /** @param {number} pane @param {KeyboardEvent} event */
+  #steer(pane, event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const { lines } = this.#view.panes[pane];
+    const line = this.#chosen?.[0] === pane ? this.#chosen[1] : -1;
+    const down = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const other = pane + ({ ArrowRight: 1, ArrowLeft: -1 }[event.key] ?? NaN);
+    const visit = { n: 1, p: -1 }[event.key];
+    if (down) {
+      const next = line < 0 ? (this.#linkedToChosen(pane)[0] ?? 0) : line + down;
+      if (lines[next]) this.#goTo(pane, next);
+    } else if (this.panes[other]) {
+      const linked = this.#linkedToChosen(other);
+      if (linked.length) this.#goTo(other, hottestLine(this.#view.panes[other], linked));
+      this.panes[other].scroller.focus({ preventScroll: true });
+    } else if (visit) this.#visit(visit);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {number} pane */
+  #linkedToChosen(pane) {
+    return this.#chosen && this.#chosen[0] !== pane ? this.#linked(...this.#chosen, pane) : [];
+  }
+}
+
+/** @param {ListingView} view @param {Place} place @param {number} width */
+export function listingBody(view, place, width) {
+  const listing = new Listing(view, place, width);
+  requestAnimationFrame(() => listing.open());
+  const hasHeat = view.panes.some(({ lines }) => lines.some(({ heat }) => heat));
+  const scale = html(
+    "span",
+    { class: "muted" },
+    "Cold",
+    html("span", { class: "heat-scale" }),
+    "the pane's hottest line",
   );
-  const element = html(
-    "div",
-    { class: "panes" },
-    panes.map((pane, position) => paneElement(pane, rows[position])),
-  );
-  const last = panes.at(-1);
-  if (!last?.lines.some(({ heat }) => heat)) return [element, values, footnotes.element];
-  requestAnimationFrame(() => goTo(panes.length - 1, hottestLine(last, [...last.lines.keys()])));
-  const scale = html("p", { class: "note" }, "Cold", html("span", { class: "heat-scale" }), "the pane's hottest line");
-  return [scale, element, values, footnotes.element];
+  const panes = listing.panes.map(({ element }) => element);
+  return [
+    html("div", { class: "actions" }, hasHeat && scale),
+    html("div", { class: "toolbar line-bar" }, listing.values, listing.stepper),
+    html("div", { class: "panes" }, panes),
+    listing.footnotes.element,
+  ];
 }

@@ -77,12 +77,21 @@ function compareCells(a, b, sign) {
   return x === y ? sign * cellText(a).localeCompare(cellText(b)) : Number(x === null) - Number(y === null);
 }
 
+/** @template {Grid} T @param {T} grid @returns {T} */
+function withoutBlankColumns(grid) {
+  const isUsed = grid.columns.map((_, at) => !grid.rows.length || grid.cells.some((cells) => cells[at] !== null));
+  const used = (/** @type {unknown} */ _, /** @type {number} */ at) => isUsed[at];
+  return { ...grid, columns: grid.columns.filter(used), cells: grid.cells.map((cells) => cells.filter(used)) };
+}
+
 /** @param {TableView | TreeView} view @param {Place} place */
 export function gridBody(view, place) {
-  const grid = scaledGrid(view);
+  const grid = scaledGrid(withoutBlankColumns(view));
   const tree = grid.kind === "tree" ? grid : null;
   const positions = rowsOnShow(grid, place);
-  const [hasUnits, hasIds] = [grid.rows.some((row) => row.unit), grid.rows.some(hasOwnId)];
+  const hasUnits = grid.rows.some((row) => row.unit);
+  // The kernels of a call tree are a few leaves, whose numbers are not worth a column.
+  const hasIds = grid.rows.some((row) => hasOwnId(row) && !(tree && row.kernel));
   const [footnotes, body] = [new Footnotes(), html("tbody")];
   const hasStates = tree?.nodes.some(({ state }) => state !== "neutral");
   /** @type {Set<number>} */

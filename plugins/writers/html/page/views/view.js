@@ -34,7 +34,7 @@ function bodyOf(view, place, width) {
     case "timeline":
       return timelineBody(view, place, width);
     case "listing":
-      return listingBody(view);
+      return listingBody(view, place, width);
   }
 }
 

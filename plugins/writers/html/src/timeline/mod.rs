@@ -1,24 +1,23 @@
 //! The run's timeline, as a view of its own: slices on tracks, in columns.
 
+mod columns;
 mod excerpt;
 #[cfg(test)]
 mod tests;
+pub mod waves;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
+use std::collections::BTreeMap;
 
-use rpc_plugin_api::timeline::{Argument, ArgumentValue, Category, Clock, Place, Process, TimelineInfo, Times, Track};
-use rpc_plugin_api::{Slice, Workload};
+use rpc_plugin_api::Workload;
+use rpc_plugin_api::timeline::{Clock, Place, Process, TimelineInfo, Times, Track};
 use serde_json::{Value as Json, json};
 
 use crate::pool::text;
+use columns::nesting_order;
 use excerpt::{Excerpt, Survey};
 
 /// About what a slice takes in the page, which gives the first guess at how many fit.
 const BYTES_OF_A_SLICE: usize = 28;
-/// In characters, of a name or an argument.
-const LONGEST_TEXT: usize = 400;
 
 /// The view as JSON of at most `most_bytes`. None if counting changed the times, or not even a summary fits.
 pub fn view(workload: &Workload, most_bytes: usize) -> Option<String> {
@@ -34,53 +33,6 @@ pub fn view(workload: &Workload, most_bytes: usize) -> Option<String> {
         }
     }
     None
-}
-
-/// Numbers values in the order in which they first come.
-struct Numbering<T> {
-    numbers: HashMap<T, usize>,
-    values: Vec<T>,
-}
-
-impl<T: Copy + Eq + Hash> Numbering<T> {
-    fn new() -> Self {
-        Self { numbers: HashMap::new(), values: Vec::new() }
-    }
-
-    fn number(&mut self, value: T) -> usize {
-        *self.numbers.entry(value).or_insert_with(|| {
-            self.values.push(value);
-            self.values.len() - 1
-        })
-    }
-}
-
-fn category_name(category: Category) -> &'static str {
-    match category {
-        Category::Step => "Step",
-        Category::Range | Category::FreeRange => "Range",
-        Category::PythonFrame => "Python",
-        Category::Operator => "Operator",
-        Category::CollectiveCall => "Collective call",
-        Category::RuntimeCall => "Runtime call",
-        Category::Kernel => "Kernel",
-        Category::Copy => "Copy",
-        Category::Memset => "Memset",
-        Category::Wave => "Wave",
-        Category::WaveState => "Wave state",
-        Category::Instruction => "Instruction",
-    }
-}
-
-fn clipped(words: &str) -> Json {
-    words.char_indices().nth(LONGEST_TEXT).map_or_else(|| text(words), |(end, _)| text(&format!("{}…", &words[..end])))
-}
-
-fn argument(Argument { name, value }: &Argument) -> Json {
-    match value {
-        ArgumentValue::Integer(number) => json!({"label": text(name), "cell": number.to_string()}),
-        ArgumentValue::Text(words) => json!({"label": text(name), "cell": {"text": clipped(words)}}),
-    }
 }
 
 fn process_name(process: &Process) -> String {
@@ -131,36 +83,11 @@ fn notes(survey: &Survey, excerpt: &Excerpt, process_count: usize) -> Vec<String
 
 fn encode(workload: &Workload, info: &TimelineInfo, tracks: &[Track], survey: &Survey, mut excerpt: Excerpt) -> String {
     let order_of = |track: u32| (track_order(&tracks[track as usize]), track);
-    // As the host nests them, so a slice comes after the one that holds it.
-    excerpt.slices.sort_by_cached_key(|it| {
-        (order_of(it.track), it.start, Reverse(it.end.unwrap_or(u64::MAX)), it.category as u8, it.id)
-    });
+    excerpt.slices.sort_by_cached_key(|it| (order_of(it.track), nesting_order(it)));
     let slices = &excerpt.slices;
-    let positions: HashMap<u32, i64> = slices.iter().map(|slice| slice.id).zip(0..).collect();
-    let (mut kinds, mut arguments) = (Numbering::new(), Numbering::new());
     let mut counts: BTreeMap<_, usize> = excerpt.omitted.keys().map(|&track| (order_of(track), 0)).collect();
     slices.iter().for_each(|slice| *counts.entry(order_of(slice.track)).or_default() += 1);
 
-    let column = |value: &mut dyn FnMut(&Slice) -> Json| slices.iter().map(value).collect::<Json>();
-    let mut last_start = 0;
-    let columns = json!({
-        "startStep": column(&mut |it| {
-            let start = survey.start_of(it) as i64;
-            (start - std::mem::replace(&mut last_start, start)).into()
-        }),
-        "duration": column(&mut |it| it.end.map(|end| end.saturating_sub(it.start)).into()),
-        "kind": column(&mut |it| kinds.number((category_name(it.category), it.short_name, it.kernel)).into()),
-        "parentStep": column(&mut |it| {
-            it.parent.and_then(|id| positions.get(&id)).map_or(0, |parent| parent - positions[&it.id]).into()
-        }),
-        "arguments": column(&mut |it| it.arguments.map_or(0, |list| 1 + arguments.number(list)).into()),
-    });
-
-    let names: Vec<u32> = kinds.values.iter().map(|(_, name, _)| *name).collect();
-    let kinds = kinds.values.iter().zip(workload.texts(info.number, &names));
-    let kinds =
-        kinds.map(|((category, _, rank), name)| json!({"category": category, "name": clipped(&name), "rank": rank}));
-    let lists = workload.slice_arguments(info.number, &arguments.values);
     let processes = workload.processes();
     let mut process_numbers: Vec<u32> = counts.keys().map(|(_, track)| tracks[*track as usize].process).collect();
     process_numbers.dedup();
@@ -175,7 +102,7 @@ fn encode(workload: &Workload, info: &TimelineInfo, tracks: &[Track], survey: &S
             "omitted": excerpt.omitted.get(number),
         })
     };
-    json!({
+    let mut view = json!({
         "kind": "timeline",
         "id": "timeline",
         "title": "Threads and Streams",
@@ -186,9 +113,7 @@ fn encode(workload: &Workload, info: &TimelineInfo, tracks: &[Track], survey: &S
         "length": survey.length,
         "complete": excerpt.complete.as_ref().map(|stretch| [stretch.start, stretch.end]),
         "tracks": counts.iter().map(track).collect::<Json>(),
-        "slices": columns,
-        "kinds": kinds.collect::<Json>(),
-        "arguments": lists.map(|list| list.iter().map(argument).collect::<Json>()).collect::<Json>(),
-    })
-    .to_string()
+    });
+    columns::add(&mut view, workload, info.number, slices, &|slice| survey.start_of(slice));
+    view.to_string()
 }

@@ -1,6 +1,8 @@
+use std::ops::Range;
+
 use rpc_plugin_api::Workload;
 use rpc_plugin_api::testing::timeline::Slice;
-use rpc_plugin_api::timeline::{Category, Times};
+use rpc_plugin_api::timeline::{Category, Place, Times, WavePlace};
 use serde_json::{Value, json};
 
 fn view(workload: &Workload, most_bytes: usize) -> Value {
@@ -66,4 +68,67 @@ fn a_run_that_counting_serialised_has_no_timeline() {
     let mut workload = launches(2);
     workload.timelines.times = Some(Times::Serialised);
     assert_eq!(super::view(&workload, 10_000), None);
+}
+
+fn in_slot(category: Category, name: &str, slot: u32, times: Range<u64>) -> Slice {
+    let place = Place::Wave(WavePlace { gpu: None, shader_engine: 0, compute_unit: 1, simd: 2, slot });
+    let mut slice = Slice::new(category, name, place, times);
+    slice.timeline = 1;
+    slice
+}
+
+/// From cycle 5,000 on, the wave in slot 1 executes for 10 cycles and waits for 30, again and again. The file of the
+/// wave in slot 0 is missing.
+fn looping_wave(rounds: u64) -> Workload {
+    let wave = |slot| in_slot(Category::Wave, "wave", slot, 5000..5000 + 40 * rounds);
+    let starts = (0..rounds).map(|round| 5000 + 40 * round);
+    starts.fold(Workload::default().with_slice(wave(0)).with_slice(wave(1)), |workload, at| {
+        let workload = workload.with_slice(in_slot(Category::WaveState, "executing", 1, at..at + 10));
+        workload.with_slice(in_slot(Category::WaveState, "waiting", 1, at + 10..at + 40))
+    })
+}
+
+fn waves(workload: &Workload, most_bytes: usize) -> Value {
+    serde_json::from_str(&super::waves::views(workload, most_bytes).concat()).unwrap()
+}
+
+#[test]
+fn a_short_thread_trace_keeps_every_state_from_its_first_cycle_and_slots_with_states_come_first() {
+    let view = waves(&looping_wave(2), 10_000);
+    assert_eq!([&view["tracks"][0]["name"], &view["tracks"][1]["name"]], ["SE 0 SIMD 2 slot 1", "SE 0 SIMD 2 slot 0"]);
+    assert_eq!(view["slices"]["startStep"], json!([0, 0, 10, 30, 10, -50]));
+    assert_eq!(view["slices"]["duration"], json!([80, 10, 30, 10, 30, 80]));
+    assert_eq!((&view["unit"], &view["complete"], &view["notes"]), (&json!("cycles"), &Value::Null, &json!([])));
+}
+
+#[test]
+fn a_long_thread_trace_keeps_the_cycles_of_each_state_and_every_slice_of_its_middle() {
+    let view = waves(&looping_wave(100), 28 * 80);
+    // Ten parts of 400 cycles, each with ten rounds.
+    assert_eq!(numbers(&view["tracks"][0]["sums"]), [400, 100, 0, 300, 0].repeat(10));
+    assert_eq!(numbers(&view["tracks"][1]["sums"]), [400, 0, 0, 0, 0].repeat(10));
+    let (from, to) = (numbers(&view["complete"])[0], numbers(&view["complete"])[1]);
+    let states = (0..100).flat_map(|round| [(40 * round, 40 * round + 10), (40 * round + 10, 40 * round + 40)]);
+    let within = states.filter(|(start, end)| *start < to && *end > from).count();
+    assert!(from + to == 4000 && (40..=78).contains(&within));
+    assert_eq!(view["tracks"][0]["count"], within + 1);
+    assert!(view["notes"][0].as_str().unwrap().contains(&format!("{} of 202 slices", within + 2)));
+}
+
+#[test]
+fn a_thread_trace_with_no_room_for_any_slice_still_has_its_sums() {
+    let view = waves(&looping_wave(3), 0);
+    assert_eq!((&view["tracks"][0]["sums"], &view["slices"]["kind"]), (&json!([120, 30, 0, 90, 0]), &json!([])));
+}
+
+#[test]
+fn an_executed_instruction_has_its_address() {
+    let mut wait = in_slot(Category::Instruction, "s_waitcnt vmcnt(0)", 1, 5010..5040);
+    wait.instruction = Some(1);
+    let workload = looping_wave(1).with_function("k", &["s_nop 0", "s_waitcnt vmcnt(0)"]).with_slice(wait);
+    let view = waves(&workload, 10_000);
+    assert_eq!(
+        (&view["kinds"][3]["name"], &view["kinds"][3]["address"]),
+        (&json!("s_waitcnt vmcnt(0)"), &json!("0x4"))
+    );
 }
