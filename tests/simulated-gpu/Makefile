@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra
 USE_ROCM := -isystem $(ROCM)/include -D__HIP_PLATFORM_AMD__ -L$(ROCM)/lib -Wl,-rpath,$(ROCM)/lib -lrocprofiler-sdk-roctx
 
 .PHONY: all device
-all: device $(BUILD)/steps $(BUILD)/hipsteps $(ARCHITECTURES:%=$(BUILD)/kernels.%.co)
+all: device $(addprefix $(BUILD)/,steps hipsteps hipcalls librocprof-trace-decoder.so $(ARCHITECTURES:%=kernels.%.co))
 device: $(BUILD)/libsimulated-gpu.so
 
 $(BUILD):
@@ -20,8 +20,14 @@ $(BUILD)/libsimulated-gpu.so: $(wildcard device/*) | $(BUILD)
 $(BUILD)/steps: programs/steps.cpp programs/gpu.cpp programs/gpu.hpp programs/kernels.hpp | $(BUILD)
 	$(CXX) -std=c++17 $(WARNINGS) -pthread -o $@ $(filter %.cpp,$^) $(USE_ROCM) -lhsa-runtime64
 
-$(BUILD)/hipsteps: programs/hipsteps.cpp programs/kernels.hpp | $(BUILD)
+$(BUILD)/hipsteps: programs/hipsteps.cpp programs/hip.hpp programs/kernels.hpp | $(BUILD)
 	$(CXX) -std=c++17 $(WARNINGS) -o $@ $< $(USE_ROCM) -lamdhip64
+
+$(BUILD)/hipcalls: programs/hipcalls.cpp programs/collectives.cpp $(wildcard programs/*.hpp) | $(BUILD)
+	$(CXX) -std=c++17 $(WARNINGS) -pthread -o $@ $(filter %.cpp,$^) $(USE_ROCM) -lamdhip64 -lrocprofiler-register
+
+$(BUILD)/librocprof-trace-decoder.so: programs/decoder.cpp device/traced_wave.h | $(BUILD)
+	$(CXX) -std=c++17 $(WARNINGS) -shared -fPIC -o $@ $< -isystem $(ROCM)/include
 
 $(BUILD)/kernels.%.co: programs/kernels.hip | $(BUILD)
 	$(CLANG) -x hip --offload-arch=$* --offload-device-only --no-gpu-bundle-output -nogpuinc -nogpulib \

@@ -36,24 +36,27 @@ static size_t bytes_loaded_first(const uint32_t *code) {
     return bytes;
 }
 
-static void copy(struct span start, struct span end) {
-    memmove(host_address(start.destination), host_address(start.source), end.source - start.source);
+static uint64_t copy(struct span start, struct span end) {
+    uint64_t bytes = end.source - start.source;
+    memmove(host_address(start.destination), host_address(start.source), bytes);
+    return bytes;
 }
 
-static void fill(const struct fill *arguments) {
+static uint64_t fill(const struct fill *arguments) {
     uint32_t *words = host_address(arguments->start);
     size_t count = (arguments->end - arguments->start) / sizeof *words;
     for (size_t i = 0; i < count; i++) words[i] = arguments->value;
+    return count * sizeof *words;
 }
 
-bool run_if_copy_kernel(const struct dispatch_packet *packet) {
+bool run_if_copy_kernel(const struct dispatch_packet *packet, uint64_t *bytes_written) {
     if (packet->kernel->argument_bytes) return false;
     const struct aligned_copy *aligned = packet->arguments;
     const struct misaligned_copy *misaligned = packet->arguments;
     switch (bytes_loaded_first(first_instruction(packet->kernel))) {
-    case sizeof *aligned: copy(aligned->start, aligned->end); return true;
-    case sizeof *misaligned: copy(misaligned->start, misaligned->end); return true;
-    case sizeof(struct fill): fill(packet->arguments); return true;
+    case sizeof *aligned: *bytes_written = copy(aligned->start, aligned->end); return true;
+    case sizeof *misaligned: *bytes_written = copy(misaligned->start, misaligned->end); return true;
+    case sizeof(struct fill): *bytes_written = fill(packet->arguments); return true;
     default: return false;
     }
 }

@@ -71,7 +71,7 @@ static void control(struct counters *counters, enum counting_state state) {
     counters->is_counting = state == COUNTING;
 }
 
-void write_register(struct gpu *gpu, uint32_t address, uint32_t value) {
+void write_register(struct gpu *gpu, unsigned xcc, uint32_t address, uint32_t value) {
     struct slot slot;
     if (address == INDEX_REGISTER) {
         gpu->counters->index = value;
@@ -79,6 +79,8 @@ void write_register(struct gpu *gpu, uint32_t address, uint32_t value) {
         control(gpu->counters, bits(value, 0, 4));
     } else if (role_of(address, &slot) == SELECT) {
         select_event(gpu->counters, slot, value);
+    } else {
+        write_trace_register(gpu, addressed_position(gpu->counters->index, xcc), address, value);
     }
 }
 
@@ -114,13 +116,12 @@ static uint64_t count_of(const struct gpu *gpu, unsigned block, unsigned event, 
     return gpu->counters->waves * per_wave + place + gpu->counters->last_kernel;
 }
 
-uint32_t read_counter_register(struct gpu *gpu, unsigned xcc, uint32_t address) {
+static uint32_t read_counter_register(struct gpu *gpu, struct position at, uint32_t address) {
     struct slot slot;
     enum role role = role_of(address, &slot);
     if (role != LOW_HALF && role != HIGH_HALF) not_simulated("reading the register", address);
-    if (xcc >= gpu->xccs) return 0;
+    if (at.xcc >= gpu->xccs) return 0;
 
-    struct position at = addressed_position(gpu->counters->index, xcc);
     unsigned event = gpu->counters->events[slot.block][slot.number][at.instance];
     bool is_accumulated = slot.block == SQ_BLOCK && slot.number > 0 && event == accumulator_event(gpu);
     if (is_accumulated) event = gpu->counters->events[slot.block][slot.number - 1][at.instance];
@@ -129,6 +130,12 @@ uint32_t read_counter_register(struct gpu *gpu, unsigned xcc, uint32_t address) 
     if (role == HIGH_HALF) return value >> 32;
     journal_value((struct counter_name){blocks[slot.block].name, slot.number, event, is_accumulated}, value);
     return value;
+}
+
+uint32_t read_register(struct gpu *gpu, unsigned xcc, uint32_t address) {
+    struct position at = addressed_position(gpu->counters->index, xcc);
+    uint32_t value;
+    return read_if_trace_register(gpu, at, address, &value) ? value : read_counter_register(gpu, at, address);
 }
 
 void finish_reading(struct gpu *gpu) {

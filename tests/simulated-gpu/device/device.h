@@ -40,6 +40,7 @@ struct gpu {
     unsigned xccs;
     unsigned engines_per_xcc;
     struct counters *counters;
+    struct thread_trace *thread_trace;
     uint64_t trap_memory;  // the address of ROCr's table of sample buffers
     enum sampling_method sampling_method;
     bool is_sampling;
@@ -63,6 +64,7 @@ struct kernel_run {
     uint64_t waves;
     uint64_t start_ns, duration_ns;
     unsigned samples;
+    unsigned traced_waves;  // those whose instructions a thread trace has
 };
 
 // The instance of a block whose counter is read.
@@ -117,15 +119,15 @@ void forget_queues(void);
 bool advance_queue(struct queue *queue);
 
 // copies.c
-bool run_if_copy_kernel(const struct dispatch_packet *packet);
+bool run_if_copy_kernel(const struct dispatch_packet *packet, uint64_t *bytes_written);
 
 // pm4.c
 void run_commands(struct gpu *gpu, const uint32_t *words, size_t count);
 
 // counters.c
 struct counters *new_counters(void);
-void write_register(struct gpu *gpu, uint32_t address, uint32_t value);
-uint32_t read_counter_register(struct gpu *gpu, unsigned xcc, uint32_t address);
+void write_register(struct gpu *gpu, unsigned xcc, uint32_t address, uint32_t value);
+uint32_t read_register(struct gpu *gpu, unsigned xcc, uint32_t address);
 void count_kernel(struct gpu *gpu, const struct kernel_run *run);
 void finish_reading(struct gpu *gpu);
 
@@ -134,6 +136,12 @@ int set_trap_handler(const struct trap_handler_args *args);
 int control_sampling(struct sampling_args *args);
 unsigned sample_kernel(const struct queue *queue, uint64_t packet_index, const struct dispatch_packet *packet);
 
+// thread_traces.c
+struct thread_trace *new_thread_trace(void);
+void write_trace_register(struct gpu *gpu, struct position at, uint32_t address, uint32_t value);
+bool read_if_trace_register(struct gpu *gpu, struct position at, uint32_t address, uint32_t *value);
+unsigned trace_kernel(struct gpu *gpu, const struct dispatch_packet *packet, uint64_t waves, unsigned waves_in_group);
+
 // journal.c
 struct counter_name {
     const char *block;
@@ -141,6 +149,7 @@ struct counter_name {
     bool is_accumulated;
 };
 void journal_kernel(const struct gpu *gpu, const struct kernel_run *run);
+void journal_copy(uint64_t bytes, uint64_t start_ns, uint64_t duration_ns);
 void journal_value(struct counter_name counter, uint64_t value);
 void journal_reading(uint64_t last_kernel, uint64_t kernels);
 void journal_refusal(unsigned ioctl_number);

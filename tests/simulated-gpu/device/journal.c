@@ -44,7 +44,17 @@ void journal_kernel(const struct gpu *gpu, const struct kernel_run *run) {
     begin_line(&line, "kernel");
     fprintf(line.stream, ", \"serial\": %" PRIu64 ", \"gpu\": %u", run->serial, gpu->index);
     fprintf(line.stream, ", \"waves\": %" PRIu64 ", \"samples\": %u", run->waves, run->samples);
+    fprintf(line.stream, ", \"traced_waves\": %u", run->traced_waves);
     fprintf(line.stream, ", \"start_ns\": %" PRIu64 ", \"duration_ns\": %" PRIu64, run->start_ns, run->duration_ns);
+    end_line(&line);
+}
+
+void journal_copy(uint64_t bytes, uint64_t start_ns, uint64_t duration_ns) {
+    if (!settings()->journal) return;
+    struct line line;
+    begin_line(&line, "copy");
+    fprintf(line.stream, ", \"bytes\": %" PRIu64, bytes);
+    fprintf(line.stream, ", \"start_ns\": %" PRIu64 ", \"duration_ns\": %" PRIu64, start_ns, duration_ns);
     end_line(&line);
 }
 

@@ -1,7 +1,7 @@
 // Carries out a queue's packets, one at a time. Kernels of different queues overlap.
 #include "device.h"
 
-enum { COMMANDS_ADDRESS_HIGH_BITS = 16, COMMANDS_SIZE_BITS = 20 };
+enum { COMMANDS_ADDRESS_HIGH_BITS = 16, COMMANDS_SIZE_BITS = 20, COPIED_BYTES_PER_TICK = 250 };
 
 static void complete(struct signal *signal, uint64_t start_ns, uint64_t end_ns) {
     if (!signal) return;
@@ -49,35 +49,52 @@ static uint64_t divide_rounding_up(uint64_t dividend, uint64_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }
 
-static uint64_t waves_of(const struct dispatch_packet *packet) {
-    uint64_t workgroups = 1, workgroup_size = 1;
-    for (size_t axis = 0; axis < COUNT(packet->grid); axis++) {
-        workgroups *= divide_rounding_up(packet->grid[axis], packet->workgroup[axis]);
-        workgroup_size *= packet->workgroup[axis];
-    }
-    return workgroups * divide_rounding_up(workgroup_size, WAVE_SIZE);
+static unsigned waves_in_workgroup(const struct dispatch_packet *packet) {
+    return divide_rounding_up(packet->workgroup[0] * packet->workgroup[1] * packet->workgroup[2], WAVE_SIZE);
 }
 
-// No instruction is executed. The kernel takes time, moves the counters and leaves samples.
+static uint64_t waves_of(const struct dispatch_packet *packet) {
+    uint64_t workgroups = 1;
+    for (size_t axis = 0; axis < COUNT(packet->grid); axis++) {
+        workgroups *= divide_rounding_up(packet->grid[axis], packet->workgroup[axis]);
+    }
+    return workgroups * waves_in_workgroup(packet);
+}
+
+static void occupy(struct queue *queue, const union packet *packet, uint64_t start_ns, uint64_t duration_ns) {
+    queue->is_running_kernel = true;
+    queue->kernel_signal = packet->completion;
+    queue->kernel_start_ns = start_ns;
+    queue->kernel_end_ns = start_ns + duration_ns;
+}
+
+// False if the kernel is not one of those that copy.
+static bool start_copy(struct queue *queue, const union packet *packet) {
+    uint64_t start_ns = now_ns(), bytes;
+    if (!run_if_copy_kernel(&packet->dispatch, &bytes)) return false;
+    uint64_t duration_ns = divide_rounding_up(bytes, COPIED_BYTES_PER_TICK) * NS_PER_TICK;
+    journal_copy(bytes, start_ns, duration_ns);
+    occupy(queue, packet, start_ns, duration_ns);
+    return true;
+}
+
+// No instruction is executed. The kernel takes time, moves the counters, and leaves samples and a trace.
 static void start_kernel(struct queue *queue, uint64_t index, const union packet *packet) {
     static uint64_t kernels_started;
     struct kernel_run run = {.serial = ++kernels_started, .waves = waves_of(&packet->dispatch), .start_ns = now_ns()};
     run.duration_ns = divide_rounding_up(run.waves * settings()->ns_per_wave, NS_PER_TICK) * NS_PER_TICK;
     run.samples = sample_kernel(queue, index, &packet->dispatch);
+    run.traced_waves = trace_kernel(queue->gpu, &packet->dispatch, run.waves, waves_in_workgroup(&packet->dispatch));
     count_kernel(queue->gpu, &run);
     journal_kernel(queue->gpu, &run);
-
-    queue->is_running_kernel = true;
-    queue->kernel_signal = packet->completion;
-    queue->kernel_start_ns = run.start_ns;
-    queue->kernel_end_ns = run.start_ns + run.duration_ns;
+    occupy(queue, packet, run.start_ns, run.duration_ns);
 }
 
 // False if the packet has to wait.
 static bool start_packet(struct queue *queue, uint64_t index, const union packet *packet) {
     switch (packet->type) {
     case DISPATCH_PACKET:
-        if (!run_if_copy_kernel(&packet->dispatch)) start_kernel(queue, index, packet);
+        if (!start_copy(queue, packet)) start_kernel(queue, index, packet);
         return true;
     case BARRIER_AND_PACKET:
     case BARRIER_OR_PACKET: return is_barrier_open(&packet->barrier, packet->type == BARRIER_AND_PACKET);

@@ -1,5 +1,5 @@
-// Follows the PM4 commands with which aqlprofile programs and reads counters, and with which ROCr fetches samples.
-// Other commands wait for the GPU or flush its caches, and need no action here.
+// Follows the PM4 commands with which aqlprofile takes counters and thread traces, and with which ROCr fetches
+// samples. Other commands wait for the GPU or flush its caches, and need no action here.
 #include "device.h"
 
 enum { COMMAND_TYPE = 3, HEADER_AND_FIRST_WORD = 2, FIRST_USER_REGISTER = 0xc000, DMA_SIZE_BITS = 26 };
@@ -14,7 +14,7 @@ enum opcode {
 };
 
 // The sources and destinations of COPY_DATA and WRITE_DATA.
-enum place { REGISTER = 0, COUNTER_REGISTER = 4, IMMEDIATE = 5, ATOMIC_RESULT = 6 };
+enum place { REGISTER = 0, MEMORY = 1, COUNTER_REGISTER = 4, IMMEDIATE = 5, ATOMIC_RESULT = 6, CLOCK = 9 };
 
 struct interpreter {
     struct gpu *gpu;
@@ -42,9 +42,11 @@ static void copy_data(struct interpreter *state, const uint32_t *body) {
     const uint32_t *from = &body[1], *to = &body[3];
     switch (source) {
     case REGISTER:
-    case COUNTER_REGISTER: *(uint32_t *)address_at(to) = read_counter_register(state->gpu, state->xcc, *from); break;
-    case IMMEDIATE: write_register(state->gpu, *to, *from); break;
+    case COUNTER_REGISTER: *(uint32_t *)address_at(to) = read_register(state->gpu, state->xcc, *from); break;
+    case IMMEDIATE: write_register(state->gpu, state->xcc, *to, *from); break;
     case ATOMIC_RESULT: *(uint64_t *)address_at(to) = state->atomic_result; break;
+    case MEMORY:
+    case CLOCK: break;  // these put the time into a thread trace, where only AMD's decoder would read it
     default: not_simulated("the source of COPY_DATA", source);
     }
 }
@@ -59,16 +61,20 @@ static void write_data(struct interpreter *state, const uint32_t *body) {
     enum place destination = bits(body[0], 8, 4);
     uint32_t value = body[3];
     if (destination == REGISTER) {
-        write_register(state->gpu, body[1], value);
+        write_register(state->gpu, state->xcc, body[1], value);
     } else {
         *(uint32_t *)address_at(&body[1]) = value;
     }
 }
 
+static void set_user_register(struct interpreter *state, const uint32_t *body) {
+    write_register(state->gpu, state->xcc, FIRST_USER_REGISTER + bits(body[0], 0, 16), body[1]);
+}
+
 static void run_command(struct interpreter *state, enum opcode opcode, const uint32_t *body) {
     switch (opcode) {
     case PRED_EXEC: predicate(state, body); break;
-    case SET_UCONFIG_REG: write_register(state->gpu, FIRST_USER_REGISTER + bits(body[0], 0, 16), body[1]); break;
+    case SET_UCONFIG_REG: set_user_register(state, body); break;
     case COPY_DATA: copy_data(state, body); break;
     case ATOMIC_MEM: swap(state, body); break;
     case WRITE_DATA: write_data(state, body); break;

@@ -1,4 +1,5 @@
 // What the simulation takes from its surroundings: environment variables and the clock.
+#include <signal.h>
 #include <time.h>
 
 #include "device.h"
@@ -44,5 +45,6 @@ uint64_t now_ns(void) {
 
 void not_simulated(const char *what, unsigned number) {
     fprintf(stderr, "simulated GPU: %s 0x%x is not simulated\n", what, number);
+    signal(SIGABRT, SIG_DFL);  // rocprofv3's handler would wait for this GPU
     abort();
 }

@@ -43,6 +43,7 @@ static void read_gpus(void) {
             .xccs = xccs,
             .engines_per_xcc = property(count, "array_count") / xccs,
             .counters = new_counters(),
+            .thread_trace = new_thread_trace(),
         };
     }
 }

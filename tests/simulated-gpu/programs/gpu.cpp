@@ -27,16 +27,33 @@ void check(hsa_status_t status, const std::string &call) {
     if (status != HSA_STATUS_SUCCESS) fail(call + " returned " + std::to_string(status));
 }
 
-hsa_status_t add_if_gpu(hsa_agent_t agent, void *agents) {
-    hsa_device_type_t type;
-    CHECK(hsa_agent_get_info(agent, HSA_AGENT_INFO_DEVICE, &type));
-    if (type == HSA_DEVICE_TYPE_GPU) static_cast<std::vector<hsa_agent_t> *>(agents)->push_back(agent);
-    return HSA_STATUS_SUCCESS;
+template <hsa_device_type_t WANTED> std::vector<hsa_agent_t> agents() {
+    auto add_if_wanted = [](hsa_agent_t agent, void *found) {
+        hsa_device_type_t type;
+        CHECK(hsa_agent_get_info(agent, HSA_AGENT_INFO_DEVICE, &type));
+        if (type == WANTED) static_cast<std::vector<hsa_agent_t> *>(found)->push_back(agent);
+        return HSA_STATUS_SUCCESS;
+    };
+    std::vector<hsa_agent_t> found;
+    CHECK(hsa_iterate_agents(add_if_wanted, &found));
+    return found;
 }
 
 hsa_status_t take_first_pool(hsa_amd_memory_pool_t pool, void *first) {
     *static_cast<hsa_amd_memory_pool_t *>(first) = pool;
     return HSA_STATUS_INFO_BREAK;
+}
+
+void *allocate(hsa_agent_t agent, size_t bytes) {
+    hsa_amd_memory_pool_t pool;
+    hsa_amd_agent_iterate_memory_pools(agent, take_first_pool, &pool);
+    void *memory;
+    CHECK(hsa_amd_memory_pool_allocate(pool, bytes, 0, &memory));
+    return memory;
+}
+
+void wait_for_zero(hsa_signal_t signal) {
+    while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, 0, UINT64_MAX, HSA_WAIT_STATE_BLOCKED) != 0) {}
 }
 
 }  // namespace
@@ -56,7 +73,7 @@ void Launcher::launch(Kernel kernel, uint32_t grid) {
 void Launcher::launch_and_wait(Kernel kernel, uint32_t grid) {
     hsa_signal_store_relaxed(finished, 1);
     submit(kernel, grid, finished);
-    while (hsa_signal_wait_scacquire(finished, HSA_SIGNAL_CONDITION_EQ, 0, UINT64_MAX, HSA_WAIT_STATE_BLOCKED) != 0) {}
+    wait_for_zero(finished);
 }
 
 void Launcher::submit(Kernel kernel, uint32_t grid, hsa_signal_t completion) {
@@ -85,9 +102,7 @@ std::vector<Gpu> &Gpu::all() {
     static std::vector<Gpu> gpus;
     if (gpus.empty()) {
         CHECK(hsa_init());
-        std::vector<hsa_agent_t> agents;
-        CHECK(hsa_iterate_agents(add_if_gpu, &agents));
-        for (hsa_agent_t agent : agents) gpus.push_back(Gpu(agent));
+        for (hsa_agent_t agent : agents<HSA_DEVICE_TYPE_GPU>()) gpus.push_back(Gpu(agent));
     }
     return gpus;
 }
@@ -135,13 +150,10 @@ void Gpu::transfer(size_t bytes) {
     constexpr uint32_t FILL_WORD = FILL_BYTE * 0x01010101u;
     constexpr size_t PATTERN_PERIOD = 251;  // a prime, so that a shifted copy differs
 
-    hsa_amd_memory_pool_t pool;
-    hsa_amd_agent_iterate_memory_pools(agent, take_first_pool, &pool);
     size_t words = bytes / sizeof FILL_WORD + 2;
     std::vector<uint8_t> sent(bytes), received(words * sizeof FILL_WORD);
     for (size_t i = 0; i < bytes; i++) sent[i] = i % PATTERN_PERIOD;
-    void *memory;
-    CHECK(hsa_amd_memory_pool_allocate(pool, received.size(), 0, &memory));
+    void *memory = allocate(agent, received.size());
 
     for (size_t offset : {0, 1}) {
         CHECK(hsa_amd_memory_fill(memory, FILL_WORD, words));
@@ -152,4 +164,19 @@ void Gpu::transfer(size_t bytes) {
         if (received != expected) fail("the bytes that came back from the GPU are not those that were sent");
     }
     CHECK(hsa_amd_memory_pool_free(memory));
+}
+
+void Gpu::send(const Gpu *from, const Gpu *to, size_t bytes) {
+    hsa_agent_t host = agents<HSA_DEVICE_TYPE_CPU>().at(0);
+    hsa_agent_t sender = from ? from->agent : host, receiver = to ? to->agent : host;
+    void *source = allocate(sender, bytes), *destination = allocate(receiver, bytes);
+    // The SDK moves the times of a copy that starts before this call has returned, so the copy waits for that.
+    hsa_signal_t held, finished;
+    CHECK(hsa_signal_create(1, 0, nullptr, &held));
+    CHECK(hsa_signal_create(1, 0, nullptr, &finished));
+    CHECK(hsa_amd_memory_async_copy(destination, receiver, source, sender, bytes, 1, &held, finished));
+    hsa_signal_store_screlease(held, 0);
+    wait_for_zero(finished);
+    for (hsa_signal_t signal : {held, finished}) CHECK(hsa_signal_destroy(signal));
+    for (void *memory : {source, destination}) CHECK(hsa_amd_memory_pool_free(memory));
 }

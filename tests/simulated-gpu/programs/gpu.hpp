@@ -43,6 +43,9 @@ public:
     // Fills the GPU's memory, copies to it and back at odd and even addresses, and checks every byte.
     void transfer(size_t bytes);
 
+    // An asynchronous copy, which is the kind that the SDK traces. Null stands for the host.
+    static void send(const Gpu *from, const Gpu *to, size_t bytes);
+
 private:
     explicit Gpu(hsa_agent_t agent) : agent(agent) {}
     void load();

@@ -1,65 +1,55 @@
-// hipsteps STEPS LAUNCHES [pause]: a HIP application whose host runs far ahead of the GPU, as a training loop's does.
+// hipsteps STEPS LAUNCHES [pause|graph]: a HIP application whose host runs far ahead of the GPU, as in training.
 // Each step launches gemm in the range "forward", and then saxpy in the range "backward". It waits only at the end.
-// With `pause`, the profiler is paused around each "backward".
-#include <hip/hip_runtime_api.h>
+// With `pause`, the profiler is paused around each "backward". With `graph`, a step replays a graph of the gemms.
 #include <rocprofiler-sdk-roctx/roctx.h>
 
-#include <cstdio>
-#include <cstdlib>
-
-#include "kernels.hpp"
-
-#define CHECK(call) check(call, #call)
+#include "hip.hpp"
 
 namespace {
 
-void check(hipError_t error, const char *call) {
-    if (error == hipSuccess) return;
-    std::fprintf(stderr, "hipsteps: %s: %s\n", call, hipGetErrorString(error));
-    std::exit(EXIT_FAILURE);
-}
-
-// The runtime gives a name such as gfx942:sramecc+:xnack-.
-std::string architecture() {
-    hipDeviceProp_t properties;
-    CHECK(hipGetDeviceProperties(&properties, 0));
-    std::string name = properties.gcnArchName;
-    return name.substr(0, name.find(':'));
-}
-
-void launch_in_range(const char *range, hipFunction_t kernel, int launches, void **arguments) {
-    constexpr unsigned WORKGROUPS = DEFAULT_GRID / WORKGROUP_SIZE;
+void launch_in_range(const char *range, hipFunction_t kernel, int launches, void *numbers) {
     roctxRangePushA(range);
-    for (int launch = 0; launch < launches; launch++) {
-        CHECK(hipModuleLaunchKernel(kernel, WORKGROUPS, 1, 1, WORKGROUP_SIZE, 1, 1, 0, nullptr, arguments, nullptr));
-    }
+    for (int done = 0; done < launches; done++) launch(kernel, numbers, nullptr);
     roctxRangePop();
+}
+
+hipGraphExec_t capture(hipFunction_t kernel, int launches, void *numbers) {
+    hipStream_t stream;
+    hipGraph_t graph;
+    hipGraphExec_t executable;
+    CHECK(hipStreamCreate(&stream));
+    CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    for (int done = 0; done < launches; done++) launch(kernel, numbers, stream);
+    CHECK(hipStreamEndCapture(stream, &graph));
+    CHECK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+    return executable;
 }
 
 }  // namespace
 
 int main(int count, char **words) {
     if (count < 3) {
-        std::fputs("usage: hipsteps STEPS LAUNCHES [pause]\n", stderr);
+        std::fputs("usage: hipsteps STEPS LAUNCHES [pause|graph]\n", stderr);
         return EXIT_FAILURE;
     }
     int steps = std::stoi(words[1]), launches = std::stoi(words[2]);
-    bool pauses = count > 3 && std::string(words[3]) == "pause";
+    std::string mode = count > 3 ? words[3] : "";
+    bool pauses = mode == "pause";
 
-    hipModule_t module;
-    hipFunction_t gemm, saxpy;
-    CHECK(hipModuleLoad(&module, code_object_path(architecture()).c_str()));
-    CHECK(hipModuleGetFunction(&gemm, module, KERNEL_SYMBOLS.at("gemm").c_str()));
-    CHECK(hipModuleGetFunction(&saxpy, module, KERNEL_SYMBOLS.at("saxpy").c_str()));
+    hipModule_t module = load_kernels();
+    hipFunction_t gemm = find_kernel(module, "gemm"), saxpy = find_kernel(module, "saxpy");
     void *numbers;
     CHECK(hipMalloc(&numbers, DEFAULT_GRID * sizeof(float)));
-    float factor = 2;
-    void *arguments[] = {&numbers, &numbers, &factor};
+    hipGraphExec_t graph = mode == "graph" ? capture(gemm, launches, numbers) : nullptr;
 
     for (int step = 0; step < steps; step++) {
-        launch_in_range("forward", gemm, launches, arguments);
+        if (graph) {
+            CHECK(hipGraphLaunch(graph, nullptr));
+        } else {
+            launch_in_range("forward", gemm, launches, numbers);
+        }
         if (pauses) roctxProfilerPause(0);
-        launch_in_range("backward", saxpy, launches, arguments);
+        launch_in_range("backward", saxpy, launches, numbers);
         if (pauses) roctxProfilerResume(0);
     }
     CHECK(hipDeviceSynchronize());

@@ -73,6 +73,14 @@ void launch(const std::string &name, LaunchOptions options) {
     for (std::thread &thread : awaited) thread.join();
 }
 
+// The text is FROM,TO,BYTES. Each end is `host` or a GPU's index.
+void send(const std::string &text) {
+    auto end = [](const std::string &name) { return name == "host" ? nullptr : &Gpu::all().at(std::stoul(name)); };
+    auto [from, rest] = split(text, ',');
+    auto [to, bytes] = split(rest, ',');
+    Gpu::send(end(from), end(to), std::stoul(bytes));
+}
+
 void unload_all() {
     for (Gpu &gpu : Gpu::all()) gpu.unload();
 }
@@ -86,6 +94,7 @@ const std::map<std::string, std::function<void(const std::string &)>> SIMPLE_STE
     {"pause", [](auto &) { roctxProfilerPause(0); }},
     {"resume", [](auto &) { roctxProfilerResume(0); }},
     {"transfer", [](auto &bytes) { Gpu::all().at(0).transfer(std::stoul(bytes)); }},
+    {"send", send},
     {"unload", [](auto &) { unload_all(); }},
     {"sleep", [](auto &ms) { std::this_thread::sleep_for(std::chrono::milliseconds(std::stol(ms))); }},
     {"exit", [](auto &code) { std::exit(std::stoi(code)); }},

@@ -20,13 +20,21 @@ class KernelRun:
     start_ns: int
     duration_ns: int
     samples: int
+    traced_waves: int
     # Each event's values, one for each instance, if the counters were read after this kernel.
     reading: dict[Event, list[int]] = field(default_factory=dict)
     kernels_in_reading: int = 0
 
 
+class CopyRun(NamedTuple):
+    bytes: int
+    start_ns: int
+    duration_ns: int
+
+
 class Journal:
     def __init__(self, path: Path) -> None:
+        self.copies: list[CopyRun] = []
         self._by_serial: dict[tuple[int, int], KernelRun] = {}
         self._by_gpu: dict[tuple[int, int], list[KernelRun]] = defaultdict(list)
         with path.open() as lines:
@@ -36,9 +44,11 @@ class Journal:
     def _add(self, line: str) -> None:
         entry = json.loads(line)
         if entry["kind"] == "kernel":
-            run = KernelRun(entry["waves"], entry["start_ns"], entry["duration_ns"], entry["samples"])
+            run = KernelRun(*(entry[key] for key in ["waves", "start_ns", "duration_ns", "samples", "traced_waves"]))
             self._by_serial[entry["pid"], entry["serial"]] = run
             self._by_gpu[entry["pid"], entry["gpu"]].append(run)
+        elif entry["kind"] == "copy":
+            self.copies.append(CopyRun(entry["bytes"], entry["start_ns"], entry["duration_ns"]))
         elif entry["kind"] == "reading" and entry["kernels"]:
             run = self._by_serial[entry["pid"], entry["serial"]]
             run.kernels_in_reading = entry["kernels"]

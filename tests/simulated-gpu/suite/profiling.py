@@ -12,7 +12,7 @@ from typing import Any
 from simulate import SOURCES, simulated_environment
 
 from suite.journal import Journal
-from suite.stored import Dispatch, stored_dispatches
+from suite.stored import Call, Copy, Dispatch, calls_of, copies_of, dispatches_of, processes_of
 
 RPC = str(Path(os.environ.get("RPC", SOURCES.parents[1] / "target/release/rpc")).resolve())
 
@@ -36,7 +36,15 @@ class Outcome:
 
     @cached_property
     def dispatches(self) -> list[Dispatch]:
-        return stored_dispatches(self.workload)
+        return [dispatch for process in processes_of(self.workload) for dispatch in dispatches_of(process)]
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [call for process in processes_of(self.workload) for call in calls_of(process)]
+
+    @cached_property
+    def copies(self) -> list[Copy]:
+        return [copy for process in processes_of(self.workload) for copy in copies_of(process)]
 
     @property
     def counted(self) -> list[Dispatch]:
@@ -53,6 +61,15 @@ class Outcome:
     def analysis(self, *flags: str) -> Any:
         command = [RPC, "analyze", "-p", str(self.workload), "--output-format", "json", "--output-name", "-", *flags]
         return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["workloads"][0]
+
+    def table(self, table_id: str, *flags: str) -> list[Any]:
+        """Each row's values, and its name."""
+        (rows,) = (table["rows"] for table in self.analysis(*flags)["tables"] if table["id"] == table_id)
+        return [{"name": row["name"], **row["values"]} for row in rows]
+
+    def query(self, *arguments: str) -> Any:
+        command = [RPC, "query", "-p", str(self.workload), *arguments, "--output-format", "json"]
+        return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def wait_unless_idle(process: subprocess.Popen[bytes], journal: Path) -> int | None:

@@ -72,6 +72,18 @@ TABLES = {
     ),
     "counter_values": record(id=number, layout=number, values=sequence(double)),
     "ranges": record(id=number, kind=number, thread=number, start_ns=number, message=text),
+    "functions": record(id=number, library=number, name=text),
+    "calls": record(function=number, thread=number, correlation=number, start_ns=number, duration_ns=number),
+    "copies": record(
+        direction=number,
+        source=optional(number),
+        destination=optional(number),
+        bytes=optional(number),
+        stream=optional(number),
+        correlation=number,
+        start_ns=number,
+        duration_ns=number,
+    ),
     "samples": record(
         dispatch=number, node=number, code_object=number, offset=number, lanes=byte, snapshot=optional(SNAPSHOT)
     ),
