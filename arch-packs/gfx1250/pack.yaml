@@ -46,6 +46,9 @@ let:
   lds_granule: 2048
 
 metrics:
+  # This GPU has none, so its code objects do not count them.
+  launch.agprs:
+    value: if(by_compiler, 0, recorded_agprs)
   launch.vgprs:
     about: >-
       Vector registers of each work-item. The SDK rounds them up to 16 and records half; with one that does not, pass

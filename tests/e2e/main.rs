@@ -3,6 +3,7 @@
 mod advisor;
 mod analysis;
 mod analysis_db;
+mod code;
 mod compact;
 mod compare;
 mod drift;

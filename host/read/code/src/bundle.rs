@@ -7,7 +7,7 @@ use flate2::bufread::ZlibDecoder;
 use rpc_model::InputError;
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::damaged;
+use crate::{damaged, processors};
 
 pub const PLAIN: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 pub const COMPRESSED: &[u8] = b"CCOB";
@@ -62,9 +62,7 @@ fn entries(bundle: &[u8]) -> Result<(Vec<Entry<'_>>, usize), InputError> {
         let (id, mut content) = (String::from_utf8_lossy(take(&mut rest, id_length)?), bundle);
         let bytes = take(&mut content, offset).and_then(|_| take(&mut content, size))?;
         length = length.max(bundle.len() - content.len());
-        // `hipv4-amdgcn-amd-amdhsa--gfx942`. Older compilers write one dash before the target.
-        let target = id.split_once("-amdhsa-").map(|(_, target)| target.trim_start_matches('-'));
-        let target = target.filter(|target| target.starts_with("gfx") && size > 0);
+        let target = processors::after_triple(&id).filter(|_| size > 0);
         entries.extend(target.map(|target| Entry { target: target.to_owned(), bytes }));
     }
     Ok((entries, length.max(bundle.len() - rest.len())))

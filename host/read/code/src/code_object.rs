@@ -96,7 +96,7 @@ fn metadata(elf: &Elf) -> Result<Vec<Metadata>, InputError> {
 pub fn target(bytes: &[u8]) -> Result<String, InputError> {
     let elf = parse(bytes)?;
     let flags = elf.elf_header().e_flags(LittleEndian);
-    let stated = metadata(&elf)?.into_iter().find_map(|it| Some(it.target?.split_once("--")?.1.to_owned()));
+    let stated = metadata(&elf)?.into_iter().find_map(|it| Some(processors::after_triple(&it.target?)?.to_owned()));
     stated.or_else(|| processors::named_by(flags).map(str::to_owned)).ok_or_else(|| {
         let cause = format!("its architecture has the number {:#x}, which this rpc does not know", flags & 0xff);
         InputError::new(cause, "Upgrade rpc.")

@@ -49,10 +49,10 @@ impl Author<'_> {
         }
     }
 
-    /// `a.hip:7 (4 in a loop), a.hip:9 (2)`.
+    /// `a.hip:7 (4 in a loop), a.hip:9 (2 outside loops)`.
     fn in_words(&self, sites: &[Site]) -> Option<String> {
         let words = sites.iter().filter_map(|site| {
-            let place = if site.depth > 0 { " in a loop" } else { "" };
+            let place = if site.depth > 0 { " in a loop" } else { " outside loops" };
             Some(format!("{} ({}{place})", self.sources.label(site.line?), site.stores + site.loads))
         });
         Some(words.take(MOST_LINES).collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())

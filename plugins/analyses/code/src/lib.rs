@@ -93,7 +93,8 @@ impl Subject<'_> {
         if kernels.is_empty() {
             return Ok(Vec::from_iter(rank.is_none().then(no_code)));
         } else if is_build {
-            kernels.sort_by_key(Resources::concern);
+            // The host disassembles the first few in much the same order.
+            kernels.sort_by_key(|it| (!functions.contains_key(&it.kernel.name), it.concern()));
         }
         let (sources, top) =
             (Sources::of(workload), &kernels[..kernels.len().min(session.settings().top_count as usize)]);

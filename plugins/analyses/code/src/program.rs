@@ -113,10 +113,22 @@ fn access(traits: &InstructionTraits) -> Option<Access> {
     Some(Access { memory, is_store: property(traits, "access")? == "store", bytes })
 }
 
-/// Where scratch is a buffer, the pack can tell only some accesses to it by their text. The rest use the same buffer.
+/// The buffers that a kernel with scratch reaches it through. The pack can tell only some such accesses by their text.
+fn scratch_buffers(instructions: &[Instruction]) -> BTreeSet<String> {
+    let buffers = |is_wanted: fn(Access) -> bool| -> BTreeSet<String> {
+        let accesses = instructions.iter().filter(|it| it.access.is_some_and(is_wanted));
+        accesses.filter_map(|it| it.buffer().map(str::to_owned)).collect()
+    };
+    if instructions.iter().any(|it| it.accesses(Memory::Scratch).is_some()) {
+        return buffers(|access| access.memory == Memory::Scratch);
+    }
+    // A local array that is only ever indexed shows no such access. Its buffer is then the only one.
+    let (loaded, stored) = (buffers(|access| !access.is_store), buffers(|access| access.is_store));
+    if loaded.len() == 1 && loaded == stored { loaded } else { BTreeSet::new() }
+}
+
 fn settle_scratch_buffers(instructions: &mut [Instruction], has_scratch: bool) {
-    let certain = instructions.iter().filter(|it| has_scratch && it.accesses(Memory::Scratch).is_some());
-    let buffers: BTreeSet<String> = certain.filter_map(|it| it.buffer().map(str::to_owned)).collect();
+    let buffers = if has_scratch { scratch_buffers(instructions) } else { BTreeSet::new() };
     for instruction in instructions {
         let is_scratch = instruction.buffer().map(|buffer| buffers.contains(buffer));
         if let Some((access, is_scratch)) = instruction.access.as_mut().zip(is_scratch) {

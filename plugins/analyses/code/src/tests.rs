@@ -16,6 +16,7 @@ fn traits(position: usize, operation: &str) -> InstructionTraits {
         "update" | "swap" | "low_half" | "high_half" => &[("writes", verb)],
         "call" => &[("writes", "nothing"), ("doubt", "calls a function")],
         "spill" | "buffer_spill" => &[("writes", "nothing"), ("access", "store"), ("memory", "scratch")],
+        "buffer_store" => &[("writes", "nothing"), ("access", "store"), ("memory", "global")],
         "buffer_load" => &[("writes", "first"), ("access", "load"), ("memory", "global"), ("bytes", "4")],
         _ => &[("writes", "nothing")],
     };
@@ -126,4 +127,11 @@ fn the_deepest_loop_is_the_hottest_until_samples_say_otherwise() {
     assert_eq!(heads(&program), [(2, 2), (0, 3)]);
     program.instructions[1].weight = 1;
     assert_eq!(heads(&program), [(0, 3), (2, 2)]);
+}
+
+#[test]
+fn the_only_buffer_of_a_kernel_with_scratch_is_that_scratch() {
+    let count = |listing| accesses::of_scratch(&program(listing)).len();
+    assert_eq!(count("buffer_store v4, v0, s[0:3]; buffer_load v4, v1, s[0:3]"), 2);
+    assert_eq!(count("buffer_store v4, v0, s[0:3]; buffer_load v4, v1, s[4:7]"), 0);
 }

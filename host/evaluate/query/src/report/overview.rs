@@ -41,9 +41,10 @@ impl Report {
             (0..shown).step_by(PAGE_ROWS).map(move |start| page(&report, start..shown.min(start + PAGE_ROWS), shown))
         };
         let counters = self.counter_tables(blocks, None)?;
-        let system = blocks.touches(&BlockId::of_panel(1)).then(|| self.system_info()).flatten();
-        // Nothing of a build was launched, so it has only a list of its kernels, and only on request.
+        // A build ran on no machine, so it has only its facts and a list of its kernels, and only on request.
         let was_run = !self.workload.is_build();
+        let shows_system = blocks.touches(&BlockId::of_panel(1)) && (was_run || !blocks.is_everything());
+        let system = shows_system.then(|| self.system_info()).flatten();
         let kernels = if was_run || self.presentation.top_count.is_none() { self.places.len() } else { 0 };
         Ok(pages(kernels, Self::top_kernels)
             .chain(pages(if was_run { self.rows.len() } else { 0 }, Self::dispatch_list))

@@ -8,12 +8,22 @@ use std::process::Command;
 use super::{Decoded, PATIENCE};
 use crate::probe;
 
+/// Newer compilers use the halves of registers on GPUs for which llvm-objdump does not expect that unless it is told.
+const WITH_HALVES: &str = "--mattr=+real-true16";
+
 pub(super) fn disassemble(program: &Path, file: &Path, ranges: &[Range<u64>]) -> io::Result<Decoded> {
+    let unknown = |decoded: &Decoded| decoded.values().filter(|text| text.is_none()).count();
+    let plain = run(program, None, file, ranges)?;
+    let again = (unknown(&plain) > 0).then(|| run(program, Some(WITH_HALVES), file, ranges).ok()).flatten();
+    Ok(again.filter(|again| !again.is_empty() && unknown(again) < unknown(&plain)).unwrap_or(plain))
+}
+
+fn run(program: &Path, option: Option<&str>, file: &Path, ranges: &[Range<u64>]) -> io::Result<Decoded> {
     let mut decoded = Decoded::new();
     for Range { start, end } in ranges {
         let mut command = Command::new(program);
         command.args(["--disassemble", "--disassemble-zeroes"]).arg(file);
-        command.args([format!("--start-address={start}"), format!("--stop-address={end}")]);
+        command.args([format!("--start-address={start}"), format!("--stop-address={end}")]).args(option);
         decoded.extend(probe::output_of(&mut command, PATIENCE)?.lines().filter_map(instruction));
     }
     Ok(decoded)
