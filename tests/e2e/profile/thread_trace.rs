@@ -124,6 +124,12 @@ fn a_missing_decoder_or_an_old_rocprofv3_is_refused_before_anything_runs() {
 }
 
 #[test]
+fn the_doctor_says_whether_there_is_a_decoder() {
+    Scene::new().run("rpc doctor").exits(0).prints("--att-library-path");
+    Scene::on(with_decoder()).run("rpc doctor").exits(0).prints("offered, with the decoder");
+}
+
+#[test]
 fn a_trace_that_is_not_taken_or_not_decoded_is_explained() {
     trace(&Scene::on(with_decoder().fault("no_thread_trace")), "", "gemm")
         .exits(2)

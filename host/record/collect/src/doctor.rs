@@ -8,6 +8,7 @@ use rpc_model::pack::Pack;
 use rpc_tool_protocol::SurveyedAgent;
 
 use crate::sampling::{Disassembler, describe_offers};
+use crate::thread_trace::decoder;
 use crate::tool_file::install_tool;
 use crate::{Application, Places, Rocm, System, SystemRoot, attach, machine, wrong_power_level};
 
@@ -74,6 +75,7 @@ pub fn examine(root: &SystemRoot, places: &Places, pack_of: PackOf) -> Vec<Check
             checks.extend(gpus(root, &system, pack_of));
             checks.push(live_attach(root, &system.rocm));
             checks.extend(pc_sampling(&system));
+            checks.push(thread_trace(&system));
         }
     }
     checks
@@ -179,6 +181,17 @@ fn live_attach(root: &SystemRoot, rocm: &Rocm) -> Check {
             "For --attach-pid, run `sudo sysctl kernel.yama.ptrace_scope=0`.",
         ),
         _ => Check::good(SUBJECT, "offered, for processes that started with ROCP_TOOL_ATTACH=1"),
+    }
+}
+
+fn thread_trace(system: &System) -> Check {
+    const SUBJECT: &str = "Thread trace";
+    if !system.sdk_version.is_served_by_native_tool() || system.rocm.rocprofv3().is_none() {
+        return Check::limited(SUBJECT, "this ROCm does not offer it", "It needs the rocprofv3 of ROCm 7.0 or later.");
+    }
+    match decoder::find(&system.rocm, None) {
+        Ok(folder) => Check::good(SUBJECT, format!("offered, with the decoder in {}", folder.display())),
+        Err(error) => Check::limited(SUBJECT, error.cause, error.remedy),
     }
 }
 

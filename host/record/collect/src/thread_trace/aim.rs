@@ -79,7 +79,7 @@ impl Aim {
         }
     }
 
-    fn engines(&self) -> u32 {
+    pub fn engines(&self) -> u32 {
         self.engine_mask.count_ones()
     }
 

@@ -10,7 +10,6 @@ use rpc_tool_protocol::rows::{Kernel, Launch};
 use rpc_tool_protocol::{KernelFilter, LaunchRange, Process, ReadError, Selection};
 use serde_json::Value;
 
-use super::aim::Aim;
 use crate::folder::read_error;
 
 const DECODED: &str = "ui_output_agent_";
@@ -67,12 +66,15 @@ fn trace_files(process: &Path) -> Vec<TraceFile> {
 }
 
 impl Capture {
-    /// `raw` has a folder for each of the `processes`, of the same name.
-    pub fn of(processes: &[Process], raw: &Path, selection: &Selection, aim: &Aim) -> Result<Self, InputError> {
+    /// `raw` has a folder for each of the `processes`, of the same name. `engine_bytes` is one engine's share of the
+    /// buffer.
+    pub fn of(processes: &[Process], raw: &Path, selection: &Selection, engine_bytes: u64) -> Result<Self, InputError> {
         let filter = KernelFilter::new(selection).map_err(|cause| InputError::new(cause, "Correct -k."))?;
         let mut capture = Self { launches: Vec::new() };
         for process in processes {
-            capture.add(process, &raw.join(process.name()), &filter, &selection.launches, aim).map_err(read_error)?;
+            capture
+                .add(process, &raw.join(process.name()), &filter, &selection.launches, engine_bytes)
+                .map_err(read_error)?;
         }
         Ok(capture)
     }
@@ -83,14 +85,13 @@ impl Capture {
         folder: &Path,
         filter: &KernelFilter,
         wanted: &[LaunchRange],
-        aim: &Aim,
+        engine_bytes: u64,
     ) -> Result<(), ReadError> {
         let matching = process.all::<Kernel>()?.into_iter().filter(|kernel| filter.matches(&kernel.symbol));
         let mut kernels: HashMap<u64, (String, u64)> = matching.map(|it| (it.id, (it.symbol, 0))).collect();
         let files = trace_files(folder);
         // The hardware stops a little before the end.
-        let is_full =
-            |file: &&TraceFile| file.path.metadata().is_ok_and(|it| it.len() >= aim.bytes_per_engine() / 100 * 99);
+        let is_full = |file: &&TraceFile| file.path.metadata().is_ok_and(|it| it.len() >= engine_bytes / 100 * 99);
         for launch in process.rows::<Launch>()? {
             let launch = launch?;
             let Some((kernel, launches_so_far)) = kernels.get_mut(&launch.kernel_id) else { continue };

@@ -11,7 +11,7 @@ pub(super) const VARIABLE: &str = "ROCPROF_ATT_LIBRARY_PATH";
 const LIBRARY: &str = "librocprof-trace-decoder.so";
 
 /// Its folder. The places are those where `rocprofv3` looks.
-pub(super) fn find(rocm: &Rocm, named: Option<&Path>) -> Result<PathBuf, InputError> {
+pub(crate) fn find(rocm: &Rocm, named: Option<&Path>) -> Result<PathBuf, InputError> {
     let listed_in = |variable| env::var_os(variable).iter().flat_map(env::split_paths).collect::<Vec<_>>();
     let mut folders = match named {
         Some(file) if file.is_file() => vec![file.with_file_name(".")],

@@ -42,13 +42,14 @@ pub(super) fn of(
                 aim.compute_unit
             ),
             "Launch a larger grid, choose another unit with --att-target-cu, or keep the waves on few units with \
-             HSA_CU_MASK. Options of --att-* that you leave out are chosen by rpc.",
+             HSA_CU_MASK.",
         )
     });
     let full = those(|it| it.has_waves() && it.full_engine.is_some()).map(|launches| {
+        let fewer = if aim.engines() > 1 { " Tracing fewer shader engines gives each a larger share." } else { "" };
         format!(
             "The trace of {launches} filled its buffer of {} MiB, so it lacks the end of the kernel. Launch a smaller \
-             problem, pass a larger --att-buffer-size, or trace one engine with --att-shader-engine-mask 0x1.",
+             problem, or pass a larger --att-buffer-size.{fewer}",
             aim.buffer_bytes >> 20
         )
     });

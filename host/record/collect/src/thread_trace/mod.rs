@@ -6,7 +6,7 @@
 
 mod aim;
 mod capture;
-mod decoder;
+pub(crate) mod decoder;
 mod faults;
 
 use std::ffi::OsString;
@@ -73,7 +73,7 @@ impl ThreadTracer {
             let (ending, may_repeat) = launch(command)?;
             self.rocprofv3.convert_and_keep(system, request)?;
             let processes = request.processes().map_err(read_error)?;
-            let capture = Capture::of(&processes, &raw, selection, aim)?;
+            let capture = Capture::of(&processes, &raw, selection, aim.bytes_per_engine())?;
             let next = aim.improved(&capture, &self.gpu, self.settings).filter(|(next, _)| !tried.contains(next));
             let Some((next, reason)) = next.filter(|_| may_repeat && tried.len() < MOST_RUNS) else {
                 let (faults, failure) = faults::of(&capture, aim, &processes, ending);
