@@ -33,6 +33,7 @@ mod released;
 mod sandbox;
 mod saved_results;
 mod terminal;
+mod thread_trace;
 mod timeline;
 mod timelines;
 mod two_kernels;

@@ -4,12 +4,10 @@ use rpc_plugin_api::data::Kernel;
 use rpc_plugin_api::samples::{KernelTally, SamplingMethod, Tally};
 use rpc_plugin_api::values::{Cell, Unit};
 use rpc_plugin_api::views::{Body, Column, ColumnRole, Row, Table, View};
-use rpc_sampled_code::{Line, Measure, Measures, own_line};
+use rpc_sampled_code::{Line, Measure, Measures, UNKNOWN_INSTRUCTION, own_line};
 
 use crate::hottest::{HotInstruction, HotLine, Hottest};
 use crate::{SECTION, Subject};
-
-pub const UNKNOWN_INSTRUCTION: &str = "(not disassembled)";
 
 pub fn value_column(title: &str) -> Column {
     Column::new(title, ColumnRole::Value, None)

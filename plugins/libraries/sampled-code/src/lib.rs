@@ -2,10 +2,11 @@
 //!
 //! The host adds up samples by instruction. [`Measures`] turns such a tally into values, [`by_line`] adds tallies up by
 //! source line, and [`Waits`] finds what a wait instruction waits for. [`Loops`] finds the loops in a
-//! function's [`Flow`].
+//! function's [`Flow`]. [`annotated`] sets source beside instructions, for any analysis of code.
 
 mod flow;
 mod lines;
+mod listing;
 mod loops;
 mod measures;
 mod sources;
@@ -14,6 +15,7 @@ mod waits;
 
 pub use flow::{Block, Flow};
 pub use lines::{LineTally, by_line, instructions, own_line};
+pub use listing::{AnnotatedCode, Annotations, Place, UNKNOWN_INSTRUCTION, annotated};
 pub use loops::{Loop, Loops};
 pub use measures::{Measure, Measures};
 use rpc_plugin_api::Workload;
