@@ -18,7 +18,7 @@ mod timing;
 use rpc_plugin_api::advice::{Rule, RuleKind, RuleTest};
 use rpc_plugin_api::analyses::{Needs, Scope};
 use rpc_plugin_api::rich_views::{RichOutcome, RichView};
-use rpc_plugin_api::timeline::{Category, TimelineInfo, Times};
+use rpc_plugin_api::timeline::{Category, Clock, TimelineInfo, Times};
 use rpc_plugin_api::views::{Body, FindingKind, View};
 use rpc_plugin_api::{COMPILED_FOR, Options, Result, RichAnalysis, Session, Workload};
 
@@ -66,7 +66,7 @@ impl RichAnalysis for Advisor {
                 false => Depth::Overview,
             };
             views = advise(workload, session.settings().top_count as usize, depth)?;
-            if has_verdict_on_the_step(session, workload) {
+            if has_verdict_on_the_step(session, workload) || has_only_thread_traces(session, workload) {
                 views.retain(|view| !matches!(&view.body, Body::Finding(it) if it.kind == FindingKind::Verdict));
             }
             views.extend(hottest_lines(session, workload).into_iter().map(RichView::from));
@@ -130,6 +130,13 @@ fn has_verdict_on_the_step(session: &Session, workload: &Workload) -> bool {
         && workload.counter_columns().is_empty()
         && workload.timelines().first().is_some_and(is_trace)
         && workload.results(TIMELINE, None).is_ok_and(|views| views.iter().any(is_verdict))
+}
+
+/// Their own verdicts then open the summary, and nobody expects counters.
+fn has_only_thread_traces(session: &Session, workload: &Workload) -> bool {
+    !session.is_asked_for(NAME)
+        && workload.counter_columns().is_empty()
+        && workload.timelines().iter().any(|timeline| timeline.clock == Clock::Cycles)
 }
 
 /// The findings of the PC samples, where the advisor runs without their own analysis. The host reports its failure.

@@ -135,7 +135,7 @@ impl Author<'_> {
     fn first_to_change(&self) -> Option<Found> {
         let (profile, trace) = (self.profile, &self.profile.trace);
         let is_busy = profile.idle_percent().as_number().is_some_and(|idle| idle < BUSY_BELOW_PERCENT_IDLE)
- || profile.matrix_use().as_number().is_some_and(|busy| busy > BUSY_ABOVE_PERCENT_MATRIX);
+            || profile.matrix_use().as_number().is_some_and(|busy| busy > BUSY_ABOVE_PERCENT_MATRIX);
         let work = |step: &Step| match step.matrix_cycles {
             Some(cycles) => step.totals.hits as f64 * f64::from(cycles),
             None if step.role == Role::Work => step.totals.latency.saturating_sub(step.totals.stall) as f64,

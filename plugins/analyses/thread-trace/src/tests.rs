@@ -183,10 +183,9 @@ fn totals_alone_still_name_the_load_and_what_precedes_a_barrier() {
     trace.lives.clear();
     let profile = Profile::new(trace, |_, _| Vec::new());
     assert_eq!(rounded(profile.blame.clone()), [25.0, 5.0, 20.0, 0.0, 50.0]);
-    assert!(
-        titles(program, &profile)
-            .contains("50% of all latency. It waits for other waves, which on their way lose the most cycles to load at k.hip:3")
-    );
+    assert!(titles(program, &profile).contains(
+        "50% of all latency. It waits for other waves, which on their way lose the most cycles to load at k.hip:3"
+    ));
 }
 
 #[test]

@@ -49,8 +49,11 @@ impl Report {
     pub(crate) fn warning_about_durations(&self) -> Option<Note> {
         let all: u64 = self.kernels().map(|kernel| kernel.count).sum();
         let timed: u64 = self.kernels().filter_map(|kernel| Some(kernel.durations?.timed)).sum();
+        let traces = self.workload.timelines.iter().filter(|timeline| timeline.thread_trace.is_some()).count();
         let cause = match timed {
             _ if timed == all || self.workload.is_build() => return None,
+            // A thread trace counts cycles, and needs no kernel trace beside it.
+            0 if traces > 0 && traces == self.workload.dispatches.len() => return None,
             0 => "no dispatch has usable timestamps, so times and rates are N/A".to_owned(),
             _ => format!("{} of {all} dispatches have no usable timestamps, so times leave them out", all - timed),
         };
