@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::finding::{CODE, SOURCE_LIST, TraceFiles};
 use super::json::{self, whole};
-use crate::csv::{Fault, Header, Record, Table};
+use crate::csv::{Fault, Record, Table};
 use crate::files::names::file_name;
 use crate::samples::{frames, tidy};
 use crate::{Source, limits};
@@ -50,14 +50,6 @@ pub struct Function {
 
 /// The functions that ran.
 pub struct TracedCode(pub Vec<Function>);
-
-fn is_header(header: &Header) -> bool {
-    ["vaddr", "instruction", "hitcount", "latency"].iter().all(|key| header.has(key))
-}
-
-pub fn is_statistics(path: &Path) -> bool {
-    Table::open(path, is_header).is_ok_and(|table| table.is_some())
-}
 
 impl TracedCode {
     /// From the statistics if the decoded folder does not have it whole.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rpc_model::InputError;
 
-use super::code::is_statistics;
 use crate::Source;
+use crate::csv::{Header, Table};
 use crate::files::names::plain_name;
 use crate::formats::rocprof_folder;
 
@@ -48,6 +48,14 @@ pub fn is_decoded_file(name: &str) -> bool {
         || name.starts_with("source_")
         || name.starts_with("wstates")
         || name.ends_with("_perfcounter.json")
+}
+
+fn is_header(header: &Header) -> bool {
+    ["vaddr", "instruction", "hitcount", "latency"].iter().all(|key| header.has(key))
+}
+
+pub fn is_statistics(path: &Path) -> bool {
+    Table::open(path, is_header).is_ok_and(|table| table.is_some())
 }
 
 /// A folder that was renamed is known by its files.

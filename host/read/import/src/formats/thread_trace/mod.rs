@@ -43,7 +43,7 @@ pub fn is_recorded(file: &Path) -> bool {
     name.ends_with(".att")
         || name.ends_with(".out") && name.contains("_code_object_id_")
         || is_in_decoded_folder()
-        || name.ends_with(".csv") && code::is_statistics(file)
+        || name.ends_with(".csv") && finding::is_statistics(file)
 }
 
 /// A trace that was read, and is not yet part of a workload.
