@@ -99,7 +99,11 @@ impl Exposure {
             *own =
                 Progress { next: Some(next), idle: simd.idle, shared_idle: simd.shared_idle, is_hot: now_hot, ..*own };
             match execution {
-                Some(it) => events.push(Reverse((wave.time(if works(it.step) { it.issue } else { it.end }), number))),
+                Some(it) => {
+                    // A wave's last instruction can end a few cycles after the wave.
+                    let time = wave.time(if works(it.step) { it.issue } else { it.end }).min(wave.life.end);
+                    events.push(Reverse((time, number)));
+                }
                 None if next == wave.executions.len() => events.push(Reverse((wave.life.end, number))),
                 None => simd.waves -= 1,
             }
