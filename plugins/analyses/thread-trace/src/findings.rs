@@ -158,7 +158,9 @@ impl Author<'_> {
             let detail = "This includes its share of the waits and barriers that it holds up.";
             ("costliest-code", format!("{name}: {share} of {}, {manner}", profile.whole()), detail, advice)
         };
-        let mut finding = Finding { advice: Some(advice.into()), ..Finding::new(rule, FindingKind::Advice, detail) };
+        let for_lines = if trace.has_lines() { "" } else { " Compile with -g to see source lines." };
+        let advice = Some(format!("{advice}{for_lines}"));
+        let mut finding = Finding { advice, ..Finding::new(rule, FindingKind::Advice, detail) };
         for group in groups.iter().take(3) {
             let own: f64 = group.steps.iter().map(|&at| profile.cost[at]).sum();
             let derivation = match is_busy {

@@ -104,7 +104,7 @@ impl Tables<'_> {
         let columns = counts.into_iter().chain(["SIMD Idle", "Matrix Use"].map(percentage)).collect();
         let row = |profile: &Profile| {
             let (trace, totals) = (&profile.trace, profile.trace.totals());
-            let unknown = || Cell::missing(MissingKind::Unavailable, "only the totals were read");
+            let unknown = || Cell::missing(MissingKind::Unavailable, "not every wave is listed");
             let cells = vec![
                 Some(trace.wave_count()).filter(|waves| *waves > 0).map_or_else(unknown, Cell::count),
                 trace.waves_per_simd().map_or_else(unknown, Cell::number),

@@ -177,6 +177,15 @@ fn with_a_wave_missing_nothing_is_called_exposed_and_the_matrix_use_is_an_estima
 }
 
 #[test]
+fn waves_that_only_the_totals_know_of_leave_the_simds_time_unknown() {
+    let mut trace = trace(LOOP, &[(0, 0, &TWO_ROUNDS), (0, 0, &TWO_ROUNDS)]);
+    trace.lives.pop();
+    let profile = Profile::new(trace, |_, _| vec![wave(&(0, 0, &TWO_ROUNDS))]);
+    assert_eq!((profile.trace.wave_count(), profile.trace.simd_cycles()), (2, None));
+    assert!(profile.exposure.is_err() && titles(LOOP, &profile).contains("do not add up"));
+}
+
+#[test]
 fn totals_alone_still_name_the_load_and_what_precedes_a_barrier() {
     let program = "add; barrier; load; wait V 0; barrier";
     let mut trace = trace(program, &[(0, 0, &[(0, 0, 50), (1, 10, 0), (2, 0, 10), (3, 30, 0), (4, 100, 0)])]);

@@ -273,17 +273,14 @@ impl Trace {
         self.steps.iter().filter(|step| step.ends_wave()).map(|step| step.totals).sum::<Totals>().hits
     }
 
-    /// Without a list of waves, those that began the code, or else those that ended it.
+    /// The most of those that are listed, that began the code, and that ended it.
     pub fn wave_count(&self) -> u64 {
         let is_in_no_loop = |at: &usize| self.loops.iter().all(|it| it.members.binary_search(at).is_err());
         let begun = self.executed().next().filter(|_| self.functions.len() == 1).filter(is_in_no_loop);
-        match self.lives.len() {
-            0 => begun.map_or(0, |at| self.steps[at].totals.hits).max(self.ended_waves()),
-            listed => listed as u64,
-        }
+        begun.map_or(0, |at| self.steps[at].totals.hits).max(self.ended_waves()).max(self.lives.len() as u64)
     }
 
-    /// The cycles in which a SIMD held a wave, summed over the SIMDs.
+    /// The cycles in which a SIMD held a wave, summed over the SIMDs. None unless every wave is listed.
     pub fn simd_cycles(&self) -> Option<f64> {
         let mut lives = self.lives.clone();
         lives.sort_by_key(|life| (life.simd, life.begin));
@@ -295,7 +292,7 @@ impl Trace {
                 reached = reached.max(life.end);
             }
         }
-        (cycles > 0.0).then_some(cycles)
+        (cycles > 0.0 && self.wave_count() == lives.len() as u64).then_some(cycles)
     }
 
     pub fn waves_per_simd(&self) -> Option<f64> {
