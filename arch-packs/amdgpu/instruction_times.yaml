@@ -1,8 +1,8 @@
 # How long instructions take, for the analysis of thread traces. The first class that matches and gives a property
 # decides.
 instructions:
-  # `matrix_cycles` is how long an instruction keeps the matrix core busy: four cycles for each of its passes. The passes
-  # are those of LLVM's scheduling model. RDNA's WMMA instructions have none here.
+  # `matrix_cycles` is how long an instruction keeps the matrix core busy: four cycles for each of its passes. The
+  # passes are those of LLVM's scheduling model. RDNA's WMMA instructions have none here.
   fp64_matrix_16_of_cdna4: {match: '^v_mfma_f64_16x16', arch: '^gfx950', properties: {matrix_cycles: '64'}}
   fp64_matrix_16: {match: '^v_mfma_f64_16x16', arch: '^gfx9[04]', properties: {matrix_cycles: '32'}}
   fp64_matrix_4: {match: '^v_mfma_f64_4x4', properties: {matrix_cycles: '16'}}

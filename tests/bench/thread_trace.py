@@ -14,7 +14,8 @@ SIMDS, SLOTS = 4, 2
 MOST_SECONDS, MOST_MEGABYTES = 10, 500
 LOAD, READ = "buffer_load_dwordx4 v[0:3], v8, s[0:3], 0 offen", "ds_read_b128 v[4:7], v9"
 MATRIX, ADD = "v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], a[0:3]", "v_add_u32_e32 v8, s4, v8"
-BODY = [LOAD, ADD] * 8 + ["s_waitcnt vmcnt(0)", "s_barrier"] + [READ, READ, "s_waitcnt lgkmcnt(0)", MATRIX, MATRIX, ADD] * 30
+TILE = [READ, READ, "s_waitcnt lgkmcnt(0)", MATRIX, MATRIX, ADD]
+BODY = [LOAD, ADD] * 8 + ["s_waitcnt vmcnt(0)", "s_barrier"] + TILE * 30
 # The branch counts words from the next instruction, and each instruction here takes one.
 CODE = [*BODY, f"s_cbranch_scc1 {65536 - len(BODY) - 1}", "s_endpgm"]
 # All waves leave the barrier at the same time of each round.
@@ -57,7 +58,9 @@ def write_trace(folder: Path, instructions: int, waves: int) -> int:
         turn, place = divmod(number, len(free))
         name = f"se0_sm{place % SIMDS}_sl{place // SIMDS}_wv{turn}.json"
         free[place] = write_wave(folder / name, free[place], rounds, totals) + 100
-    rows = [[text, 0, at + 1, f"/src/gemm.hip:{10 + at // 6}", 1, 256 + 4 * at, *totals[at]] for at, text in enumerate(CODE)]
+    rows = [
+        [text, 0, at + 1, f"/src/gemm.hip:{10 + at // 6}", 1, 256 + 4 * at, *totals[at]] for at, text in enumerate(CODE)
+    ]
     (folder / "code.json").write_text(json.dumps({"code": [["; gemm", 0, 0, "", 1, 256, 0, 0, 0, 0], *rows]}))
     return sum(total[0] for total in totals)
 

@@ -28,7 +28,9 @@ def load(path: Path) -> Json:
 
 def analyze(rpc: str, *paths: Path) -> Json:
     command = [rpc, "analyze", *map(str, paths), "--max-stat-num", "100000", "--output-format", "json"]
-    document: Json = json.loads(subprocess.run([*command, "--output-name", "-"], capture_output=True, check=True).stdout)
+    document: Json = json.loads(
+        subprocess.run([*command, "--output-name", "-"], capture_output=True, check=True).stdout
+    )
     return document
 
 
@@ -83,7 +85,9 @@ def check_exposure(results: Json, code: Code, waves: list[Json]) -> Iterator[str
     yield from differs("the SIMDs' time", trace["values"]["simd_cycles"], cycles)
     yield from differs("their idle time", trace["values"]["simd_idle"], 100 * sum(exposed.values()) / cycles)
     for values in (row["values"] for row in rows(results, "instructions")):
-        yield from differs(f"exposed at {values['address']}", values["exposed"], 100 * exposed[values["address"]] / cycles)
+        yield from differs(
+            f"exposed at {values['address']}", values["exposed"], 100 * exposed[values["address"]] / cycles
+        )
 
 
 def check_groups(results: Json) -> Iterator[str]:
@@ -92,7 +96,9 @@ def check_groups(results: Json) -> Iterator[str]:
     whole = trace["values"] | {"blame": trace["values"]["simd_idle"] or 100}
     for table in filter(lambda table: rows(results, table), ["instructions", "lines", "kinds"]):
         for key in ["hits", "latency", "blame"]:
-            yield from differs(f"{key} of all {table}", sum(row["values"][key] for row in rows(results, table)), whole[key])
+            yield from differs(
+                f"{key} of all {table}", sum(row["values"][key] for row in rows(results, table)), whole[key]
+            )
 
 
 def check_waits(results: Json, code: Code, waves: list[Json]) -> Iterator[str]:
@@ -103,7 +109,9 @@ def check_waits(results: Json, code: Code, waves: list[Json]) -> Iterator[str]:
     (listing,) = results["listings"]
     pane, lines = len(listing["panes"]) - 1, listing["panes"][-1]["lines"]
     got = {
-        int(line["location"], 16): {int(lines[it["line"]]["location"], 16) for it in line["links"] if it["pane"] == pane}
+        int(line["location"], 16): {
+            int(lines[it["line"]]["location"], 16) for it in line["links"] if it["pane"] == pane
+        }
         for line in lines
     }
     yield from (f"the wait at {at} waits for {got[at]}, not {want[at]}" for at in want if got[at] != want[at])

@@ -1,8 +1,8 @@
 //! Finds what each wait waited for.
 //!
 //! A wait for memory waits for the operations that its counters still count, but for the youngest that it spares. A
-//! trace does not say when each ended, so they share its cycles equally. A barrier waits for the last wave to arrive, so
-//! its cycles go to what that wave did in the meantime.
+//! trace does not say when each ended, so they share its cycles equally. A barrier waits for the last wave to arrive,
+//! so its cycles go to what that wave did in the meantime.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -33,7 +33,8 @@ pub struct Witness<'a> {
 /// An operation that a wait waited for, with the cycles of the wait for which it can still have been under way.
 type Awaited = (u32, Option<u32>);
 
-/// Shares out a wait's cycles. Operations with a bound, as those of the LDS, share only the cycles within it with the others.
+/// Shares out a wait's cycles. Operations with a bound, as those of the LDS, share only the cycles within it with the
+/// others.
 fn share_out(cycles: f64, awaited: &[Awaited], mut charge: impl FnMut(u32, f64)) {
     let bounded = awaited.iter().filter(|(_, bound)| bound.is_some()).count();
     let longest = awaited.iter().filter_map(|(_, bound)| *bound).max().unwrap_or(0);

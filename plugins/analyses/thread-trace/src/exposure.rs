@@ -1,8 +1,8 @@
 //! Tells the cycles that a SIMD filled with other work from those in which it had nothing to do.
 //!
 //! A SIMD is busy while any of its waves issues an instruction that does work, and while its matrix core runs. Each
-//! other cycle is shared equally among its waves, and charged to the instruction that each is held up at. So the exposed
-//! cycles of all instructions add up to the SIMD's idle time, however many waves wait at once.
+//! other cycle is shared equally among its waves, and charged to the instruction that each is held up at. So the
+//! exposed cycles of all instructions add up to the SIMD's idle time, however many waves wait at once.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

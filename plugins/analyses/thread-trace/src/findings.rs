@@ -143,7 +143,8 @@ impl Author<'_> {
         };
         let all_work = trace.steps.iter().map(work).sum::<f64>().max(1.0);
         let weight = |at: usize| if is_busy { 100.0 * work(&trace.steps[at]) / all_work } else { profile.blame[at] };
-        // A barrier is never the cause, even where its late waves were not seen. Nor is a matrix core with time to spare.
+        // A barrier is never the cause, even where its late waves were not seen. Nor is a matrix core with time to
+        // spare.
         let is_cause = |step: &Step| step.role != Role::Barrier && (is_busy || !step.is_matrix());
         let candidates = trace.executed().filter(|&at| is_cause(&trace.steps[at]));
         let groups = Alike::among(trace, candidates.map(|at| (at, weight(at))));

@@ -302,7 +302,8 @@ impl Trace {
         )
     }
 
-    /// The deepest loop that has most of the cycles of the hottest outer one. None if loops have under a quarter of all.
+    /// The deepest loop that has most of the cycles of the hottest outer one. None if loops have under a quarter of
+    /// all.
     pub fn hot_loop(&self) -> Option<usize> {
         let latencies: Vec<u64> = self.loops.iter().map(|it| self.totals_of(&it.members).latency).collect();
         let most = *latencies.iter().max().filter(|most| **most >= self.totals().latency / 4)?;

@@ -1,8 +1,8 @@
 //! The thread traces that rocprofv3 has decoded.
 //!
-//! `finding` lists the traces that a path stands for. `code` reads a trace's instructions with their totals, and `waves`
-//! lists its waves, which `wave_file` reads only when they are asked for. `launches` looks for the traced dispatch in
-//! the kernel trace.
+//! `finding` lists the traces that a path stands for. `code` reads a trace's instructions with their totals, and
+//! `waves` lists its waves, which `wave_file` reads only when they are asked for. `launches` looks for the traced
+//! dispatch in the kernel trace.
 
 mod code;
 mod finding;
