@@ -115,9 +115,10 @@ export class Bands {
         const isHeld = parent[slice] >= 0 && slices.track[parent[slice]] === track;
         let lane = (this.laneOf[slice] = isHeld ? this.laneOf[parent[slice]] : -1);
         if (!shownKinds[slices.kind[slice]]) continue;
-        if (view.waves) lane = slices.kindOf(slice).category === "Instruction" ? 0 : -1;
-        do lane++;
-        while (lanes[lane] && end[lanes[lane][lanes[lane].length - 1]] > start[slice]);
+        lane = view.waves ? Number(slices.kindOf(slice).category === "Instruction") : lane + 1;
+        // A slot's states share its first lane, even if a wave's recorded states outlast it.
+        const isStacked = view.waves && lane === 0;
+        while (!isStacked && lanes[lane] && end[lanes[lane][lanes[lane].length - 1]] > start[slice]) lane++;
         (lanes[lane] ??= []).push(slice);
         this.laneOf[slice] = lane;
       }
