@@ -106,3 +106,8 @@ export function withShortPaths(text) {
     text,
   );
 }
+
+/** Its kernels were compiled, and not run. @param {number | null} workload */
+export function isNeverRun(workload) {
+  return workload !== null && profile.workloads[workload].dispatchCount === 0;
+}

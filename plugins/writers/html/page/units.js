@@ -64,6 +64,12 @@ export function scaledGrid(grid) {
     if (unit) {
       const scaled = scale([...rows.keys()].flatMap(ofRow), unit);
       for (const at of alike) columns[at] = { ...columns[at], unit: scaled };
+    } else if (!rows.some((row) => row.unit)) {
+      for (const column of alike)
+        scale(
+          [...rows.keys()].map((row) => [row, column]),
+          null,
+        );
     } else {
       rows.forEach((row, at) => row.unit && (rows[at] = { ...row, unit: scale(ofRow(at), row.unit) }));
     }

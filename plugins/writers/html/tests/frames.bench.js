@@ -58,8 +58,8 @@ benchmark("many kernels", analyze("many", ...simulation("many", kernels), "-O", 
 });
 
 for (const [rounds, what] of [
-  [650, "146,000 slices"],
-  [20_000, "4.5 million slices, summarised"],
+  [760, "146,000 slices"],
+  [23_400, "4.5 million slices, summarised"],
 ]) {
   benchmark(
     "a thread trace",

@@ -56,9 +56,9 @@ pageTest("a source line marks its scattered instructions, and an instruction its
 
 pageTest("a state is drawn at its cycles, and leads to its instruction and on to the listing", short, async (page) => {
   await openTab(page, "Waves");
-  assert.deepEqual(await stackAt(page, 110 / 400), [17, 0]);
+  assert.deepEqual(await stackAt(page, 123 / 400), [17, 0]);
   assert.deepEqual(await stackAt(page, 180 / 400), [0, 17]);
-  assert.match(await tipAt(page, 180 / 400, OVERVIEW_Y), /All waves.*Waiting\s+2.0 waves$/s);
+  assert.match(await tipAt(page, 180 / 400, OVERVIEW_Y), /All waves.*Waiting\s+2 waves$/s);
   assert.match(readFileSync(await save(page, "SVG"), "utf8"), /Waves of sum.*>Executing<.*<image/);
   await page.locator(".tracks canvas").click({ position: { x: await pixelAt(page, 180 / 400), y: FIRST_SLOT_Y + 8 } });
   assert.match(await page.locator(".slice-details").innerText(), /waiting.*Duration\s+72 cycles\s+Start\s+124 cycles/s);
@@ -75,8 +75,8 @@ const long = analyze("long-waves", ...threadTrace("long-waves", 8, 12_800));
 pageTest("a long trace is summarised in under 5 MB, and short states keep their share", long, async (page) => {
   assert.ok(statSync(long).size < 5e6);
   await openTab(page, "Waves");
-  // Each wave has its own slice, and seven in each round.
-  assert.match(await page.locator(".timeline .note").innerText(), /Summarised .* of 716808 slices are kept/);
+  // A round has four instructions and two states. A wave has its own slice, and its first state, besides.
+  assert.match(await page.locator(".timeline .note").innerText(), /Summarised .* of 614416 slices are kept/);
   // 28% of 17 pixels, in the summarised part and in the complete one.
   for (const share of [0.1, 0.5]) assert.deepEqual(await stackAt(page, share), [5, 12]);
   assert.match(await tipAt(page, 0.1, FIRST_SLOT_Y + 8), /Executing\s+2[789]\.\d%\s+Waiting\s+7[012]\.\d%/);

@@ -78,7 +78,7 @@ export function showHeader(place) {
   Object.assign(title, { textContent: paths, title: paths, hidden: !workloadMenu.hidden });
   part("simulated", HTMLElement).hidden = !simulated;
   const extents = shown.map(({ arch, kernels, dispatchCount }) => {
-    return [arch, counted(kernels.length, "kernel"), counted(dispatchCount, "dispatch", "dispatches")];
+    return [arch, counted(kernels.length, "kernel"), dispatchCount && counted(dispatchCount, "dispatch", "dispatches")];
   });
   part("extent", HTMLElement).textContent = extents.map((words) => words.filter(Boolean).join(" · ")).join(" → ");
   workloadMenu.value = `${place.workload ?? ""}`;

@@ -1,6 +1,6 @@
 // The list of kernels: search, and select one or several.
 
-import { profile } from "../data.js";
+import { isNeverRun, profile } from "../data.js";
 import { textWidth } from "../charts/labels.js";
 import { html, part } from "../elements.js";
 import { Names } from "../names.js";
@@ -24,6 +24,8 @@ const picker = {
   selected: new Set(),
   /** The position of the keyboard among the matches. */
   cursor: 0,
+  /** Whether any kernel has a share of GPU time. */
+  isTimed: true,
   names: new Names([]),
   /** The width that a kernel's number and name have. */
   room: 0,
@@ -42,14 +44,17 @@ function kernelOption({ rank, name, shortName, count, percent }) {
   const bar = html("span", { class: "bar" }, html("span"));
   bar.style.setProperty("--share", `${percent ?? 0}%`);
   const share = percent === null ? "N/A" : percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
-  const title = `${name}\n${counted(count, "dispatch", "dispatches")}, ${share} of GPU time`;
+  const facts = [
+    !isNeverRun(picker.workload) && counted(count, "dispatch", "dispatches"),
+    picker.isTimed && `${share} of GPU time`,
+  ];
+  const title = `${name}\n${facts.filter(Boolean).join(", ")}`.trim();
   return html(
     "li",
     { id: `kernel-${rank}`, role: "option", title, "aria-selected": `${picker.selected.has(rank)}` },
     html("span", { class: "check" }),
     html("span", { class: "name" }, html("span", { class: "muted" }, `${rank} `), fittedName(rank, shortName)),
-    html("span", { class: "muted" }, share),
-    bar,
+    picker.isTimed && [html("span", { class: "muted" }, share), bar],
   );
 }
 
@@ -75,7 +80,7 @@ function showCount() {
   const found = kernelSearch.value ? counted(matches.length, "match", "matches") : "";
   const chosen = selected.size ? `${selected.size} selected` : "";
   part("kernel-count", HTMLElement).textContent =
-    [found, chosen].filter(Boolean).join(", ") || "All kernels, by GPU time";
+    [found, chosen].filter(Boolean).join(", ") || `All kernels${picker.isTimed ? ", by GPU time" : ""}`;
   part("select-none", HTMLElement).hidden = !selected.size;
   part("select-matches", HTMLElement).hidden = !found || !matches.length;
 }
@@ -149,6 +154,7 @@ export function showPicker({ workload, kernels }) {
   if (picker.workload !== workload) {
     const all = workload === null ? [] : profile.workloads[workload].kernels;
     Object.assign(picker, { workload, room, names: new Names(all.map(({ shortName }) => shortName)) });
+    picker.isTimed = all.some(({ percent }) => percent !== null);
     searchKernels();
   } else if (picker.room !== room) {
     picker.room = room;

@@ -1,6 +1,6 @@
 // The tabs, and the page under the chosen one.
 
-import { kernelAt, kernelViews, profile, viewsOf, withShortPaths } from "../data.js";
+import { isNeverRun, kernelAt, kernelViews, profile, viewsOf, withShortPaths } from "../data.js";
 import { button, groupBy, html, part, prose, toggle } from "../elements.js";
 import { readingList } from "../views/cells.js";
 import { findingGroups } from "../views/finding.js";
@@ -24,12 +24,21 @@ function notice(text, warning = false) {
   );
 }
 
+/** The top kernel stands for all. @param {number} workload */
+function hasListingsOnlyOfKernels(workload) {
+  const [top] = profile.workloads[workload].kernels;
+  const hasListing = (/** @type {View[] | null} */ views) => views?.some(({ kind }) => kind === "listing");
+  return Boolean(top && hasListing(kernelViews(workload, top.rank)) && !hasListing(viewsOf(`views-${workload}`)));
+}
+
 /** Says whose tables and diagrams these are. @param {Place} place */
 function subjectLine(place) {
   const { workload, kernels, focus } = place;
   const kernel = kernelAt(workload, focus);
   if (workload === null || !kernel) {
-    return profile.perKernel && workload !== null && notice("Select a kernel to see its tables.");
+    if (workload !== null && profile.perKernel) return notice("Select a kernel to see its tables.");
+    const isHidden = workload !== null && place.tab === SUMMARY_TAB && hasListingsOnlyOfKernels(workload);
+    return isHidden && notice("Select a kernel to see its source beside its instructions.");
   }
   const chip = (/** @type {number} */ rank) => {
     const { name, shortName } = kernelAt(workload, rank) ?? kernel;
@@ -67,11 +76,11 @@ function kernelCard({ workload, focus }) {
   const points = viewsOf(`views-${workload}`).flatMap((view) => (view.kind === "scatter" ? view.points : []));
   const main = points.filter((point) => point.primary && point.kernel?.rank === focus);
   const readings = [
-    { label: "Dispatches", cell: `${kernel.count}` },
+    ...(isNeverRun(workload) ? [] : [{ label: "Dispatches", cell: `${kernel.count}` }]),
     ...kernel.times,
     ...main.flatMap((it) => it.readings),
   ];
-  return html("article", { class: "card facts" }, readingList(readings));
+  return readings.length > 0 && html("article", { class: "card facts" }, readingList(readings));
 }
 
 /** With the titles and units of their table, unless `-b` left that out. @param {Workload} workload @returns {Reading[]} */

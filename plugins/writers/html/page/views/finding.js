@@ -1,6 +1,6 @@
 // Findings, gathered by kernel, each with links to its evidence.
 
-import { linkedKernel, withShortPaths } from "../data.js";
+import { isNeverRun, linkedKernel, withShortPaths } from "../data.js";
 import { button, groupBy, html, prose } from "../elements.js";
 import { evidenceOrigins } from "../frame/evidence.js";
 import { recallSwitch, remember } from "../frame/memory.js";
@@ -117,7 +117,9 @@ export function findingGroups(findings, place) {
     const kernel = link && linkedKernel(link, place.workload)?.kernel;
     const share = typeof kernel?.percent === "number" ? `${kernel.percent.toFixed(1)}% of GPU time, ` : "";
     const extent =
-      kernel && html("span", { class: "muted" }, ` ${share}${counted(kernel.count, "dispatch", "dispatches")}`);
+      kernel &&
+      !isNeverRun(place.workload) &&
+      html("span", { class: "muted" }, ` ${share}${counted(kernel.count, "dispatch", "dispatches")}`);
     const heading = html(
       "h3",
       {},
@@ -125,7 +127,7 @@ export function findingGroups(findings, place) {
         ? kernelName(link, place)
         : spansWorkloads
           ? withShortPaths(group[0].section)
-          : runVerdict
+          : runVerdict && !isNeverRun(place.workload)
             ? "The whole run"
             : "All kernels",
       extent,

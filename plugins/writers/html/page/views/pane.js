@@ -28,14 +28,26 @@ function hasTexts({ lines }) {
   return lines.some(({ location, text }) => location && text);
 }
 
-/** Under its file's heading, a line that has a text needs only its number. @param {Pane} pane */
+/** The name of the file and the number in a location such as `src/a.hip:7`. @param {string} location */
+function partsOfLocation(location) {
+  const [, file, number] = location.match(/([^/]*):(\d+)$/) ?? [];
+  return { file, number };
+}
+
+/** The file that all lines are of, if no heading names it. @param {Pane} pane */
+function onlyFileOf({ lines }) {
+  const files = new Set(lines.map(({ location }) => partsOfLocation(location).file).filter(Boolean));
+  return files.size === 1 && lines[0].location ? [...files][0] : undefined;
+}
+
+/** Under its file's name, a line that has a text needs only its number. @param {Pane} pane */
 function shortLocations(pane) {
-  const [{ lines }, hasText] = [pane, hasTexts(pane)];
-  let isUnderHeading = false;
-  return lines.map(({ location }) => {
-    isUnderHeading ||= !location;
-    const [, file, number] = location.match(/([^/]*):(\d+)$/) ?? [];
-    if (!number || !isUnderHeading) return location === "?" ? "" : location;
+  const hasText = hasTexts(pane);
+  let isUnderName = Boolean(onlyFileOf(pane));
+  return pane.lines.map(({ location }) => {
+    isUnderName ||= !location;
+    const { file, number } = partsOfLocation(location);
+    if (!number || !isUnderName) return location === "?" ? "" : location;
     return hasText ? number : `${file}:${number}`;
   });
 }
@@ -111,7 +123,11 @@ export class ListingPane {
       const row = target instanceof Element && !target.closest("button") && target.closest("tr");
       if (row) choose(row.sectionRowIndex);
     });
-    const head = html("thead", {}, html("tr", {}, html("th"), first, html("th", {}, title), others));
+    const head = html(
+      "thead",
+      {},
+      html("tr", {}, html("th"), first, html("th", {}, (hasTexts(pane) && onlyFileOf(pane)) || title), others),
+    );
     const label = `${title}. The arrow keys step through its lines, and go to the other panes.`;
     const attributes = { class: "pane", tabindex: 0, role: "region", "aria-label": label };
     this.scroller = html("div", attributes, html("table", {}, head, body));
