@@ -83,7 +83,9 @@ Occupancy start_or_end(const Wave &wave, Pc entry, bool is_start) {
 
 }  // namespace
 
-extern "C" int rocprof_trace_decoder_parse_data(GetData get_data, Report report, Disassemble disassemble, void *caller) {
+extern "C" int rocprof_trace_decoder_parse_data(
+    GetData get_data, Report report, Disassemble disassemble, void *caller
+) {
     uint8_t *data;
     uint64_t bytes;
     get_data(&data, &bytes, caller);

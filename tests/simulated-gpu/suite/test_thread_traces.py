@@ -53,9 +53,14 @@ class ThreadTraces(Case):
         self.assert_analysis_has_gemm(outcome, waves=16)
 
     def test_a_full_buffer_is_noticed(self) -> None:
-        outcome = self.trace("--att-buffer-size 1M --att-shader-engine-mask 0xf -- steps gemm:1,grid=268435456")
+        outcome = self.trace("--att-buffer-size 1M -- steps gemm:1,grid=268435456")
+        self.assertIn("runs again, tracing compute unit 1 of 1 shader engine", outcome.output)
         (warning,) = set(outcome.warnings)
-        self.assertIn("filled its buffer of 1 MiB", warning)
+        self.assertRegex(warning, r"filled its buffer of 1 MiB.* or pass a larger --att-buffer-size\.$")
+
+    def test_the_gaps_around_a_traced_kernel_are_not_blamed_on_the_application(self) -> None:
+        tables = self.trace("-- steps gemm:3").analysis()["tables"]
+        self.assertEqual([table["id"] for table in tables if table["id"].startswith("timeline.")], [])
 
     def test_a_missing_decoder_is_explained_before_anything_runs(self) -> None:
         if list((real_rocm() / "lib").glob("librocprof-trace-decoder.so*")):

@@ -76,7 +76,11 @@ fn real_run<'a>(
     options: &Options,
     top_count: usize,
 ) -> Result<std::result::Result<Run<'a>, &'static str>> {
-    Ok(match workload.timelines().first().map(|timeline| (timeline.times, timeline.clock)) {
+    let timelines = workload.timelines();
+    Ok(match timelines.first().map(|timeline| (timeline.times, timeline.clock)) {
+        Some((Times::Serialised, _)) if timelines.iter().any(|timeline| timeline.clock == Clock::Cycles) => {
+            Err("taking a thread trace stopped the GPU around the traced kernels")
+        }
         Some((Times::Serialised, _)) => Err("counting made its kernels run one at a time"),
         Some((Times::Joined, _)) => Err("its times were joined from several runs"),
         Some((Times::Real, Clock::Nanoseconds)) => {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rpc_model::timeline::{Clock, Execution, Place, ThreadTrace, WavePlace};
+use rpc_model::timeline::{Clock, Execution, Place, ThreadTrace, Times, WavePlace};
 use rpc_model::{InstructionId, Measured, Workload};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -78,6 +78,12 @@ fn two_traced_dispatches_of_one_kernel_keep_their_own_totals() {
     assert_eq!(totals(&workload), [TOTALS, TOTALS].concat());
     let traces = [1, 2].map(|number| trace(&workload, number)).map(|it| (it.row, it.functions.clone()));
     assert_eq!(traces, [(Some(2), 0..1), (Some(4), 1..2)]);
+}
+
+#[test]
+fn the_gaps_of_a_run_that_took_a_thread_trace_are_not_the_applications() {
+    assert_eq!(open(written(&kernel_trace())).timelines[0].times, Times::Real);
+    assert_eq!(open(written(&[output(3), kernel_trace()].concat())).timelines[0].times, Times::Serialised);
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod waves;
 use std::path::Path;
 use std::sync::Arc;
 
-use rpc_model::timeline::{Clock, ThreadTrace};
+use rpc_model::timeline::{Clock, ThreadTrace, Times};
 use rpc_model::{Dispatches, InputError, KernelNames, Machine, Note, ProcessId, Timeline, Workload, listed};
 
 use self::code::TracedCode;
@@ -66,7 +66,9 @@ fn read(source: &Source) -> Result<Workload, InputError> {
     let whole = whole.and_then(Result::ok).filter(|whole| !whole.dispatches.is_empty() || traces.is_empty());
     let mut notes = broken_files.into_notes(!traces.is_empty() || whole.is_some(), "A thread trace is left out.")?;
     let (mut workload, rows): (_, Vec<_>) = match whole {
-        Some(whole) => {
+        Some(mut whole) => {
+            // A traced kernel runs alone, and the GPU then waits while its trace is saved.
+            whole.timelines.iter_mut().for_each(|timeline| timeline.times = Times::Serialised);
             let row = |trace: &Trace| launches::find(&whole, trace).map_err(|note| notes.push(note)).ok();
             let rows = traces.iter().map(row).collect();
             (whole, rows)
