@@ -195,3 +195,11 @@ fn with_its_code_the_advice_on_a_recording_names_the_line() {
     let machine = machine.with("stale", "gfx950", &[Kernel::new("gemm", 40)]);
     machine.rpc(&format!("analyze {ON_GFX950} --code stale")).exits(0).says("It is another build");
 }
+
+#[test]
+fn of_several_architectures_the_first_that_has_a_pack_is_read() {
+    let (machine, kernels) = (Machine::disassembling(&[]), [Kernel::new("gemm", 128)]);
+    machine.0.write("fat.co", bundle(&[("gfx803", &kernels), ("gfx942", &kernels)]));
+    machine.rpc("analyze fat.co").exits(0).prints("fat.co · gfx942").says("chooses another: gfx803");
+    machine.rpc("analyze fat.co --offload-arch gfx803").assert_refused(&["unknown architecture `gfx803`"]);
+}

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rpc_model::{InputError, KernelId, Workload, base_architecture};
+use rpc_model::{InputError, KernelId, Machine, Workload, base_architecture};
 use rpc_query::Report;
+use rpc_runtime::Host;
 
 #[derive(Args)]
 pub struct CodeFlags {
-    /// Of compiled code for several architectures, read this one's, as in gfx942 [default: the first]
+    /// Of compiled code for several architectures, read this one's, as in gfx942 [default: the first
+    /// that has a pack]
     #[arg(long, value_name = "ARCH")]
     offload_arch: Option<String>,
 
@@ -36,6 +38,18 @@ impl CodeFlags {
     pub fn open_build(&self, path: &Path) -> Option<Result<Workload, InputError>> {
         let architecture = self.offload_arch.as_deref().filter(|_| self.code.is_empty())?;
         Some(rpc_import::open_build(path, architecture))
+    }
+
+    /// Libraries often start with an old GPU. Unless the user chose that one, the first that has a pack is read instead.
+    pub fn prefer_known_architecture(&self, host: &Host, workload: Workload) -> Result<Workload, InputError> {
+        let has_pack = |arch: &&str| host.catalog.pack_for(arch).is_ok();
+        let others = workload.machine.get(Machine::ALSO_COMPILED_FOR).filter(|_| !self.names_architecture());
+        match others.and_then(|others| others.split(' ').find(has_pack)) {
+            Some(known) if workload.machine.arch().filter(has_pack).is_none() => {
+                rpc_import::open_build(&workload.path, known)
+            }
+            _ => Ok(workload),
+        }
     }
 
     /// Gives the workload at one of `count` positions the code that `--code` names for it.

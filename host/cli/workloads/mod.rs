@@ -103,11 +103,12 @@ impl WorkloadFlags {
         for (position, path) in paths.iter().enumerate() {
             let filter = self.filters.for_path(position, paths.len())?;
             if !read.iter().any(|(known, ..)| known == path) {
-                let (mut workload, merged) = match self.code.open_build(path) {
+                let (workload, merged) = match self.code.open_build(path) {
                     _ if self.example => (rpc_simulate::example()?, None),
                     Some(build) => (build?, None),
                     None => sharding::open(path)?,
                 };
+                let mut workload = self.code.prefer_known_architecture(host, workload)?;
                 self.code.add_to(&mut workload, position, paths.len())?;
                 let definitions = definitions_for(host, &mut workload, &corrections)?;
                 let definitions = Arc::new(host.with_common_classes(definitions, crate::built_ins::COMMON_PACK)?);
