@@ -9,7 +9,7 @@ use rpc_model::{InputError, Timing};
 use rustc_hash::FxBuildHasher;
 
 use super::{Call, Events, MemoryCopy, UNCORRELATED, category_of_domain};
-use crate::csv::{Fault, Header, Numbers, Record, Table};
+use crate::csv::{Fault, Header, Numbers, Record, Table, is_label_of_totals};
 
 /// Stands for a process's GUID or pid.
 pub type ProcessHash = u64;
@@ -51,7 +51,11 @@ impl Columns {
     }
 
     fn correlation(&self, record: &Record) -> Result<u64, Fault> {
-        Ok(self.numbers.whole(record, self.correlation)?.unwrap_or(UNCORRELATED))
+        match self.numbers.whole(record, self.correlation)? {
+            // Sums of timestamps would pass for times. The table's reader leaves such a row out, with a note.
+            None if is_label_of_totals(&record.text(0)) => Err(Fault::in_record("it holds totals", "Delete the row.")),
+            id => Ok(id.unwrap_or(UNCORRELATED)),
+        }
     }
 
     /// The start and the end, if it has a length.

@@ -1,7 +1,7 @@
 //! JSON that someone else wrote: its limits, and its numbers in any spelling.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, Unexpected, Visitor};
@@ -89,7 +89,7 @@ impl<'de> Deserialize<'de> for Number {
     }
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "Number")]
 pub struct Whole(pub u64);
 
@@ -105,6 +105,14 @@ impl TryFrom<Number> for Whole {
 #[derive(Deserialize)]
 pub struct Handle {
     pub handle: Whole,
+}
+
+/// Passes over a comment or a code fence above the document.
+pub fn skip_preamble(stream: &mut impl BufRead) -> io::Result<()> {
+    while let Some(b'/' | b'`') = stream.fill_buf()?.first() {
+        stream.skip_until(b'\n')?;
+    }
+    Ok(())
 }
 
 /// The parser's message without its place, which it gives no other way to leave out.

@@ -53,6 +53,13 @@ fn a_copy_without_times_is_left_out_with_a_warning() {
 }
 
 #[test]
+fn a_row_of_totals_is_no_copy() {
+    let mut files = tables();
+    files[4].1 += "Total,,,,,,12,18\n";
+    assert_read(&open(folder(&files)), "");
+}
+
+#[test]
 fn json_gives_the_same_events_and_the_size_of_a_copy() {
     assert_read(&open(folder(&[("7_results.json", event_inputs::json())])), "bytes=4096 ");
 }

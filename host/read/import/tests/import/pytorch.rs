@@ -153,3 +153,15 @@ fn a_fault_deep_in_a_long_trace_is_named_by_its_line() {
     let broken = long_trace(|line, event| if line == 41_234 { event.replace(':', "") } else { event }.into());
     assert_says(&refusal(folder(&[("trace.json", broken)])), &["line 41234, column 7"]);
 }
+
+#[test]
+fn numbers_may_have_been_saved_with_a_point_or_as_text() {
+    let expected = open_text(TRACE);
+    for spelling in ["2.0", "\"2\""] {
+        let respelled = TRACE.replace("\"device\": 2", &format!("\"device\": {spelling}"));
+        let respelled = respelled.replace("\"world_size\": 2", &format!("\"world_size\": {spelling}"));
+        let workload = open_text(format!("// Rank 0\n{}", respelled.replace("304", "304.0")));
+        assert_eq!(workload.dispatches.launches(), expected.dispatches.launches());
+        assert_eq!((workload.machine.get("cu_per_gpu"), notes(&workload)), (Some("304"), notes(&expected)));
+    }
+}

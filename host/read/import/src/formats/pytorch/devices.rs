@@ -6,18 +6,20 @@ use rpc_model::Machine;
 use rpc_model::timeline::Dictionary;
 use serde::Deserialize;
 
+use crate::files::json::Whole;
+
 #[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Device {
     name: String,
-    compute_major: u64,
-    compute_minor: u64,
-    num_sms: Option<u64>,
-    warp_size: Option<u64>,
-    max_threads_per_block: Option<u64>,
-    max_threads_per_multiprocessor: Option<u64>,
+    compute_major: Option<Whole>,
+    compute_minor: Option<Whole>,
+    num_sms: Option<Whole>,
+    warp_size: Option<Whole>,
+    max_threads_per_block: Option<Whole>,
+    max_threads_per_multiprocessor: Option<Whole>,
     /// Only a build for ROCm writes it.
-    max_shared_memory_per_multi_processor: Option<u64>,
+    max_shared_memory_per_multi_processor: Option<Whole>,
 }
 
 impl Device {
@@ -27,7 +29,7 @@ impl Device {
 
     /// A trace lacks the last digit of the architecture. It is named only where the rest leaves one product.
     fn architecture(&self) -> Option<&'static str> {
-        match (self.compute_major, self.compute_minor, self.num_sms) {
+        match (self.compute_major?.0, self.compute_minor?.0, self.num_sms.map(|count| count.0)) {
             (9, 0, Some(120)) => Some("gfx908"),
             (9, 0, Some(104 | 110)) => Some("gfx90a"),
             (9, 4, _) => Some("gfx942"),
@@ -57,8 +59,10 @@ pub fn machine(path: &Path, devices: &[Device]) -> Machine {
     machine.set("gpu_model", device.name.trim_start_matches("AMD Instinct "));
     if let Some(architecture) = device.architecture().filter(|_| device.is_of_amd()) {
         machine.set(Machine::ARCH, architecture);
-        let waves =
-            device.max_threads_per_multiprocessor.zip(device.warp_size).and_then(|(all, each)| all.checked_div(each));
+        let waves = device
+            .max_threads_per_multiprocessor
+            .zip(device.warp_size)
+            .and_then(|(all, each)| all.0.checked_div(each.0).map(Whole));
         let counts = [
             ("cu_per_gpu", device.num_sms),
             ("wave_size", device.warp_size),
@@ -66,7 +70,7 @@ pub fn machine(path: &Path, devices: &[Device]) -> Machine {
             ("max_waves_per_cu", waves),
         ];
         for (fact, count) in counts {
-            machine.set(fact, count.map(|count| count.to_string()).unwrap_or_default());
+            machine.set(fact, count.map(|count| count.0.to_string()).unwrap_or_default());
         }
     }
     machine

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
-use crate::files::json::Number;
+use crate::files::json::{Number, Whole};
 
 #[derive(Deserialize)]
 pub struct Event {
@@ -48,10 +48,14 @@ impl Event {
     }
 }
 
-/// An id or a count. Releases differ in whether they write `7`, `"7"` or `"stream 7"`, and some ids are negative.
+/// An id or a count. Releases differ in whether they write `7`, `7.0`, `"7"` or `"stream 7"`, and some ids are negative.
 pub fn whole(value: &Value) -> Option<u64> {
     match value {
-        Value::String(text) => text.rsplit(' ').next()?.parse().ok(),
+        Value::String(text) => {
+            let word = text.rsplit(' ').next()?;
+            word.parse().ok().or_else(|| Some(word.parse::<i64>().ok()?.cast_unsigned()))
+        }
+        Value::Number(number) if number.is_f64() => Some(Whole::deserialize(value).ok()?.0),
         number => number.as_u64().or_else(|| Some(number.as_i64()?.cast_unsigned())),
     }
 }
@@ -134,7 +138,8 @@ impl Arguments {
 
     pub fn extents(&self, key: Key) -> Option<[u64; 3]> {
         let [x, y, z] = self.get(key)?.as_array()?.as_slice() else { return None };
-        Some([x.as_u64()?, y.as_u64()?, z.as_u64()?])
+        let extent = |value: &Value| Some(Whole::deserialize(value).ok()?.0);
+        Some([extent(x)?, extent(y)?, extent(z)?])
     }
 }
 

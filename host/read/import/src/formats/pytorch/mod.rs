@@ -49,7 +49,10 @@ const REMEDY: &str = "Pass the file as PyTorch's profiler wrote it.";
 
 /// Many programs write Chrome's trace format. PyTorch's has its own keys before the events, or else among the first.
 fn is_trace(path: &Path) -> bool {
-    let is_object = first_bytes(path, 64).is_ok_and(|start| start.trim_ascii_start().starts_with(b"{"));
+    let is_object = first_bytes(path, 512).is_ok_and(|start| {
+        let mut start = start.as_slice();
+        json::skip_preamble(&mut start).is_ok() && start.trim_ascii_start().starts_with(b"{")
+    });
     let head = if is_object { first_bytes(path, HEAD_BYTES).unwrap_or_default() } else { Vec::new() };
     let holds = |key: &str| memchr::memmem::find(&head, format!("\"{key}\"").as_bytes()).is_some();
     plain_name(path).ends_with(".pt.trace.json")
@@ -117,13 +120,12 @@ fn read_trace(path: &Path) -> Result<RankTrace, InputError> {
     let (feed, mut trace) = (RefCell::new(Feed::new(Text::open(path)?)), Trace::new(path));
     let mut repaired = rpc_text::Repaired::new(Shared(&feed));
     let mut stream = BufReader::with_capacity(1 << 16, Bounded::new(&mut repaired));
-    let parsed = Document(&mut trace, &feed)
-        .deserialize(&mut serde_json::Deserializer::from_reader(&mut stream))
-        .and_then(|()| {
-            let mut rest = Vec::new();
-            stream.take(4096).read_to_end(&mut rest).map_err(serde_json::Error::io)?;
-            Ok(rest.contains(&b'{'))
-        });
+    let parsed = json::skip_preamble(&mut stream).map_err(serde_json::Error::io).and_then(|()| {
+        Document(&mut trace, &feed).deserialize(&mut serde_json::Deserializer::from_reader(&mut stream))?;
+        let mut rest = Vec::new();
+        stream.take(4096).read_to_end(&mut rest).map_err(serde_json::Error::io)?;
+        Ok(rest.contains(&b'{'))
+    });
     let was_invalid = repaired.was_invalid;
     let Feed { text, skimmed, failure, .. } = feed.into_inner();
     if let Some(failure) = failure {

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::devices::{self, Device};
 use super::event::{Event, KEPT, Key, whole};
-use crate::files::json::Whole;
+use crate::files::json::{Number, Whole};
 use crate::passes::{ProcessKey, Run, StableProcess};
 use crate::traces::unnumbered::{CallSizes, UnnumberedKernel, add_in_start_order, shape_of};
 
@@ -29,8 +29,9 @@ const DIRECTIONS: [(&str, &str); 5] = [
 
 #[derive(Default, Deserialize)]
 pub struct DistributedInfo {
-    rank: Option<i64>,
-    world_size: Option<i64>,
+    /// Both are -1 outside a job.
+    rank: Option<Number>,
+    world_size: Option<Number>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -291,7 +292,7 @@ impl Trace {
                 format!("it holds the calls of {} processes, whose ids cannot be told apart", self.callers.len());
             return Err(InputError::new(cause, "Pass the folder of the traces that it was merged from."));
         }
-        let narrow = |number: Option<i64>| number?.try_into().ok();
+        let narrow = |number: Option<Number>| Whole::try_from(number?).ok()?.0.try_into().ok();
         let job = self
             .distributed
             .as_ref()

@@ -7,7 +7,7 @@ mod template;
 mod walk;
 
 use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use rpc_model::{InputError, Workload};
@@ -57,7 +57,7 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
     let mut repaired = rpc_text::Repaired::new(Shared(&feed));
     let parsed = {
         let mut stream = BufReader::with_capacity(1 << 16, Bounded::new(&mut repaired));
-        skip_preamble(&mut stream).map_err(serde_json::Error::io).and_then(|()| {
+        json::skip_preamble(&mut stream).map_err(serde_json::Error::io).and_then(|()| {
             Walk { at: At::Document, processes: &mut processes, feed: &feed }
                 .deserialize(&mut serde_json::Deserializer::from_reader(&mut stream))?;
             let mut rest = Vec::new();
@@ -99,12 +99,4 @@ pub fn traces(path: &Path) -> Result<Vec<Traced>, InputError> {
     traces[0].run.notes.extend(cut_off.then(|| crate::notes::cut_off(path)));
     traces[0].run.notes.extend(was_invalid.then(|| crate::notes::invalid_text(path)));
     Ok(traces)
-}
-
-/// Passes over a comment or a code fence above the document.
-fn skip_preamble(stream: &mut impl BufRead) -> std::io::Result<()> {
-    while let Some(b'/' | b'`') = stream.fill_buf()?.first() {
-        stream.skip_until(b'\n')?;
-    }
-    Ok(())
 }
