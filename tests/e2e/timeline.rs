@@ -205,8 +205,8 @@ fn a_trace_of_another_vendors_gpu_is_not_sent_on_to_rpc_profile() {
     let file = "job/rank0.pt.trace.json";
     let trace = std::fs::read_to_string(scratch.path(file)).unwrap();
     scratch.write(file, trace.replace("AMD Instinct MI300X", "NVIDIA H100").replace("hipLaunch", "cudaLaunch"));
-    for flags in ["", "--plugin advisor"] {
-        let report = scratch.rpc(&format!("analyze -p job {flags}")).prints("Bound by kernels");
+    for (flags, verdict) in [("", "Bound by kernels"), ("--plugin advisor", "has no counters")] {
+        let report = scratch.rpc(&format!("analyze -p job {flags}")).prints(verdict);
         assert!(!report.stdout.contains("rpc profile"), "{}", report.stdout);
     }
 }
