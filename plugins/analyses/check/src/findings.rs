@@ -176,9 +176,12 @@ impl Results<'_> {
 
 fn the_step(step: &Step, display: &Display) -> View {
     let (title, mut found) = one_check(&step.metric, step.limit, &step.verdict, None, display);
+    found.sources.push(format!("{} = the duration of the typical step", step.metric.title));
     if step.verdict.fails() {
-        let added = |(part, time): &(String, f64)| display.evidence(&step.metric, format!("{part} added"), *time);
-        found.evidence.extend(step.increases.iter().map(added));
+        for (part, time) in &step.increases {
+            let added = display.evidence(&step.metric, format!("{part} added"), *time);
+            found.cite(added, "its time in the new run's typical step, less that in the baseline's");
+        }
     }
     view(title, found)
 }
@@ -187,8 +190,11 @@ fn the_step(step: &Step, display: &Display) -> View {
 fn one_total(total: &Total, display: &Display) -> Option<View> {
     let verdict = total.verdict()?;
     let (title, mut found) = one_check(&total.metric, total.limit?, &verdict, None, display);
+    found.sources.push(format!("{} = the sum over the kernels", total.metric.title));
     if matches!(verdict, Verdict::Drift(change) if change.absolute() > 0.0) {
-        found.evidence.extend(total.largest_increases(display));
+        for added in total.largest_increases(display) {
+            found.cite(added, "its part of the new run's total, less its part of the baseline's");
+        }
     }
     if total.left_out > 0 {
         found.detail += &format!(" It leaves out {} without times in the baseline.", counted(total.left_out, "kernel"));
@@ -223,6 +229,9 @@ fn one_check(
         format!("The limit is a change of {}.", bounds.into_iter().flatten().collect::<Vec<_>>().join(" and "));
     let mut found = finding(&metric.name, kind, kernel, detail);
     found.evidence.extend(display.before_and_after(metric, change));
-    found.evidence.extend(change.noise.map(|noise| display.evidence(metric, "noise".into(), noise)));
+    if let Some(noise) = change.noise {
+        let derivation = "Student's t for 99% × the standard error of the difference between the two means";
+        found.cite(display.evidence(metric, "noise".into(), noise), derivation);
+    }
     (format!("{} {}, {standing}", metric.title, moved(change)), found)
 }

@@ -11,8 +11,10 @@ use crate::page::Page;
 const INDENT: usize = 2;
 
 /// A summary leaves out the model behind the gain and the sources, unless descriptions are asked for.
+/// Only then is it said how the evidence comes about.
 pub fn write(page: &mut Page, view: &RichView, finding: &Finding, footnotes: &mut Footnotes) {
-    let in_full = !view.summary || page.settings.show_descriptions;
+    let in_detail = page.settings.show_descriptions;
+    let in_full = !view.summary || in_detail;
     let (style, sign) = match finding.kind {
         FindingKind::Verdict => (Style::Heading, "■ "),
         FindingKind::Advice => (Style::Warning, "▲ "),
@@ -48,9 +50,16 @@ pub fn write(page: &mut Page, view: &RichView, finding: &Finding, footnotes: &mu
     if let Some(command) = &finding.command {
         page.lines(&command_lines(lead("Next"), command, page.width));
     }
-    for source in finding.sources.iter().filter(|_| in_full) {
+    let is_shown = |source: &&String| if is_derivation(source, finding) { in_detail } else { in_full };
+    for source in finding.sources.iter().filter(is_shown) {
         labelled(page, "See  ", Style::Dim, source);
     }
+}
+
+/// As [`Finding::cite`] writes it. A change's first number is labelled `Time was`.
+fn is_derivation(source: &str, finding: &Finding) -> bool {
+    let mut labels = finding.evidence.iter().map(|evidence| evidence.reading.label.trim_end_matches(" was"));
+    labels.any(|label| source.strip_prefix(label).is_some_and(|rest| rest.starts_with(" = ")))
 }
 
 fn lead(label: &str) -> Line {

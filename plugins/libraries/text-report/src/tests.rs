@@ -329,3 +329,14 @@ fn stacked_bars_have_one_scale_and_an_unknown_part_draws_no_bar() {
     }
     assert!(has_row(&text, &["c", "N/A"]) && has_row(&text, &["█", "Busy", "▓", "Idle"]), "{text}");
 }
+
+#[test]
+fn how_a_cited_number_comes_about_is_said_only_with_the_descriptions() {
+    let mut found = Finding { sources: vec!["The manual".into()], ..Finding::new("rule", FindingKind::Note, "") };
+    found.cite(Evidence::new("Share", Cell::count(25), None), "100 × 1 / 4");
+    let mut session = session(vec![view("note", Body::Finding(found))]);
+    let brief = printed(&session, 80, false);
+    assert!(brief.contains("The manual") && !brief.contains("1 / 4"), "{brief}");
+    session.settings.show_descriptions = true;
+    assert!(printed(&session, 80, false).contains("Share = 100 × 1 / 4"));
+}

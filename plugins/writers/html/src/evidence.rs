@@ -65,13 +65,15 @@ impl Encoder {
                 evidence[position]["explained"] = explained;
             }
         }
-        // A change cites each quantity twice in a row: before, and after.
+        // A change cites each quantity twice in a row: before, and after. A check may go on with its noise.
         let are_alike = |a: &&Reading, b: &&Reading| {
             a.metric == b.metric && a.unit == b.unit && (a.metric.is_some() || b.label == "now")
         };
         let mut position = 0;
         for run in readings.chunk_by(are_alike) {
-            if let ([before, after], FindingKind::Change) = (run, finding.kind) {
+            if let [before, after, others @ ..] = run
+                && (after.label == "now" || finding.kind == FindingKind::Change && others.is_empty())
+            {
                 let both = before.cell.as_number().zip(after.cell.as_number());
                 let percent = both.filter(|(old, _)| *old != 0.0).map(|(old, new)| 100.0 * (new - old) / old.abs());
                 let is_time = after.unit.as_ref().is_some_and(|unit| unit.kind == UnitKind::Time);

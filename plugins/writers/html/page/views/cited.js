@@ -131,8 +131,8 @@ function changeRows(before, after, finding, cited, key) {
 }
 
 /** Whether a change's leading number got better or worse. @param {FindingView} finding */
-export function leadingVerdict({ evidence: [before, after], kernel }) {
-  return kernel && after?.change ? changeVerdict(before, after) : "";
+export function leadingVerdict({ evidence: [before, after], kernel, category }) {
+  return category === "change" && kernel && after?.change ? changeVerdict(before, after) : "";
 }
 
 /** @param {FindingView} finding @param {(CitedRow | null)[]} rows @param {string} key */
