@@ -31,7 +31,8 @@ impl Measurement {
         let (mut at, mut end, mut phase) = (0, end_of(&periods, 0), periods[0].phase);
         let mut reached = periods[0].start;
         for batch in recording.batches(device) {
-            for event in &batch {
+            for position in batch.positions() {
+                let event = &batch.event(position);
                 // A step begins with work, so the gap before that work is the previous step's.
                 if event.start > reached && phase != Phase::StartUp {
                     gaps.add(reached, event, recording.launch(event), phase == Phase::Steady);

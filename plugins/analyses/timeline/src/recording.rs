@@ -1,5 +1,7 @@
 //! What each GPU did, and which calls launched it. The work itself stays in the host, and is read again for each pass.
 
+use std::ops::Range;
+
 use rpc_ancestry::Ancestry;
 use rpc_plugin_api::gpu_work::{self, WorkBatch};
 use rpc_plugin_api::timeline::{Category, Process, TimelineInfo, Track};
@@ -36,6 +38,31 @@ impl Event {
     #[inline]
     pub fn launch_number(&self) -> Option<usize> {
         (self.launch != NONE).then_some(self.launch as usize)
+    }
+}
+
+/// Consecutive events, in the columns that the host gave.
+pub struct Batch {
+    label: Vec<u32>,
+    start: Vec<u64>,
+    end: Vec<u64>,
+    /// It is empty if there are no launches.
+    launch: Vec<u32>,
+}
+
+impl Batch {
+    pub fn positions(&self) -> Range<usize> {
+        0..self.label.len()
+    }
+
+    #[inline(always)]
+    pub fn event(&self, at: usize) -> Event {
+        let launch = self.launch.get(at).copied().unwrap_or(NONE);
+        Event { start: self.start[at], end: self.end[at], label: self.label[at], launch }
+    }
+
+    fn into_events(self) -> impl Iterator<Item = Event> {
+        self.positions().map(move |at| self.event(at))
     }
 }
 
@@ -157,31 +184,30 @@ impl<'a> Recording<'a> {
         (!recording.devices.is_empty()).then_some(recording)
     }
 
-    fn batch(&self, device: &Device, offset: u32, limit: u32) -> Vec<Event> {
-        let WorkBatch { kind, start, end, launcher } = self.workload.work(device.number, offset, limit);
-        let event = |((&label, &start), &end): ((&u32, &u64), &u64)| Event { start, end, label, launch: NONE };
-        let mut events: Vec<Event> = kind.iter().zip(&start).zip(&end).map(event).collect();
-        for (event, launcher) in events.iter_mut().zip(launcher) {
-            event.launch = launcher.map_or(NONE, |id| self.launch_of_slice[id as usize]);
-            if let Some(launch) = self.launch(event).filter(|launch| launch.operator != NONE) {
-                event.label = self.labels.within_operator(event.label, launch.operator);
+    fn batch(&self, device: &Device, offset: u32, limit: u32) -> Batch {
+        let WorkBatch { kind: mut label, start, end, launcher } = self.workload.work(device.number, offset, limit);
+        let launch: Vec<u32> =
+            launcher.iter().map(|id| id.map_or(NONE, |id| self.launch_of_slice[id as usize])).collect();
+        for (label, &launch) in label.iter_mut().zip(&launch) {
+            if let Some(launch) = self.launches.get(launch as usize).filter(|launch| launch.operator != NONE) {
+                *label = self.labels.within_operator(*label, launch.operator);
             }
         }
-        events
+        Batch { label, start, end, launch }
     }
 
     /// A device's events by start. A loop over each batch is several times faster than [`Self::events`].
-    pub fn batches(&self, device: &Device) -> impl Iterator<Item = Vec<Event>> {
+    pub fn batches(&self, device: &Device) -> impl Iterator<Item = Batch> {
         offsets(device.count).map(move |offset| self.batch(device, offset, BATCH))
     }
 
     pub fn events(&self, device: &Device) -> impl Iterator<Item = Event> {
-        self.batches(device).flatten()
+        self.batches(device).flat_map(Batch::into_events)
     }
 
     /// The start of the event at a position below the device's count.
     pub fn start_of(&self, device: &Device, position: u32) -> u64 {
-        self.batch(device, position, 1)[0].start
+        self.batch(device, position, 1).start[0]
     }
 
     /// The events of the kernels that the filters select, each with the position of its dispatch.
@@ -189,7 +215,7 @@ impl<'a> Recording<'a> {
         let of_batch = move |offset| {
             let ids = self.workload.work_ids(device.number, offset, BATCH);
             let slices =
-                self.batch(device, offset, BATCH).into_iter().zip(self.workload.slices_with_ids(TIMELINE, &ids));
+                self.batch(device, offset, BATCH).into_events().zip(self.workload.slices_with_ids(TIMELINE, &ids));
             slices.filter_map(|(event, slice)| Some((event, slice.dispatch?))).collect::<Vec<_>>()
         };
         offsets(device.count).flat_map(of_batch)

@@ -18,7 +18,9 @@ const TOLERANCE: f64 = 0.1;
 const LEAST_REGULAR: f64 = 0.8;
 /// And at least this share of all kernels.
 const LEAST_COVERED: f64 = 0.5;
-/// About so many launches of the rarest kernels are looked at closely in one pass.
+/// The first pass keeps so many launches of each kernel, which are all for the steps of most runs.
+const CUTS_KEPT: u32 = 128;
+/// About so many launches of commoner kernels are fetched in each further pass.
 const CUTS_AT_ONCE: usize = 1 << 20;
 
 /// One launch of a kernel.
@@ -40,11 +42,12 @@ fn cuts_evenly(cuts: &[Cut], kernel_count: u32) -> bool {
         && within + median >= LEAST_COVERED * f64::from(kernel_count)
 }
 
-/// How one kernel cuts the run, roughly and in a fixed size.
+/// How one kernel cuts the run, in a bounded size.
 #[derive(Clone, Default)]
 struct Outline {
     count: u32,
     last_place: u32,
+    first_cuts: Vec<Cut>,
     /// The kernels in the pieces whose length has this logarithm.
     by_length: [u32; 32],
 }
@@ -85,7 +88,8 @@ impl<'a> Kernels<'a> {
     fn visit(&self, mut visit: impl FnMut(usize, Cut)) -> u32 {
         let mut place = 0;
         for batch in self.recording.batches(self.device) {
-            for event in &batch {
+            for at in batch.positions() {
+                let event = batch.event(at);
                 if let Some(kernel) = self.of_label[event.label_number()] {
                     visit(kernel as usize, Cut { place, start: event.start });
                     place += 1;
@@ -95,48 +99,64 @@ impl<'a> Kernels<'a> {
         place
     }
 
-    /// The count and the number of each kernel that may cut evenly, the rarest first.
-    fn candidates(&self) -> Vec<(u32, usize)> {
+    /// One for each kernel, and the count of all launches.
+    fn outlines(&self) -> (Vec<Outline>, u32) {
         let mut outlines = vec![Outline::default(); self.labels.len()];
-        self.visit(|kernel, Cut { place, .. }| {
+        let count = self.visit(|kernel, cut| {
             let outline = &mut outlines[kernel];
+            if outline.count < CUTS_KEPT {
+                outline.first_cuts.push(cut);
+            }
             if outline.count > 0 {
-                let length = place - outline.last_place;
+                let length = cut.place - outline.last_place;
                 outline.by_length[length.ilog2() as usize] += length;
             }
-            (outline.count, outline.last_place) = (outline.count + 1, place);
+            (outline.count, outline.last_place) = (outline.count + 1, cut.place);
         });
-        let likely = outlines.iter().enumerate().filter(|(_, outline)| outline.may_cut_evenly());
-        let mut candidates: Vec<_> = likely.map(|(kernel, outline)| (outline.count, kernel)).collect();
-        candidates.sort_unstable();
-        candidates
+        (outlines, count)
+    }
+
+    /// Fetches all cuts of the first of `candidates`, and never of only some with one count.
+    fn complete(&self, outlines: &mut [Outline], candidates: &[(u32, usize)]) {
+        let (mut is_wanted, mut size) = (vec![false; outlines.len()], 0);
+        for group in candidates.chunk_by(|a, b| a.0 == b.0) {
+            for &(count, kernel) in group {
+                (is_wanted[kernel], outlines[kernel].first_cuts) = (true, Vec::with_capacity(count as usize));
+                size += count as usize;
+            }
+            if size >= CUTS_AT_ONCE {
+                break;
+            }
+        }
+        self.visit(|kernel, cut| {
+            if is_wanted[kernel] {
+                outlines[kernel].first_cuts.push(cut);
+            }
+        });
     }
 
     /// The kernel with which each step begins, and its launches.
     fn leading(&self) -> Option<(usize, Vec<Cut>)> {
-        let candidates = self.candidates();
-        let (mut groups, mut lone) = (candidates.chunk_by(|a, b| a.0 == b.0).peekable(), None);
-        while groups.peek().is_some() {
-            let (mut taken, mut size) = (Vec::new(), 0_usize);
-            let mut cuts: Vec<Option<Vec<Cut>>> = vec![None; self.labels.len()];
-            while let Some(group) = groups.next_if(|_| size < CUTS_AT_ONCE) {
-                for &(count, kernel) in group {
-                    (cuts[kernel], size) = (Some(Vec::with_capacity(count as usize)), size + count as usize);
-                }
-                taken.push(group);
+        let (mut outlines, kernel_count) = self.outlines();
+        let likely = outlines.iter().enumerate().filter(|(_, outline)| outline.may_cut_evenly());
+        let mut candidates: Vec<(u32, usize)> = likely.map(|(kernel, outline)| (outline.count, kernel)).collect();
+        candidates.sort_unstable();
+        let (mut passed, mut lone) = (0, None);
+        for group in candidates.chunk_by(|a, b| a.0 == b.0) {
+            let (count, kernel) = group[0];
+            if outlines[kernel].first_cuts.len() < count as usize {
+                self.complete(&mut outlines, &candidates[passed..]);
             }
-            let kernel_count = self.visit(|kernel, cut| cuts[kernel].iter_mut().for_each(|own| own.push(cut)));
-            for group in taken {
-                let own = group.iter().filter_map(|&(_, kernel)| Some((kernel, cuts[kernel].take()?)));
-                let even: Vec<_> = own.filter(|(_, cuts)| cuts_evenly(cuts, kernel_count)).collect();
-                // A lone kernel may be something that is done every few steps.
-                let is_agreed = even.len() > 1;
-                let first = even.into_iter().min_by_key(|(_, cuts)| cuts[0].place);
-                if is_agreed {
-                    return first;
-                }
-                lone = lone.or(first);
+            passed += group.len();
+            let own = group.iter().map(|&(_, kernel)| (kernel, std::mem::take(&mut outlines[kernel].first_cuts)));
+            let even: Vec<_> = own.filter(|(_, cuts)| cuts_evenly(cuts, kernel_count)).collect();
+            // A lone kernel may be something that is done every few steps.
+            let is_agreed = even.len() > 1;
+            let first = even.into_iter().min_by_key(|(_, cuts)| cuts[0].place);
+            if is_agreed {
+                return first;
             }
+            lone = lone.or(first);
         }
         lone
     }

@@ -166,6 +166,13 @@ fn repetition_gives_steps_that_add_up_to_the_run_and_the_verdict_ignores_start_u
 }
 
 #[test]
+fn steps_are_found_also_if_there_are_more_than_the_first_pass_keeps() {
+    let report = training(&[52; 130], 2).report();
+    assert_eq!(report.numbers("timeline.step", "steps")[0], 129.0);
+    assert_eq!(report.microseconds("timeline.step", "time")[0], 52);
+}
+
+#[test]
 fn kernels_that_do_not_repeat_evenly_give_no_steps() {
     let mut trace = Trace::default();
     for (at, name) in (0..).zip("aaabbbbccccc".chars()) {
