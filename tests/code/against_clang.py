@@ -53,8 +53,12 @@ def compile_kernels(output: Path, *flags: str) -> dict[str, dict[str, int]]:
     only_code = ["--cuda-device-only", "--no-gpu-bundle-output", "-gline-tables-only"]
     command = [*CLANG, *only_code, "-Rpass-analysis=kernel-resource-usage", *flags, str(KERNELS), "-o", str(output)]
     remarks = subprocess.run(command, check=True, stderr=subprocess.PIPE, text=True).stderr
-    pairs = {part.split()[0]: re.findall(r"remark: +(.+): (\d+) \[", part) for part in remarks.split("Function Name: ")[1:]}
-    return {name: {REPORTED[key]: int(count) for key, count in found if key in REPORTED} for name, found in pairs.items()}
+    pairs = {
+        part.split()[0]: re.findall(r"remark: +(.+): (\d+) \[", part) for part in remarks.split("Function Name: ")[1:]
+    }
+    return {
+        name: {REPORTED[key]: int(count) for key, count in found if key in REPORTED} for name, found in pairs.items()
+    }
 
 
 def analysis(rpc: str, *arguments: str | Path) -> dict[str, list[Row]]:
@@ -69,7 +73,9 @@ def faults_of_registers(tables: dict[str, list[Row]], reported: dict[str, dict[s
         yield f"the kernels are {list(resources)}"
     for row in tables["code.peaks"]:
         name, peak, flag = row["name"], row["values"]["peak"], row.get("flags", {}).get("peak", "")
-        if len(reported[name]) < len(REPORTED) - 1 or any(resources[name][key] != n for key, n in reported[name].items()):
+        if len(reported[name]) < len(REPORTED) - 1 or any(
+            resources[name][key] != n for key, n in reported[name].items()
+        ):
             yield f"{name}: clang reports {reported[name]}, and rpc {resources[name]}"
         used = reported[name]["vgprs"] + reported[name].get("agprs", 0)
         if peak > used or name in WITHOUT_SLACK and peak < LEAST_SHARE_WITHOUT_SLACK * used:
@@ -88,7 +94,7 @@ def faults_of_lines(tables: dict[str, list[Row]]) -> Iterator[str]:
         ("loops", "tiled", {"line": line_of("SUMS"), "depth": 2}),
     ]
     for table, kernel, expected in expectations:
-        first = next((row["values"] for row in tables[f"code.{table}"] if row["name"] == kernel), {})
+        first: Row = next((row["values"] for row in tables[f"code.{table}"] if row["name"] == kernel), {})
         if {key: first.get(key) for key in expected} != expected:
             yield f"{kernel}: the first row of code.{table} is {first}, and not {expected}"
     # The line also computes an address, which takes up to two more.
@@ -134,7 +140,9 @@ def check_libraries(rpc: str, folder: Path) -> tuple[str, list[str]]:
 
 
 def main() -> int:
-    targets = [[f"--offload-arch={arch}"] for arch in architectures()] + [["--offload-arch=gfx1201", "-mwavefrontsize64"]]
+    targets = [[f"--offload-arch={arch}"] for arch in architectures()] + [
+        ["--offload-arch=gfx1201", "-mwavefrontsize64"]
+    ]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         results = [check_libraries(sys.argv[1], Path(folder))]
         results += pool.map(partial(check_target, sys.argv[1], Path(folder)), targets)

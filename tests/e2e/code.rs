@@ -203,3 +203,10 @@ fn of_several_architectures_the_first_that_has_a_pack_is_read() {
     machine.rpc("analyze fat.co").exits(0).prints("fat.co · gfx942").says("chooses another: gfx803");
     machine.rpc("analyze fat.co --offload-arch gfx803").assert_refused(&["unknown architecture `gfx803`"]);
 }
+
+#[test]
+fn a_saved_result_of_a_build_is_no_baseline() {
+    let machine = Machine::disassembling(&[]).with("k.co", "gfx942", &[spilling()]);
+    machine.rpc("analyze k.co --output-format json --output-name saved").exits(0);
+    machine.rpc("check --baseline saved.json -p k.co").assert_refused(&["Pass the build itself"]);
+}

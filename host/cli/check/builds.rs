@@ -9,12 +9,6 @@ pub fn refuse_unlike(baseline: &Workload, new: &Workload, names_architecture: bo
         return Err(error.at("--baseline and --path"));
     } else if !new.is_build() {
         return Ok(());
-    } else if baseline.compiled.is_empty() {
-        let error = InputError::new(
-            "a saved result lacks what is guarded in a build",
-            "Keep the build itself as the baseline.",
-        );
-        return Err(error.in_file(&baseline.path));
     }
     let arch = |build: &Workload| printable(build.machine.arch().unwrap_or_default());
     for build in [baseline, new].into_iter().filter(|_| !names_architecture) {

@@ -57,6 +57,10 @@ pub(crate) fn open_in(path: &Path, container: Container) -> Result<Workload, Inp
         workload
     };
     let read = |importer: &Importer, source: &Source| match (importer.read)(source) {
+        Ok(workload) if workload.is_build() && workload.compiled.is_empty() => {
+            let cause = "it is a saved result of compiled code, which cannot be read back";
+            Err(InputError::new(cause, "Pass the build itself.").in_file(&source.path))
+        }
         Ok(workload) => Ok(with_code(workload, source)),
         Err(error) => Err(error.in_file(&source.path)),
     };
