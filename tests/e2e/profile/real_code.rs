@@ -131,6 +131,8 @@ fn in_real_code_every_instruction_and_frame_is_what_llvm_says() {
         let saved = scene.path("w/pc-sampling/code-objects").read_dir().unwrap();
         assert!(saved.map(|file| fs::read(file.unwrap().path()).unwrap()).eq([image]));
         scene.run("rpc analyze -p w").exits(0).prints("v_sqrt_f32").prints("__builtin_amdgcn_sqrtf(value)");
+        let of_code = scene.run("rpc analyze -p w --plugin code").exits(0);
+        of_code.says("are the compiler's, from the saved code objects").prints("Peak of Live Registers");
     }
 }
 

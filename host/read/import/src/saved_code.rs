@@ -49,6 +49,8 @@ pub fn add_to(workload: &mut Workload, source: &Source) {
     }
     match Build::read(&source.path, &files, workload.machine.arch().map(base_architecture)) {
         Ok(build) => build.join_to(workload, Provenance::Saved),
+        // The stand-in for the SDK has no compiler, so its code objects have no metadata.
+        Err(_) if workload.simulated => {}
         Err(error) => workload.notes.push(Note::info(format!(
             "The register counts are the recorded ones, since the saved code objects give none: {}.",
             error.cause
