@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use rpc_metrics::{Blocks, Definitions};
+use rpc_metrics::{BlockId, Blocks, Definitions};
 use rpc_model::InputError;
 use rpc_model::pack::rooflines::RoofKind;
 use rpc_model::text::key;
 use rpc_model::values::{Cell, MissingKind, Unit, UnitKind};
 use rpc_query::views::{Body, View};
 use rpc_query::{Presentation, Report};
-use rpc_runtime::{Host, Kind, MetricSpec, Plugin};
+use rpc_runtime::{Host, Kind, MetricSpec, Plugin, ScopeKind};
 
 use crate::output::OutputFlags;
 
@@ -52,8 +52,15 @@ pub fn find(host: &Host, definitions: &Definitions, name: &str) -> Option<OfAnal
 
 /// What `-b` selects. An analysis's value stands for the table that shows it.
 pub fn select(host: &Host, definitions: &Definitions, words: &[String]) -> Result<Blocks, InputError> {
-    let block = |word: &String| find(host, definitions, word).map_or_else(|| word.clone(), |metric| metric.spec.table);
-    definitions.select(&words.iter().map(block).collect::<Vec<_>>(), &host.catalog.extra_panels())
+    let block = |word: &String| match find(host, definitions, word) {
+        None => Ok(word.clone()),
+        Some(metric) if BlockId::parse(&metric.spec.table).is_some() => Ok(metric.spec.table),
+        Some(metric) => {
+            let remedy = format!("Pass --plugin {} to see its table.", metric.plugin.manifest.name);
+            Err(InputError::new(format!("`{word}` is in no block"), remedy))
+        }
+    };
+    definitions.select(&words.iter().map(block).collect::<Result<Vec<_>, _>>()?, &host.catalog.extra_panels())
 }
 
 impl OfAnalysis {
@@ -77,8 +84,12 @@ impl OfAnalysis {
                 format!("the {} analysis gives no single value for these dispatches", self.plugin.manifest.name);
             Cell::missing(MissingKind::Other, reason)
         };
+        let is_of_kernels = self.plugin.manifest.scopes.contains(&ScopeKind::Kernel);
         let value = |kernel: Option<u32>| {
-            let kernel = kernel.or(only_kernel);
+            if kernel.is_some() && !is_of_kernels {
+                return Ok(Cell::missing(MissingKind::Other, "it is of the whole run, which `rpc explain` shows"));
+            }
+            let kernel = kernel.or(only_kernel.filter(|_| is_of_kernels));
             let views = session.results(&self.plugin, kernel)?;
             Ok(views.iter().find_map(|view| self.value_in(view, kernel.is_some())).unwrap_or_else(absent))
         };

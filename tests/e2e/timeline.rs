@@ -123,6 +123,9 @@ fn every_number_that_a_finding_cites_names_its_row() {
     let exposed = findings.iter().find(|finding| finding["rule"] == "exposed-communication").unwrap();
     assert_eq!(each(&exposed["evidence"], "row"), ["timeline.step.2", "timeline.step.2", "timeline.step.1"]);
     assert_eq!(table(&results, "timeline.step")[2]["metric"], "step.exposed_communication");
+    write_trace(&scratch, "alone", &[("gemm", 300)]);
+    scratch.rpc("explain step.computation -p alone").prints("300000 ns");
+    scratch.rpc("analyze -p alone -b step.idle").assert_refused(&["--plugin timeline"]);
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Findings<'_> {
         }
         let whole = match self.typical.steps {
             None if start_up > 0.0 => "after its start-up, the run",
-            None if self.percent(Part::Idle) >= MOSTLY_PERCENT => "with any start-up in it, the run",
+            None if self.percent(Part::Idle) >= MOSTLY_PERCENT => "the run, start-up included,",
             Some(steps) if steps.count == 1 => "the only usable step",
             _ => self.whole(),
         };
@@ -336,8 +336,8 @@ impl Findings<'_> {
         }
         if !run.has_steps() && matches!(main.cause, Cause::HostLate | Cause::UnknownLong) {
             let first = "No steps were found, so this may be start-up. If so, record more iterations, or name the \
-                         kernel or range that begins each with -O timeline.step=TEXT. ";
-            advice.insert_str(0, first);
+                         kernel or range that begins each with -O timeline.step=TEXT.";
+            advice = format!("{first} If not, {}{}", advice[..1].to_lowercase(), &advice[1..]);
         }
         let notable = gaps.causes.iter().enumerate().filter(|(_, it)| it.nanoseconds >= idle / 20.0);
         let evidence =
@@ -346,7 +346,9 @@ impl Findings<'_> {
     }
 
     fn copies(&self, run: &Run, tables: &mut Vec<RichView>) -> Option<RichView> {
-        if self.percent(Part::ExposedCopy) < LEAST_PERCENT {
+        // A long start-up can dwarf copies that still outweigh all kernels.
+        let outweighs = self.typical.time.exposed_copy > self.typical.time.computation;
+        if self.percent(Part::ExposedCopy) < if outweighs { LEAST_NAMED_PERCENT } else { LEAST_PERCENT } {
             return None;
         }
         let (exposed, directions) = (self.typical.time.exposed_copy, families::by_direction(run));

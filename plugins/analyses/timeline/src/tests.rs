@@ -191,6 +191,18 @@ fn a_busy_gpu_gets_no_advice_and_is_sent_on_to_counters() {
 }
 
 #[test]
+fn copies_that_outweigh_the_kernels_are_a_finding_even_in_an_idle_run() {
+    let rules = |kernel: u64| {
+        let mut trace = Trace::default();
+        trace.push(Trace::work(Category::Copy, "copy", 0, 50));
+        trace.kernel("a", 1000 - kernel, 1000);
+        trace.report().rules().join(" ")
+    };
+    assert_eq!(rules(10), "bound-by-idle-time gpu-idle exposed-copies");
+    assert_eq!(rules(60), "bound-by-idle-time gpu-idle");
+}
+
+#[test]
 fn a_rare_slow_step_is_a_finding_of_its_own() {
     let report = training(&[52, 52, 52, 364, 52, 52, 52], 2).report();
     assert_eq!(report.microseconds("timeline.step", "time")[0], 52);
