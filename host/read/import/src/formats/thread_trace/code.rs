@@ -114,7 +114,7 @@ impl TracedCode {
     }
 
     /// Gives the instruction for each index of the wave files.
-    pub fn add_to(&self, code: &mut Code, folder: Option<&Source>) -> Vec<(u64, InstructionId)> {
+    pub fn add_to(&self, code: &mut Code) -> Vec<(u64, InstructionId)> {
         let (mut objects, mut by_index) = (FxHashMap::default(), Vec::new());
         for function in &self.0 {
             let id = function.rows[0].object;
@@ -130,7 +130,6 @@ impl TracedCode {
                 by_index.extend(row.index.map(|index| (index, id)));
             }
         }
-        folder.into_iter().for_each(|folder| add_source_texts(code, folder));
         by_index
     }
 }
@@ -198,8 +197,8 @@ fn rows_of_statistics(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<Row>, In
 }
 
 /// Nothing outside the folder is read, since a report must not take in whatever file a recording names.
-fn add_source_texts(code: &mut Code, folder: &Source) {
-    let Some(tree) = folder.file(SOURCE_LIST).and_then(|file| json::document(file).ok()) else { return };
+pub fn add_source_texts(code: &mut Code, folder: &Source) -> Result<(), InputError> {
+    let Some(tree) = folder.file(SOURCE_LIST).map(json::document).transpose()? else { return Ok(()) };
     let (mut copies, mut open) = (FxHashMap::default(), vec![(PathBuf::new(), &tree)]);
     while let Some((path, node)) = open.pop() {
         open.extend(node.as_object().into_iter().flatten().map(|(part, below)| (path.join(part), below)));
@@ -215,4 +214,5 @@ fn add_source_texts(code: &mut Code, folder: &Source) {
             code.set_source_text(source, text);
         }
     }
+    Ok(())
 }

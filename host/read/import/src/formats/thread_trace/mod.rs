@@ -118,7 +118,10 @@ impl Trace {
             workload.machine.set(Machine::ARCH, format!("gfx{generation}"));
         }
         let first = workload.code.functions().len() as u32;
-        let instructions = self.code.add_to(&mut workload.code, self.files.folder.as_ref());
+        let instructions = self.code.add_to(&mut workload.code);
+        if let Some(Err(error)) = self.files.folder.as_ref().map(|it| code::add_source_texts(&mut workload.code, it)) {
+            self.notes.push(Note::warning(format!("The source lines have no text. {error}")));
+        }
         let functions = first..workload.code.functions().len() as u32;
 
         let launch = row.map(|row| *workload.dispatches.launch(row as usize));

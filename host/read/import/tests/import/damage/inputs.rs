@@ -97,6 +97,8 @@ pub fn all() -> Vec<Input> {
             ],
         ),
         of_texts("PC samples", &[("7_kernel_trace.csv", &trace), ("7_pc_sampling_host_trap.csv", SAMPLES)]),
+        of_folder("a thread trace", crate::traced_waves::output(3)),
+        of_file("att_output.csv", crate::traced_waves::STATISTICS),
         of_folder("marker ranges", markers.collect()),
         of_folder("calls and copies", events.collect()),
         of_file("rank0.pt.trace.json", crate::pytorch::TRACE),

@@ -13,7 +13,8 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use rayon::prelude::*;
-use rpc_model::{ColumnId, CounterBatch, NoteLevel, Workload};
+use rpc_model::timeline::Execution;
+use rpc_model::{ColumnId, CounterBatch, InstructionId, Measured, NoteLevel, Workload};
 
 use self::edits::{Edit, Visibility};
 use self::inputs::Input;
@@ -58,6 +59,12 @@ fn contents(workload: &Workload) -> Contents {
             }
         }
     }
+    for (id, instruction) in (0..).map(InstructionId).zip(workload.code.instructions()) {
+        for measure in workload.code.measures(Measured::Instruction(id)) {
+            add(format!("totals at {:?}", instruction.offset), &measure);
+        }
+    }
+    executions(workload).into_iter().flatten().for_each(|wave| add("executions".into(), &wave));
     workload.samples.iter().for_each(|it| add("samples".into(), &(it.len(), it.dropped)));
     for row in workload.stored.iter().flat_map(|stored| &stored.rows) {
         let kernel = row.kernel.map(|it| workload.kernels.name(it));
@@ -69,6 +76,16 @@ fn contents(workload: &Workload) -> Contents {
     all
 }
 
+/// Of each wave that has a file. None if one cannot be read.
+fn executions(workload: &Workload) -> Option<Vec<Vec<Execution>>> {
+    let traces = workload.timelines.iter().filter_map(|timeline| timeline.thread_trace.as_ref());
+    let waves = traces.flat_map(|trace| {
+        let with_files = trace.sizes.iter().enumerate().filter(|(_, size)| size.executions > 0);
+        with_files.map(|(wave, _)| trace.source.executions(wave).ok())
+    });
+    waves.collect()
+}
+
 /// None if the input is refused or warned of.
 fn read_in_silence(input: &Input, files: &[(String, Vec<u8>)]) -> Option<Contents> {
     let folder = folder(&files.iter().map(|(name, bytes)| (name.as_str(), bytes)).collect::<Vec<_>>());
@@ -77,6 +94,7 @@ fn read_in_silence(input: &Input, files: &[(String, Vec<u8>)]) -> Option<Content
     for batch in workload.counters.batches() {
         workload.counters.read(batch, &columns, &mut CounterBatch::default()).ok()?;
     }
+    executions(&workload)?;
     workload.notes.iter().all(|note| note.level != NoteLevel::Warning).then(|| contents(&workload))
 }
 
