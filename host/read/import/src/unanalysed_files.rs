@@ -68,17 +68,27 @@ pub fn in_refusal(error: InputError, unread: Option<&Note>) -> InputError {
     InputError { remedy, ..error }
 }
 
+fn thread_trace_among(files: &[&Path]) -> Option<Note> {
+    let has_one = files.iter().any(|file| plain_name(file).ends_with(".att"));
+    has_one.then(|| Note::info("A thread trace lies beside it. Pass their folder to read that."))
+}
+
+/// For a file without dispatches, as rocprofv3 writes one when it takes only a thread trace.
+pub fn thread_trace_beside(file: &Path) -> Option<InputError> {
+    let folder = Source::holding(file).ok()?;
+    let note = thread_trace_among(&folder.files_named(|_| true))?;
+    Some(InputError::new("this file holds no dispatch", note.text))
+}
+
 /// For an input of one file: the other files of its process.
 pub fn beside(file: &Path) -> Vec<Note> {
     let Ok(folder) = Source::holding(file) else { return Vec::new() };
     let (own, prefix) = (plain_name(file), process_prefix(file));
     let start = if prefix.is_empty() { prefix } else { prefix + "_" };
     let others = folder.files_named(|name| name != own && name.starts_with(&start));
-    let has_thread_trace = others.iter().any(|other| plain_name(other).ends_with(".att"));
+    let thread_trace = thread_trace_among(&others);
     let mut notes = Vec::from_iter(among(others));
-    if has_thread_trace {
-        notes.push(Note::info("The same process also has a thread trace. Pass their folder to read it too."));
-    }
+    notes.extend(thread_trace);
     // A database or a JSON file holds all that the tables beside it do. PC samples take their trace along.
     let adds_to_it =
         |ending: &&str| own.ends_with(".csv") && !(own.contains("pc_sampling_") && *ending == KERNEL_TRACE);

@@ -39,7 +39,11 @@ impl Traces {
     pub fn workload_of(path: &Path, format: &str, traces: Vec<Traced>) -> Result<Workload, InputError> {
         let mut all = Self::default();
         traces.into_iter().for_each(|traced| all.add(traced, None));
-        let mut workload = all.into_workload(path, format)?;
+        let explained = |error| match error == no_gpu_activity() {
+            true => crate::unanalysed_files::thread_trace_beside(path).unwrap_or(error),
+            false => error,
+        };
+        let mut workload = all.into_workload(path, format).map_err(explained)?;
         workload.notes.extend(crate::unanalysed_files::beside(path));
         Ok(workload)
     }

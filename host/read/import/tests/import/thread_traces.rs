@@ -167,6 +167,14 @@ fn an_empty_or_undecoded_trace_is_explained_and_costs_only_itself() {
 }
 
 #[test]
+fn a_database_without_dispatches_gives_the_gpu_and_alone_points_to_the_trace() {
+    let output = written(&[output(3), vec![("host/1_results.db".to_owned(), Recording::of(0).rocpd(None))]].concat());
+    let workload = open(&output);
+    assert_eq!((workload.machine.arch(), notes(&workload).as_str()), (Some("gfx942"), ""));
+    assert_says(&refusal(output.path().join("host/1_results.db")), &["A thread trace lies beside it"]);
+}
+
+#[test]
 fn a_copy_of_a_source_that_links_out_of_the_folder_is_not_read() {
     let output = written(&output(3));
     let copy = output.path().join(DECODED).join("source_0_k.hip");

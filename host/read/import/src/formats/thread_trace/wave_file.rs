@@ -96,6 +96,19 @@ struct States {
     timeline: Option<Vec<Leading<2>>>,
 }
 
+/// What is wrong with the last of a wave's executions so far.
+fn fault_of(executions: &[Execution], wave_cycles: u32) -> Option<&'static str> {
+    const MOST_AT_ONCE: usize = 16;
+    let (last, earlier) = executions.split_last()?;
+    let at_once = || earlier[earlier.partition_point(|it| it.after < last.after)..].iter().take(MOST_AT_ONCE);
+    // A wave that the trace cut off may end a little before its last instruction.
+    if last.after > wave_cycles.saturating_mul(2) {
+        Some("its time lies outside the wave")
+    } else {
+        (earlier.last()?.after >= last.after && at_once().any(|it| it == last)).then_some("it is there twice")
+    }
+}
+
 impl WaveSource for WaveFiles {
     fn executions(&self, wave: usize) -> Result<Vec<Execution>, InputError> {
         let path = &self.files[wave];
@@ -103,11 +116,9 @@ impl WaveSource for WaveFiles {
         let length = u32::try_from(end.0.saturating_sub(begin.0)).map_err(|_| json::damaged(path, TOO_LONG))?;
         let from_start = |Recorded(it)| Execution { after: it.after.wrapping_sub(begin.0 as u32), ..it };
         let executions: Vec<_> = instructions.unwrap_or_default().into_iter().map(from_start).collect();
-        // A wave that the trace cut off may end a little before its last instruction.
-        match executions.iter().position(|execution| execution.after > length.saturating_mul(2)) {
-            Some(at) => {
-                Err(json::damaged(path, "its time lies outside the wave").at(format!("instruction {}", at + 1)))
-            }
+        let fault = (0..executions.len()).find_map(|at| Some((at + 1, fault_of(&executions[..=at], length)?)));
+        match fault {
+            Some((number, cause)) => Err(json::damaged(path, cause).at(format!("instruction {number}"))),
             None => Ok(executions),
         }
     }
