@@ -66,7 +66,7 @@ fn views(session: &Session, workload: &Workload, headings: &[Heading], with_find
     let read = if session.is_summary_only() { TRACES_IN_SUMMARY } else { rows };
     let profile = |heading| {
         let trace = Trace::read(workload, heading);
-        let waves = waves::by_engine(workload, heading, trace.step_numbers());
+        let waves = waves::by_engine(workload, heading, &trace);
         Profile::new(trace, waves)
     };
     let profiles: Vec<_> = headings.iter().take(read).map(profile).collect();

@@ -4,10 +4,13 @@ use rpc_plugin_api::Workload;
 use rpc_plugin_api::timeline::{ArgumentValue, Category, Place, SliceBatch};
 use rustc_hash::FxHashMap;
 
-use crate::trace::{Heading, Life};
+use crate::trace::{Heading, Life, Trace};
 
 /// In the place of a step, where the decoder matched an execution to no instruction.
 pub const UNMATCHED: u32 = u32::MAX;
+
+/// Executions, over all waves. Damaged totals may claim any number.
+const MOST_RESERVED: u64 = 1 << 24;
 
 /// Its times count cycles from the wave's start.
 #[derive(Debug, Clone, Copy)]
@@ -43,11 +46,13 @@ pub fn simds_of_tracks(workload: &Workload, heading: &Heading) -> Vec<[u32; 3]> 
 pub fn by_engine<'a>(
     workload: &'a Workload,
     heading: &'a Heading,
-    steps: FxHashMap<u32, u32>,
-) -> impl FnMut(&[Life], usize) -> Vec<Wave> + 'a {
+    trace: &Trace,
+) -> impl FnMut(&[Life], usize) -> Vec<Wave> + use<'a> {
     let mut batches = workload.slice_batches(&heading.timeline, &[Category::Instruction]);
     let (mut batch, mut row) = (SliceBatch::from_iter([]), 0);
-    let mut stalls = FxHashMap::default();
+    let (steps, mut stalls) = (trace.step_numbers(), FxHashMap::default());
+    // A list that grows by doubling would leave as much memory again behind it.
+    let usual_length = trace.totals().hits.min(MOST_RESERVED) / trace.wave_count().max(1);
     move |lives, first| {
         let mut waves: Vec<_> = lives.iter().map(|&life| Wave { life, executions: Vec::new() }).collect();
         loop {
@@ -62,6 +67,9 @@ pub fn by_engine<'a>(
             let (attempt, end) = (after(batch.start[row]), after(batch.end[row].unwrap_or(batch.start[row])));
             let stall = batch.arguments[row].and_then(|number| stalls.get(&number).copied()).unwrap_or(0);
             let step = batch.instruction[row].and_then(|number| steps.get(&number).copied()).unwrap_or(UNMATCHED);
+            if wave.executions.is_empty() {
+                wave.executions.reserve_exact(usual_length as usize + 1);
+            }
             wave.executions.push(Execution { step, attempt, issue: attempt.saturating_add(stall).min(end), end });
             row += 1;
         }
