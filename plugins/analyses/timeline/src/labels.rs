@@ -49,7 +49,9 @@ impl Label {
     }
 
     pub fn count(&self, name: &str) -> Option<u64> {
-        if let ArgumentValue::Integer(number) = self.argument(name)? { u64::try_from(*number).ok() } else { None }
+        let text = self.text(name)?;
+        // Another program may have saved it with a point.
+        text.strip_suffix(".0").unwrap_or(&text).parse().ok()
     }
 }
 

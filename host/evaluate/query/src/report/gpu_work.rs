@@ -108,6 +108,16 @@ fn devices_of(workload: &Workload, tracks: &[Track]) -> (Vec<Device>, Vec<Option
     (keys.into_iter().map(|(_, process, gpu)| Device { process, gpu, ..Device::default() }).collect(), positions)
 }
 
+/// [`Workload::kernel_interval`], with its usual case small enough to stand within a loop.
+#[inline(always)]
+fn interval(workload: &Workload, row: usize) -> Option<(u64, u64)> {
+    if workload.long_first_durations.is_some() {
+        return workload.kernel_interval(row);
+    }
+    let start = workload.dispatches.start_ns(row)?;
+    Some((start, start.saturating_add(workload.dispatches.whole_duration(row)?)))
+}
+
 fn kind_of_kernel(workload: &Workload, kernel: KernelId, arguments: Option<ArgumentsId>) -> WorkKind {
     let name = super::timeline::name_of_kernel(&workload.timelines[0], kernel);
     WorkKind { category: Category::Kernel, name, short_name: name + 1, arguments: arguments.map(|it| it.0) }
@@ -142,7 +152,7 @@ impl WorkIndex {
         for row in 0..dispatches.len() as u32 {
             let is_selected = selected.next_if(|&&next| next == row).is_some();
             let device = of_launch[dispatches.launch_id(row as usize).0 as usize];
-            let Some(((start, _), device)) = workload.kernel_interval(row as usize).zip(device) else { continue };
+            let Some(((start, _), device)) = interval(workload, row as usize).zip(device) else { continue };
             let work = &mut index.devices[device as usize];
             work.add(first_kernel + row, start);
             work.device.kernels += 1;
@@ -209,7 +219,7 @@ impl Report {
                 None => index.kind_of_launch[dispatches.launch_id(row as usize).0 as usize],
                 some => index.kind_numbers[&kind_of_kernel(workload, dispatches.launch(row as usize).kernel, some)],
             };
-            (*start, *end) = workload.kernel_interval(row as usize).unwrap_or_default();
+            (*start, *end) = interval(workload, row as usize).unwrap_or_default();
         }
         if index.has_launchers {
             let launcher = |&id: &u32| match id.checked_sub(first_kernel) {

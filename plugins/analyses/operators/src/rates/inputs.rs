@@ -47,6 +47,12 @@ impl Tensor {
     }
 }
 
+/// Also where another program has saved it as `8.0` or `"8"`.
+fn size(value: &Value) -> Option<u64> {
+    let respelled = || value.as_f64().filter(|real| *real as u64 as f64 == *real).map(|real| real as u64);
+    value.as_u64().or_else(respelled).or_else(|| value.as_str()?.parse().ok())
+}
+
 /// By position. What is no tensor, or has a type that is not known here, is None among the tensors.
 #[derive(Default)]
 pub struct Inputs {
@@ -62,7 +68,7 @@ impl Inputs {
             Some(ArgumentValue::Text(text)) => serde_json::from_str::<Vec<Value>>(text).unwrap_or_default(),
             _ => Vec::new(),
         };
-        let numbers = |value: &Value| value.as_array()?.iter().map(Value::as_u64).collect::<Option<Vec<u64>>>();
+        let numbers = |value: &Value| value.as_array()?.iter().map(size).collect::<Option<Vec<u64>>>();
         let (types, strides, mut inputs) = (list("input_types"), list("input_strides"), Self::default());
         for (at, dims) in list("input_dims").iter().map(numbers).enumerate() {
             let strides = strides.get(at).and_then(numbers).unwrap_or_default();
@@ -109,5 +115,16 @@ impl Inputs {
 
     pub fn is_set(&self, at: usize) -> Option<bool> {
         Some(*self.numbers(at)?.first()? != 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_is_a_whole_number_in_any_spelling() {
+        let values: Vec<Value> = serde_json::from_str(r#"[8, 8.0, "8", 8.5, -8]"#).unwrap();
+        assert_eq!(values.iter().map(size).collect::<Vec<_>>(), [Some(8), Some(8), Some(8), None, None]);
     }
 }
