@@ -119,3 +119,11 @@ pageTest("a number of the verdict unfolds to its definition and inputs, and lead
   await verdict.getByRole("link", { name: "Idle", exact: true }).click();
   assert.match(await page.locator("tr.target").innerText(), /Idle/);
 });
+
+pageTest("advice on the whole run comes before advice on its kernels' time", long, async (page) => {
+  const gains = await page.locator(".findings").first().locator(".gain").allTextContents();
+  assert.deepEqual(
+    gains.map((gain) => gain.match(/of (\w+) time/)?.[1]),
+    ["wall", "GPU"],
+  );
+});

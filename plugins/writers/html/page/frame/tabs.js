@@ -97,7 +97,9 @@ function summaryPage(views, place, width) {
   const notes = workloads.flatMap(({ path, notes }) =>
     notes.map(({ text, warning }) => {
       // The header names the workload, so a file in it needs only its own name.
-      const words = text.startsWith(`${path}/`) ? text.slice(path.length + 1) : text;
+      const words = ["/", ": "].some((next) => text.startsWith(path + next))
+        ? text.slice(path.length + 1).trimStart()
+        : text;
       return notice(workloads.length > 1 ? `${withShortPaths(path)}: ${words}` : words, warning);
     }),
   );

@@ -109,7 +109,11 @@ export function findingGroups(findings, place) {
   // A verdict on the whole run says whether kernels matter at all, so it comes before the advice on them.
   const runVerdict = findings.find(({ kernel, category }) => !kernel && category === "verdict" && !spansWorkloads);
   const gains = largestGains(runVerdict ? findings.filter(({ kernel }) => kernel) : findings, place);
-  const groups = groupBy(findings, ({ kernel, section }) => `${kernel?.rank} ${spansWorkloads && section}`);
+  // Likewise, what can be saved of the whole run comes before what can be saved of its kernels' time.
+  const isOfKernelTime = (/** @type {FindingView} */ { kernel, gain }) =>
+    Number(Boolean(runVerdict) && !kernel && gain?.whole === "GPU time");
+  const sorted = findings.toSorted((a, b) => isOfKernelTime(a) - isOfKernelTime(b));
+  const groups = groupBy(sorted, ({ kernel, section }) => `${kernel?.rank} ${spansWorkloads && section}`);
   const isGeneral = (/** @type {FindingView[]} */ [{ kernel }]) => Number(!kernel && !spansWorkloads);
   const ordered = [...groups.values()].sort((a, b) => isGeneral(b) - isGeneral(a));
   const groupCards = ordered.map((group, position) => {
