@@ -54,7 +54,8 @@ pub fn of_resources(workload: &Workload, kernels: &[Resources]) -> Option<View> 
     let metrics = shown_metrics(workload);
     let column = |(title, MetricInfo { name, about, better, unit, .. }): &(&str, MetricInfo)| Column {
         metric: Some(MetricLink { name: name.clone(), about: about.clone(), better: *better }),
-        unit: (unit.kind == UnitKind::Bytes).then(|| Unit::new(UnitKind::Bytes, "Bytes")),
+        // A count is never scaled. In KiB, a spill of one register would read as 0.00.
+        unit: (unit.kind == UnitKind::Bytes).then(|| Unit::new(UnitKind::Count, "Bytes")),
         ..value_column(title)
     };
     let columns = metrics.iter().map(column).chain([label_column("Limited By")]).collect();
