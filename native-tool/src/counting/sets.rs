@@ -3,8 +3,8 @@
 use super::decoder::{Decoder, Wanted};
 use super::definitions;
 use crate::output::Output;
-use crate::problem;
 use crate::sdk::{CounterId, Gpu, KnownCounter, Sdk, abi};
+use crate::{lock, problem};
 
 use rpc_tool_protocol::{CounterSet, Counting, Definition, Problem, ProblemKind, Source};
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +29,10 @@ impl GpuSets {
         definitions_failure: Option<&Problem>,
         output: &Output,
     ) -> Self {
+        // The first config makes aqlprofile set up every GPU of the kind, without a lock. A second thread would find
+        // one half made, and lose its set.
+        static ONE_GPU_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let _turn = lock(&ONE_GPU_AT_A_TIME);
         let Ok(known) = known_counters(sdk, gpu, counting).map_err(|it| output.report(it)) else {
             return Self::default();
         };

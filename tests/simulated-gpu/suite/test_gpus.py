@@ -17,6 +17,13 @@ class SeveralGpus(Case):
         self.assertEqual(len(outcome.counted), len(outcome.journal.kernels()))
         self.assertEqual(set(waves_by_gpu(outcome)), {(0, 4), (1, 8), (2, 12)})
 
+    def test_gpus_whose_first_launches_coincide_are_all_counted(self) -> None:
+        # Without rpc's lock around aqlprofile's set-up, about one run in four loses a GPU's counts.
+        for _ in range(10):
+            steps = "gemm:1,threads=1,background,gpu=2 gemm:1"
+            outcome = self.profile(f"{ONE_PASS} -- steps {steps}", gpus="gfx942 gfx942 gfx942")
+            self.assertCountEqual(waves_by_gpu(outcome), [(0, 1024), (2, 1024)], outcome.output)
+
     def test_a_gpu_of_another_architecture_is_only_timed(self) -> None:
         outcome = self.profile(f"{ONE_PASS} --arch gfx942 -- steps gemm:1 gemm:1,gpu=1", gpus="gfx90a gfx942")
         self.assertEqual(waves_by_gpu(outcome), [(1, 1024)])
