@@ -9,6 +9,8 @@ use crate::trace::{Heading, Life, Trace};
 /// In the place of a step, where the decoder matched an execution to no instruction.
 pub const UNMATCHED: u32 = u32::MAX;
 
+/// Few enough slices to stay in a core's cache on their way from the host.
+const BATCH: u32 = 1 << 11;
 /// Executions, over all waves. Damaged totals may claim any number.
 const MOST_RESERVED: u64 = 1 << 24;
 
@@ -48,7 +50,9 @@ pub fn by_engine<'a>(
     heading: &'a Heading,
     trace: &Trace,
 ) -> impl FnMut(&[Life], usize) -> Vec<Wave> + use<'a> {
-    let mut batches = workload.slice_batches(&heading.timeline, &[Category::Instruction]);
+    let batch_from = move |first| workload.slice_batch(heading.timeline.number, &[Category::Instruction], first, BATCH);
+    let firsts = (0..heading.timeline.id_count).step_by(BATCH as usize);
+    let mut batches = firsts.map(batch_from).filter(|batch| !batch.id.is_empty());
     let (mut batch, mut row) = (SliceBatch::from_iter([]), 0);
     let (steps, mut stalls) = (trace.step_numbers(), FxHashMap::default());
     // A list that grows by doubling would leave as much memory again behind it.
