@@ -72,8 +72,9 @@ pub fn metrics(host: &Host, definitions: &Definitions, blocks: &Blocks) -> Listi
         }
     }
     for spec in stable_names::all(host, definitions).into_iter().map(|metric| metric.spec) {
-        if BlockId::parse(&spec.table).is_some_and(|table| blocks.touches(&table)) {
-            listing.add_metric(Some(spec.table), &spec.name, &spec.title, &spec.unit, &spec.about);
+        let table = BlockId::parse(&spec.table);
+        if table.as_ref().map_or(blocks.is_everything(), |table| blocks.touches(table)) {
+            listing.add_metric(table.map(|_| spec.table), &spec.name, &spec.title, &spec.unit, &spec.about);
         }
     }
     listing
