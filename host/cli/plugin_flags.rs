@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use rpc_model::InputError;
 use rpc_model::text::shell_word;
-use rpc_runtime::{Catalog, Host, Limits, OptionSetting, SearchPath};
+use rpc_runtime::{BuiltIn, Catalog, Host, Limits, OptionSetting, SearchPath};
 
 #[derive(Args)]
 #[command(next_help_heading = "Plugins")]
@@ -47,9 +47,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("give a positive number")
 }
 
+#[allow(unsafe_code)]
+// SAFETY: `build.rs` compiled each plugin's code from its component.
+static EMBEDDED: &[BuiltIn] = unsafe { include!(concat!(env!("OUT_DIR"), "/embedded.rs")) };
+
 pub fn discover(folders: &[PathBuf]) -> Result<Catalog, InputError> {
-    let built_in = rpc_arch_packs::COMPONENTS.iter().chain(rpc_prebuilt::COMPONENTS).copied();
-    Ok(Catalog::discover(&SearchPath::new(folders)?, built_in))
+    Ok(Catalog::discover(&SearchPath::new(folders)?, EMBEDDED))
 }
 
 impl PluginFlags {

@@ -11,13 +11,13 @@ use std::{env, fs, io};
 
 use rpc_model::{InputError, closest, listed, printable};
 
-use crate::{Kind, Manifest, manifest};
+use crate::{BuiltIn, Kind, Manifest, manifest};
 
 pub(crate) const LARGEST_COMPONENT: u64 = 256 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Origin {
-    BuiltIn(&'static [u8]),
+    BuiltIn(&'static BuiltIn),
     File(PathBuf),
     /// A pack that `--pack` names. It has no component.
     Yaml(PathBuf),
@@ -81,7 +81,7 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> 
 impl Origin {
     pub(crate) fn component(&self) -> Result<Cow<'static, [u8]>, InputError> {
         match self {
-            Origin::BuiltIn(component) => Ok(Cow::Borrowed(component)),
+            Origin::BuiltIn(built_in) => Ok(Cow::Borrowed(built_in.component)),
             Origin::File(path) | Origin::Yaml(path) => read_file(path, LARGEST_COMPONENT).map(Cow::Owned),
         }
     }
@@ -131,10 +131,10 @@ pub struct Catalog {
 
 impl Catalog {
     /// A plugin for another API comes after all that work, so it hides none of them.
-    pub fn discover(search_path: &SearchPath, built_in: impl IntoIterator<Item = &'static [u8]>) -> Self {
+    pub fn discover(search_path: &SearchPath, built_in: &'static [BuiltIn]) -> Self {
         let mut catalog = Self { rejected: search_path.ignored.clone(), ..Self::default() };
         let files = search_path.folders.iter().flat_map(|folder| components_in(folder)).map(Origin::File);
-        let origins = files.chain(built_in.into_iter().map(Origin::BuiltIn));
+        let origins = files.chain(built_in.iter().map(Origin::BuiltIn));
         let mut plugins: Vec<_> = origins
             .filter_map(|origin| Plugin::read(origin).map_err(|error| catalog.rejected.push(error)).ok())
             .collect();

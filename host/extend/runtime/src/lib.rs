@@ -4,6 +4,7 @@
 //! each call in a fresh sandbox. A [`Session`] holds the command's reports and runs analyses on demand; the
 //! [`OutputRegistry`] hands it to the chosen writers.
 
+mod built_in;
 pub mod calls;
 mod catalog;
 mod folders;
@@ -17,6 +18,7 @@ mod sections;
 mod selection;
 mod session;
 
+pub use built_in::BuiltIn;
 pub use catalog::{Catalog, Origin, Plugin, SearchPath};
 pub use folders::{cache_folder, plugin_folder};
 pub use host::packs::{LoadedPack, PackLine};

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use rpc_os::Ticker;
-use wasmtime::{Config, Engine};
+use wasmtime::Engine;
 
 /// How often running code checks its deadline.
 const TICK: Duration = Duration::from_millis(50);
@@ -18,9 +18,7 @@ const GUARD_BYTES: u64 = 64 << 10;
 static SHARED: OnceLock<Result<Engine, String>> = OnceLock::new();
 
 pub fn new_engine() -> wasmtime::Result<Engine> {
-    let mut config = Config::new();
-    // A memory's image would be a file, which `ulimit -f` and `ulimit -n` count.
-    config.epoch_interruption(true).memory_init_cow(false);
+    let mut config = super::settings::config();
     if rpc_os::address_space_limit().is_some_and(|bytes| bytes < AMPLE_ADDRESS_SPACE) {
         config.memory_reservation(0).memory_reservation_for_growth(ROOM_TO_GROW).memory_guard_size(GUARD_BYTES);
     }

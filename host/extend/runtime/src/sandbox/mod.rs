@@ -15,6 +15,7 @@ mod log;
 mod query_calls;
 mod range_calls;
 mod sample_calls;
+mod settings;
 mod shared_rules;
 mod sink_calls;
 pub mod sinks;
@@ -67,7 +68,7 @@ pub struct Guest {
     handles: ResourceTable,
     memory: limits::MemoryBudget,
     deadline: Deadline,
-    wasi: wasi::Nothing,
+    printed: wasi::Printed,
     log: log::Log,
     output: Option<Output>,
     open_streams: usize,
@@ -84,6 +85,11 @@ impl Sandbox {
     }
 
     fn compile(&self, engine: &Engine, origin: &Origin) -> Compiled {
+        if let Origin::BuiltIn(built_in) = origin
+            && let Ok(loaded) = built_in.load(engine).inspect_err(|error| tracing::debug!("embedded code: {error:#}"))
+        {
+            return Ok(loaded);
+        }
         let bytes = origin.component().map_err(|error| error.cause)?;
         cache::load_or(engine, &bytes, || match origin {
             Origin::File(_) => compiler::compile_apart(engine, &bytes, &self.limits),
@@ -134,7 +140,7 @@ impl Sandbox {
             handles,
             memory,
             deadline,
-            wasi: wasi::Nothing::default(),
+            printed: wasi::Printed::default(),
             log: log::Log::default(),
             output,
             open_streams: 0,
@@ -146,14 +152,14 @@ impl Sandbox {
         store.limiter(|guest| &mut guest.memory);
         store.set_epoch_deadline(1);
         store.epoch_deadline_callback(|store| store.data().deadline.check().map(|()| UpdateDeadline::Continue(1)));
-        let (_ticker, _runtime) = (engine::ticker(), wasi::enter_runtime());
+        let _ticker = engine::ticker();
         let result = call(&mut store, linked).unwrap_or_else(|error| Err(describe_error(&error)));
         let result = result.map_err(|cause| cause.chars().take(LONGEST_CAUSE).collect::<String>());
         if result.is_err() {
             self.lost_time.add(cpu_time().saturating_sub(started));
         }
         let mut guest = store.into_data();
-        guest.log.add(&plugin.manifest.name, &guest.wasi.printed());
+        guest.log.add(&plugin.manifest.name, &guest.printed.text());
         if result.is_err() {
             guest.log.show_last_lines();
         }
@@ -236,9 +242,7 @@ fn linker_for(component: &Component) -> wasmtime::Result<Linker<Guest>> {
     let mut linker = Linker::new(component.engine());
     writer::Writer::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
     sink_calls::replace_write(&mut linker)?;
-    if component.component_type().imports(component.engine()).any(|(name, _)| name.starts_with("wasi:")) {
-        wasi::add_to_linker(&mut linker)?;
-    }
+    wasi::add_to_linker(&mut linker, component)?;
     Ok(linker)
 }
 

@@ -1,0 +1,57 @@
+//! Compiles the built-in plugins to machine code for embedding, so that no run of `rpc` waits for the compiler.
+
+#[path = "../extend/runtime/src/sandbox/settings.rs"]
+mod settings;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+use wasmtime::{Engine, Result};
+
+/// None for another kind of machine than this one, for which the compiler has no back end.
+#[allow(unsafe_code)]
+fn engine_for_target() -> Result<Option<Engine>> {
+    let target = env::var("TARGET")?;
+    if target != env::var("HOST")? {
+        return Ok(None);
+    }
+    // With a target, the code depends on nothing that only this machine's processor has.
+    let mut config = settings::config();
+    config.target(&target)?.generate_address_map(false).native_unwind_info(false);
+    if target.starts_with("x86_64") {
+        // SAFETY: wasmtime refuses to load code on a processor that lacks one of its features.
+        unsafe { config.cranelift_flag_enable("x86-64-v3") };
+    }
+    Engine::new(&config).map(Some)
+}
+
+fn deflated_code(engine: Option<&Engine>, component: &[u8]) -> Result<Vec<u8>> {
+    let Some(engine) = engine else { return Ok(Vec::new()) };
+    let mut packed = DeflateEncoder::new(Vec::new(), Compression::default());
+    packed.write_all(&engine.precompile_component(component)?)?;
+    Ok(packed.finish()?)
+}
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=host/cli/build.rs");
+    let (out, engine) = (PathBuf::from(env::var("OUT_DIR")?), engine_for_target()?);
+    let mut items = String::new();
+    for component in rpc_arch_packs::COMPONENTS.iter().chain(rpc_prebuilt::COMPONENTS) {
+        // Files are named for their contents, so that a change to one plugin compiles only that one.
+        let mut name = DefaultHasher::new();
+        component.hash(&mut name);
+        engine.iter().for_each(|engine| engine.precompile_compatibility_hash().hash(&mut name));
+        let [wasm, code] = ["wasm", "code"].map(|ending| out.join(format!("{:016x}.{ending}", name.finish())));
+        if !wasm.exists() {
+            fs::write(&code, deflated_code(engine.as_ref(), component)?)?;
+            fs::write(out.join("draft"), component)?;
+            fs::rename(out.join("draft"), &wasm)?;
+        }
+        items += &format!("BuiltIn::new(include_bytes!({wasm:?}), include_bytes!({code:?})),");
+    }
+    Ok(fs::write(out.join("embedded.rs"), format!("&[{items}]"))?)
+}
