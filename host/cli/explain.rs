@@ -117,7 +117,8 @@ impl Explain {
             let workload = json!({"path": info.path, "simulated": info.simulated, "dispatch_count": count});
             let mut add = |section: Section| sections.push(section.under(&heading, "workload", workload.clone()));
             if let Some(metric) = stable_names::find(host, definitions, &self.metric) {
-                add(of_analysis(&metric, metric.values(host, report, [None])?.first()));
+                let values = stable_names::values(host, report, std::slice::from_ref(&metric), [None])?;
+                add(of_analysis(&metric, values[0].first()));
                 continue;
             }
             for (metric, index) in find(host, definitions, &self.metric)? {

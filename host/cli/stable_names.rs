@@ -9,7 +9,7 @@ use rpc_model::text::key;
 use rpc_model::values::{Cell, MissingKind, Unit, UnitKind};
 use rpc_query::views::{Body, View};
 use rpc_query::{Presentation, Report};
-use rpc_runtime::{Host, Kind, MetricSpec, Plugin, ScopeKind};
+use rpc_runtime::{Host, Kind, MetricSpec, Plugin, ScopeKind, Session};
 
 use crate::output::OutputFlags;
 
@@ -63,37 +63,38 @@ pub fn select(host: &Host, definitions: &Definitions, words: &[String]) -> Resul
     definitions.select(&words.iter().map(block).collect::<Result<Vec<_>, _>>()?, &host.catalog.extra_panels())
 }
 
+/// For each of `kernels`, a value for each of `metrics`. None stands for all of the report's dispatches.
+pub fn values(
+    host: &Arc<Host>,
+    report: &Arc<Report>,
+    metrics: &[OfAnalysis],
+    kernels: impl IntoIterator<Item = Option<u32>>,
+) -> Result<Vec<Vec<Cell>>, InputError> {
+    let session = host.session_on(report.clone(), OutputFlags::default().settings(&Presentation::default()))?;
+    let only_kernel = report.kernels().next().filter(|_| report.kernels().len() == 1).map(|kernel| kernel.place);
+    // The session keeps one kernel's results, so each analysis runs once for each kernel.
+    let row = |kernel: Option<u32>| metrics.iter().map(|it| it.value(&session, kernel, only_kernel)).collect();
+    kernels.into_iter().map(row).collect()
+}
+
 impl OfAnalysis {
     pub fn unit(&self) -> Unit {
         Unit::new(UnitKind::Other, &self.spec.unit)
     }
 
-    /// Its value for each of `kernels`. None stands for all of the report's dispatches.
-    pub fn values(
-        &self,
-        host: &Arc<Host>,
-        report: &Arc<Report>,
-        kernels: impl IntoIterator<Item = Option<u32>>,
-    ) -> Result<Vec<Cell>, InputError> {
-        let settings = OutputFlags::default().settings(&Presentation::default());
-        let session = host.session_on(report.clone(), settings)?;
-        // Over one kernel, an analysis says what it says of that kernel.
-        let only_kernel = report.kernels().next().filter(|_| report.kernels().len() == 1).map(|kernel| kernel.place);
-        let absent = || {
+    /// Over `only_kernel`, an analysis says what it says of that kernel.
+    fn value(&self, session: &Arc<Session>, kernel: Option<u32>, only_kernel: Option<u32>) -> Result<Cell, InputError> {
+        let is_of_kernels = self.plugin.manifest.scopes.contains(&ScopeKind::Kernel);
+        if kernel.is_some() && !is_of_kernels {
+            return Ok(Cell::missing(MissingKind::Other, "it is of the whole run, which `rpc explain` shows"));
+        }
+        let kernel = kernel.or(only_kernel.filter(|_| is_of_kernels));
+        let outcome = session.results(&self.plugin, kernel)?;
+        Ok(outcome.views.iter().find_map(|view| self.value_in(view, kernel.is_some())).unwrap_or_else(|| {
             let reason =
                 format!("the {} analysis gives no single value for these dispatches", self.plugin.manifest.name);
             Cell::missing(MissingKind::Other, reason)
-        };
-        let is_of_kernels = self.plugin.manifest.scopes.contains(&ScopeKind::Kernel);
-        let value = |kernel: Option<u32>| {
-            if kernel.is_some() && !is_of_kernels {
-                return Ok(Cell::missing(MissingKind::Other, "it is of the whole run, which `rpc explain` shows"));
-            }
-            let kernel = kernel.or(only_kernel.filter(|_| is_of_kernels));
-            let views = session.results(&self.plugin, kernel)?;
-            Ok(views.iter().find_map(|view| self.value_in(view, kernel.is_some())).unwrap_or_else(absent))
-        };
-        kernels.into_iter().map(value).collect()
+        }))
     }
 
     fn value_in(&self, view: &View, is_of_kernel: bool) -> Option<Cell> {

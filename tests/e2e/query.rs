@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::Scratch;
+use crate::harness::{Finished, Scratch};
 use crate::two_kernels::{PMC_PERF, two_kernels};
 
 fn csv(scratch: &Scratch, words: &str) -> Vec<String> {
@@ -111,4 +111,21 @@ fn an_explanation_in_json_has_the_formula_and_the_value() {
     let explained = two_kernels().rpc("explain l2.hit_rate -p w -k 0 --output-format json").json();
     assert_eq!((&explained[0]["name"], &explained[0]["value"]), (&json!("l2.hit_rate"), &json!(100.0)));
     assert!(explained[0]["formula"].is_string() && explained[0]["counters"].as_array().unwrap().len() > 1);
+}
+
+#[test]
+fn a_pasted_name_selects_its_kernel_even_if_it_is_no_valid_expression() {
+    let names = ["scale<float>(float const*, int)", "at::run<at::fill()::{lambda(int)#1}>(int)", "other()"];
+    let rows: String = names.iter().enumerate().map(|(n, name)| format!("{n},\"{name}\",0,{n}000,{n}500\n")).collect();
+    let scratch = Scratch::new();
+    scratch
+        .write("t_kernel_trace.csv", format!("Dispatch_Id,Kernel_Name,Agent_Id,Start_Timestamp,End_Timestamp\n{rows}"));
+    for name in &names[..2] {
+        let mut command =
+            scratch.command("query -p t_kernel_trace.csv total.duration --output-format csv --kernel-name");
+        let found = Finished::of(command.arg(name));
+        let rows: Vec<_> = found.text().lines().skip(1).collect();
+        assert!(rows.len() == 1 && rows[0].contains(&name[..5]), "{rows:?}");
+    }
+    scratch.rpc("query -p t_kernel_trace.csv --kernel-name scale(").assert_refused(&["unclosed group"]);
 }

@@ -92,15 +92,11 @@ pub fn on_step(percent: f64, baseline: &Report) -> Result<Threshold, InputError>
 /// `filter` chooses kernels. A name can match a new kernel, and a place in the baseline cannot.
 pub fn selection_for_totals(filter: &Filter, new: &Report) -> Threshold {
     let is_chosen = |kernel: &&Kernel| {
-        filter.kernel_places.is_empty() && filter.kernel_names.iter().any(|regex| is_match(regex, kernel))
+        filter.kernel_places.is_empty() && filter.kernel_names.iter().any(|pattern| pattern.matches(kernel))
     };
     let chooses = !(filter.kernel_places.is_empty() && filter.kernel_names.is_empty());
     let kernels = chooses.then(|| new.kernels().filter(is_chosen).map(|kernel| kernel.place).collect());
     Threshold { metric: Some(TOTAL_DURATION.to_owned()), kernels, limit: None }
-}
-
-fn is_match(regex: &Regex, kernel: &Kernel) -> bool {
-    regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name)
 }
 
 fn defaults(baseline: &Report) -> Vec<Threshold> {
@@ -160,7 +156,7 @@ fn matching(baseline: &Report, pattern: &str) -> Result<Vec<u32>, InputError> {
     let places = |test: &dyn Fn(&Kernel) -> bool| baseline.kernels().filter(|it| test(it)).map(|it| it.place).collect();
     let mut found: Vec<u32> = places(&|kernel| is_named(kernel, pattern));
     if let (true, Ok(regex)) = (found.is_empty(), Regex::new(pattern)) {
-        found = places(&|kernel| is_match(&regex, kernel));
+        found = places(&|kernel| regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name));
     }
     if found.is_empty() {
         let cause = format!("`{}` matches no kernel of the baseline", printable(pattern));

@@ -55,8 +55,6 @@ pub fn of_the_pack(host: &Host, report: &Report, names: &[String]) -> Result<Vec
                 return Err(InputError::new(format!("{base} has {has}"), remedy));
             }
             Some(_) => known.push(name.clone()),
-            // A trace has it even without a pack.
-            None if name == KERNEL_DURATION => known.push(name.clone()),
             None if stable_names::find(host, report.definitions(), name).is_some() => {}
             None => {
                 stable_names::select(host, report.definitions(), std::slice::from_ref(name))?;
@@ -76,39 +74,46 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn column(&self, name: &str) -> Result<Filled, InputError> {
-        if let Some(position) = self.question.metrics.iter().position(|metric| metric == name) {
-            let unit = match self.question.statistics[0] {
-                Statistic::PercentOfPeak => Some(Unit::percent()),
-                _ if name == KERNEL_DURATION => Some(Unit::new(UnitKind::Time, "ns")),
-                _ => self.report.metric_named(&CounterName::parse(name).base).map(|metric| metric.unit.clone()),
-            };
-            let cells = (0..self.answer.group_count()).map(|group| self.answer.cell(position, group));
-            return Ok(Filled::new(name, unit, cells));
-        }
-        match stable_names::find(self.host, self.report.definitions(), name) {
-            Some(metric) => Ok(Filled::new(name, Some(metric.unit()), self.analysed(&metric)?)),
-            None if name == TOTAL_DURATION => Ok(total_time(self.answer)),
-            None => Ok(launches(name, self.answer)),
-        }
+    pub fn columns(&self, names: &[String]) -> Result<Vec<Filled>, InputError> {
+        let mut of_analyses = stable_names::all(self.host, self.report.definitions());
+        of_analyses.retain(|metric| names.contains(&metric.spec.name));
+        let rows = self.analysed(&of_analyses)?;
+        let column = |name: &String| match of_analyses.iter().position(|metric| metric.spec.name == *name) {
+            Some(at) => Filled::new(name, Some(of_analyses[at].unit()), rows.iter().map(|row| row[at].clone())),
+            None => self.evaluated(name),
+        };
+        Ok(names.iter().map(column).collect())
     }
 
-    fn analysed(&self, metric: &OfAnalysis) -> Result<Vec<Cell>, InputError> {
-        let name = &metric.spec.name;
+    fn evaluated(&self, name: &str) -> Filled {
+        let Some(position) = self.question.metrics.iter().position(|metric| metric == name) else {
+            return if name == TOTAL_DURATION { total_time(self.answer) } else { launches(name, self.answer) };
+        };
+        let unit = match self.question.statistics[0] {
+            Statistic::PercentOfPeak => Some(Unit::percent()),
+            _ => self.report.metric_named(&CounterName::parse(name).base).map(|metric| metric.unit.clone()),
+        };
+        Filled::new(name, unit, (0..self.answer.group_count()).map(|group| self.answer.cell(position, group)))
+    }
+
+    /// For each group, a cell for each metric.
+    fn analysed(&self, metrics: &[OfAnalysis]) -> Result<Vec<Vec<Cell>>, InputError> {
+        let Some(name) = metrics.first().map(|metric| &metric.spec.name) else { return Ok(Vec::new()) };
         if self.question.statistics != [Statistic::Avg] {
             return Err(InputError::new(format!("{name} has only an average"), "Leave --statistic out."));
         }
         if self.question.group_by == [Key::Kernel] {
             let place = |key: &KeyValue| if let KeyValue::Kernel(place) = key { Some(*place) } else { None };
-            return metric.values(self.host, self.report, self.answer.keys[0].iter().map(place));
+            return stable_names::values(self.host, self.report, metrics, self.answer.keys[0].iter().map(place));
         }
         let groups = self.answer.group_count();
         if groups > MOST_ANALYSED_GROUPS {
             let cause = format!("{name} can be worked out for {MOST_ANALYSED_GROUPS} groups, and there are {groups}");
             return Err(InputError::new(cause, "Group by kernel alone, or select fewer dispatches, as with -k."));
         }
-        let of_group =
-            |report: Result<Report, InputError>| Ok(metric.values(self.host, &report?.into(), [None])?.remove(0));
+        let of_group = |report: Result<Report, InputError>| {
+            Ok(stable_names::values(self.host, &report?.into(), metrics, [None])?.remove(0))
+        };
         self.report.split(&self.question.group_by)?.map(of_group).collect()
     }
 }

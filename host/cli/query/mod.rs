@@ -127,9 +127,7 @@ impl Query {
         let mut columns = keys::columns(&keys, &question, &answer, report);
         columns.push(columns::count(&answer));
         let measured = columns::Source { host, report, question: &question, answer: &answer };
-        for metric in &self.metrics {
-            columns.push(measured.column(metric)?);
-        }
+        columns.extend(measured.columns(&self.metrics)?);
 
         let mut order: Vec<usize> = (0..answer.group_count()).collect();
         match &self.sort {

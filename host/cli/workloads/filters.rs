@@ -1,9 +1,8 @@
 //! The flags that select dispatches. Each may be given once for all workloads, or once for each.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
-use regex::Regex;
 use rpc_model::InputError;
-use rpc_query::{DispatchPattern, Filter, TimeWindow};
+use rpc_query::{DispatchPattern, Filter, NamePattern, TimeWindow};
 
 use super::selections::{self, OPERATOR_FLAGS};
 
@@ -33,8 +32,8 @@ impl<T: Clone + Send + Sync + 'static> PerPath<T> {
 
 pub struct FilterFlags {
     kernel: PerPath<u32>,
-    kernel_name: PerPath<Regex>,
-    exclude_kernel: PerPath<Regex>,
+    kernel_name: PerPath<NamePattern>,
+    exclude_kernel: PerPath<NamePattern>,
     skip_launches: PerPath<u32>,
     time_window: PerPath<TimeWindow>,
     step: PerPath<String>,
@@ -85,9 +84,10 @@ impl Args for FilterFlags {
             list("kernel", "N", "Kernels by their place in Top Kernels. 0 is the kernel with the most time")
                 .short('k')
                 .value_parser(kernel_place),
-            flag("kernel-name", "REGEX", "Kernels whose name or alias matches").value_parser(Regex::new),
+            flag("kernel-name", "REGEX", "Kernels whose name or alias matches, or holds this very text")
+                .value_parser(value_parser!(NamePattern)),
             flag("exclude-kernel", "REGEX", "Leave out the kernels whose name or alias matches")
-                .value_parser(Regex::new),
+                .value_parser(value_parser!(NamePattern)),
             flag("skip-launches", "N", "Leave out each kernel's first N launches in each process, as its warm-up")
                 .value_parser(value_parser!(u32)),
             list("step", "STEP", "The dispatches of these steps: 3, 3-5, or steady for those after the start-up"),

@@ -24,7 +24,8 @@ pub fn of_report(host: &Arc<Host>, report: Arc<Report>) -> Result<Vec<KeptTable>
     for plugin in host.catalog.of_kind(Kind::Analysis) {
         let manifest = &plugin.manifest;
         if !manifest.keeps.is_empty() && manifest.finds_input_in(report.workload()) != Some(false) {
-            let views = session.results(plugin, None)?.into_iter().filter(|view| manifest.keeps.contains(&view.id));
+            let outcome = session.results(plugin, None)?;
+            let views = outcome.views.iter().filter(|view| manifest.keeps.contains(&view.id)).cloned();
             kept.extend(views.filter_map(numbers_of));
         }
     }

@@ -40,6 +40,15 @@ fn listing_compiles_nothing_and_a_second_run_compiles_nothing() {
 }
 
 #[test]
+fn built_in_plugins_are_not_compiled_even_with_an_empty_cache() {
+    #[cfg(target_arch = "x86_64")]
+    if !is_x86_feature_detected!("avx2") {
+        return eprintln!("skipped: the embedded code needs x86-64-v3");
+    }
+    assert_eq!(compilations(&with_small_writer()), 1, "only the third party's writer");
+}
+
+#[test]
 fn a_damaged_entry_is_compiled_again() {
     let scratch = with_small_writer();
     let all = compilations(&scratch);

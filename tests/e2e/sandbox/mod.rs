@@ -103,6 +103,29 @@ fn wasi_is_there_with_no_environment_folder_or_socket() {
 }
 
 #[test]
+fn wasi_gives_the_time_and_random_numbers() {
+    let start_of_2020 = 1_577_836_800;
+    let probe = format!(
+        "(call $now (i32.const 0)) (if (i64.lt_u (i64.load (i32.const 0)) (i64.const {start_of_2020})) (then unreachable))
+         (if (i64.eq (call $random) (call $random)) (then unreachable))
+         {EMIT}"
+    );
+    run_writer("file", "", &probe, "").1.assert_ended(0, &[]);
+}
+
+#[test]
+fn what_a_plugin_printed_is_shown_when_it_fails() {
+    let print = "(call $block (call $writable (call $stdout))) (call $drop_stream (call $stdout))
+                 (call $print (call $stdout) (i32.const 1024) (global.get $length) (i32.const 0)) unreachable";
+    assert_skipped(run_writer("file", "last words", print, ""), "bad: last words");
+}
+
+#[test]
+fn a_plugin_cannot_pile_up_handles_of_wasi() {
+    assert_skipped(run_writer("file", "", "(loop $again (drop (call $stdout)) (br $again))", ""), "resource table");
+}
+
+#[test]
 fn a_writer_cannot_reach_a_listener_on_this_machine() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let connect = format!("(call $connect (i32.const {})) {EMIT}", listener.local_addr().unwrap().port());

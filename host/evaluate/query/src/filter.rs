@@ -5,13 +5,12 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use regex::Regex;
 use rpc_model::{InputError, Workload, listed, printable};
 use rustc_hash::FxHashMap;
 
-use crate::window::TimeWindow;
-
 use crate::answers::Kernel;
+use crate::name_pattern::NamePattern;
+use crate::window::TimeWindow;
 
 /// An empty list lets everything through.
 #[derive(Debug, Clone, Default)]
@@ -28,8 +27,8 @@ pub struct Filter {
     pub within: Option<Vec<bool>>,
     /// Places by total time, among the dispatches that the filters above leave.
     pub kernel_places: Vec<u32>,
-    pub kernel_names: Vec<Regex>,
-    pub excluded_names: Vec<Regex>,
+    pub kernel_names: Vec<NamePattern>,
+    pub excluded_names: Vec<NamePattern>,
 }
 
 /// The dispatches that are in any of an analysis's named selections.
@@ -178,7 +177,7 @@ impl Filter {
             return refuse(format!("--kernel {place}"));
         }
         let passes = |kernel: &Kernel| {
-            let named = |regex: &Regex| regex.is_match(&kernel.name) || regex.is_match(&kernel.short_name);
+            let named = |pattern: &NamePattern| pattern.matches(kernel);
             (self.kernel_places.is_empty() || self.kernel_places.contains(&kernel.place))
                 && (self.kernel_names.is_empty() || self.kernel_names.iter().any(named))
                 && !self.excluded_names.iter().any(named)
@@ -188,9 +187,9 @@ impl Filter {
             _ if !self.excluded_names.is_empty() && !passed.contains(&true) => {
                 Err(InputError::new("--exclude-kernel leaves none of the selected kernels", "Exclude fewer."))
             }
-            Some(regex) if !passed.contains(&true) => {
+            Some(pattern) if !passed.contains(&true) => {
                 let beside = if self.kernel_places.is_empty() { "" } else { " together with --kernel" };
-                refuse(format!("--kernel-name `{}`{beside}", printable(regex.as_str())))
+                refuse(format!("--kernel-name `{}`{beside}", printable(&pattern.to_string())))
             }
             _ => Ok(passed),
         }

@@ -7,6 +7,7 @@ pub mod answers;
 mod cells;
 mod filled;
 mod filter;
+mod name_pattern;
 pub mod packed;
 mod presentation;
 mod ranking;
@@ -20,6 +21,7 @@ mod window;
 
 pub use filled::FilledTable;
 pub use filter::{DispatchPattern, Filter, Selector};
+pub use name_pattern::NamePattern;
 pub use presentation::{Presentation, TimeUnit};
 pub use report::explain::{Explanation, Term};
 pub use report::extent::Extent;

@@ -39,7 +39,7 @@ fn report() -> Report {
     workload.timelines =
         vec![nested(0, &[frame, step, product, call]), nested(2, &[(Category::FreeRange, "epoch"), product])];
     let pack = rpc_pack::flatten([rpc_pack::parse_files(&[("test.yaml", "name: test")]).unwrap().pack]).unwrap();
-    let filter = Filter { kernel_names: vec![regex::Regex::new("gemm").unwrap()], ..Filter::default() };
+    let filter = Filter { kernel_names: vec!["gemm".parse().unwrap()], ..Filter::default() };
     let definitions = Definitions::new(pack).unwrap().into();
     Report::new(workload.into(), definitions, &Machine::default(), &filter, &[], Presentation::default()).unwrap()
 }

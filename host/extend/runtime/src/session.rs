@@ -114,8 +114,8 @@ impl Session {
     }
 
     /// What an analysis says of the first workload, or of one of its kernels.
-    pub fn results(self: &Arc<Self>, analysis: &Arc<Plugin>, kernel: Option<u32>) -> Result<Vec<View>, InputError> {
-        self.outcome(analysis, scope_of(0, kernel)).map(|outcome| outcome.views.clone()).map_err(|cause| {
+    pub fn results(self: &Arc<Self>, analysis: &Arc<Plugin>, kernel: Option<u32>) -> Result<Arc<Outcome>, InputError> {
+        self.outcome(analysis, scope_of(0, kernel)).map_err(|cause| {
             let cause = self.failures().pop().map_or(cause, |failure| failure.to_string());
             InputError::new(cause, "Leave its values out.")
         })

@@ -19,6 +19,20 @@ const MORE_FOR_EACH_KERNEL: usize = 1024;
 
 type Columns = Vec<Vec<Option<f64>>>;
 
+fn info_of(metric: &Metric) -> MetricInfo {
+    MetricInfo {
+        name: metric.name.clone(),
+        title: metric.title.clone(),
+        about: metric.about.clone(),
+        unit: metric.unit.clone(),
+        better: metric.better,
+        row: None,
+        dimension: None,
+    }
+}
+
+static DURATION_INFO: LazyLock<MetricInfo> = LazyLock::new(|| info_of(&DURATION));
+
 /// A plain trace has this metric even without a pack.
 static DURATION: LazyLock<Metric> = LazyLock::new(|| Metric {
     name: KERNEL_DURATION.to_owned(),
@@ -116,19 +130,18 @@ impl Report {
             Some(DimensionInfo { label, size: self.facts.dimension_size(definitions, name).unwrap_or(0) })
         };
         let info = |(metric, home): (&Metric, Option<rpc_metrics::BlockId>)| MetricInfo {
-            name: metric.name.clone(),
-            title: metric.title.clone(),
-            about: metric.about.clone(),
-            unit: metric.unit.clone(),
-            better: metric.better,
             row: home.map(|id| id.to_string()),
             dimension: metric.dimension.as_ref().and_then(dimension),
+            ..info_of(metric)
         };
         self.metric_infos.get_or_init(|| definitions.metrics().iter().zip(definitions.homes()).map(info).collect())
     }
 
     pub fn metric_named(&self, name: &str) -> Option<&MetricInfo> {
-        self.metrics().get(self.definitions.position(name)?)
+        match self.definitions.position(name) {
+            Some(position) => self.metrics().get(position),
+            None => (name == KERNEL_DURATION).then(|| &*DURATION_INFO),
+        }
     }
 
     /// Reads `l2.hit_rate` or `l2_channel.hit_rate[3]`.

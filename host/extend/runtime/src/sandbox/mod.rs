@@ -180,10 +180,9 @@ impl Sandbox {
     }
 
     pub fn needs(&self, plugin: &Arc<Plugin>, session: &Arc<Session>) -> Result<Needs, String> {
-        let options = session.host.options_of(plugin)?;
+        let options: Vec<_> = session.host.options_of(plugin)?.convert();
         let needs = |store: &mut Store<Guest>, linked| {
-            let (handle, options) =
-                (store.data_mut().handles.push(session.clone())?, Convert::<Vec<_>>::convert(&options));
+            let handle = store.data_mut().handles.push(session.clone())?;
             if plugin.manifest.kind == Kind::Writer {
                 let Ok(writer) = writer_needs::OptionalPre::new(linked) else { return Ok(Ok(Needs::default())) };
                 let writer = writer.instantiate(&mut *store)?;
@@ -196,10 +195,9 @@ impl Sandbox {
     }
 
     pub fn analyze(&self, plugin: &Arc<Plugin>, session: &Arc<Session>, scope: Scope) -> Result<Outcome, String> {
-        let options = session.host.options_of(plugin)?;
+        let options: Vec<_> = session.host.options_of(plugin)?.convert();
         let analyze = |store: &mut Store<Guest>, linked: InstancePre<Guest>| {
-            let (handle, options) =
-                (store.data_mut().handles.push(session.clone())?, Convert::<Vec<_>>::convert(&options));
+            let handle = store.data_mut().handles.push(session.clone())?;
             if let Ok(analysis) = rich_analysis::OptionalPre::new(linked.clone()) {
                 let analysis = analysis.instantiate(&mut *store)?;
                 let outcome =
@@ -215,10 +213,9 @@ impl Sandbox {
 
     /// Returns about how many bytes it wrote.
     pub fn write(&self, plugin: &Arc<Plugin>, session: &Arc<Session>, output: Output) -> Result<u64, String> {
-        let options = session.options_of_writer(plugin)?;
+        let options: Vec<_> = session.options_of_writer(plugin)?.convert();
         let write = |store: &mut Store<Guest>, linked| {
-            let (handle, options) =
-                (store.data_mut().handles.push(session.clone())?, Convert::<Vec<_>>::convert(&options));
+            let handle = store.data_mut().handles.push(session.clone())?;
             writer::WriterPre::new(linked)?.instantiate(&mut *store)?.call_write_output(
                 store,
                 handle,
