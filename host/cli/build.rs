@@ -1,10 +1,13 @@
 //! Compiles the built-in plugins to machine code for embedding, so that no run of `rpc` waits for the compiler.
 
+#[allow(dead_code, reason = "the build needs only `find`")]
+#[path = "../extend/runtime/src/sections.rs"]
+mod sections;
 #[path = "../extend/runtime/src/sandbox/settings.rs"]
 mod settings;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -29,11 +32,17 @@ fn engine_for_target() -> Result<Option<Engine>> {
     Engine::new(&config).map(Some)
 }
 
-fn deflated_code(engine: Option<&Engine>, component: &[u8]) -> Result<Vec<u8>> {
-    let Some(engine) = engine else { return Ok(Vec::new()) };
+fn deflate(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut packed = DeflateEncoder::new(Vec::new(), Compression::default());
-    packed.write_all(&engine.precompile_component(component)?)?;
+    packed.write_all(bytes)?;
     Ok(packed.finish()?)
+}
+
+/// Each run reads every manifest, so it is kept apart from its component, which is rarely needed.
+fn manifest_of(component: &[u8]) -> Result<Vec<u8>> {
+    let sections = Cursor::new(&component[sections::HEADER_BYTES..]);
+    let found = sections::find(sections, component.len() as u64, rpc_pack::MANIFEST_SECTION, usize::MAX)?;
+    found.ok_or_else(|| wasmtime::format_err!("a built-in plugin has no manifest"))
 }
 
 fn main() -> Result<()> {
@@ -45,13 +54,16 @@ fn main() -> Result<()> {
         let mut name = DefaultHasher::new();
         component.hash(&mut name);
         engine.iter().for_each(|engine| engine.precompile_compatibility_hash().hash(&mut name));
-        let [wasm, code] = ["wasm", "code"].map(|ending| out.join(format!("{:016x}.{ending}", name.finish())));
-        if !wasm.exists() {
-            fs::write(&code, deflated_code(engine.as_ref(), component)?)?;
-            fs::write(out.join("draft"), component)?;
-            fs::rename(out.join("draft"), &wasm)?;
+        let files = ["yaml", "wasm", "code"].map(|ending| out.join(format!("{:016x}.{ending}", name.finish())));
+        let [yaml, wasm, code] = &files;
+        if !code.exists() {
+            let compiled = engine.as_ref().map(|engine| engine.precompile_component(component)).transpose()?;
+            fs::write(yaml, manifest_of(component)?)?;
+            fs::write(wasm, deflate(component)?)?;
+            fs::write(out.join("draft"), deflate(&compiled.unwrap_or_default())?)?;
+            fs::rename(out.join("draft"), code)?;
         }
-        items += &format!("BuiltIn::new(include_bytes!({wasm:?}), include_bytes!({code:?})),");
+        items += &format!("BuiltIn::new([{}]),", files.map(|file| format!("include_bytes!({file:?})")).join(", "));
     }
     Ok(fs::write(out.join("embedded.rs"), format!("&[{items}]"))?)
 }

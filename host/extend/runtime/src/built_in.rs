@@ -8,23 +8,32 @@ use wasmtime::component::Component;
 
 #[derive(Debug, PartialEq)]
 pub struct BuiltIn {
-    pub(crate) component: &'static [u8],
+    pub(crate) manifest: &'static [u8],
+    deflated_component: &'static [u8],
     deflated_code: &'static [u8],
 }
 
 #[allow(unsafe_code)]
 impl BuiltIn {
     /// # Safety
-    /// The code will run unchecked. It must be empty, or inflate to what wasmtime compiled from the component.
-    pub const unsafe fn new(component: &'static [u8], deflated_code: &'static [u8]) -> Self {
-        Self { component, deflated_code }
+    /// The code will run unchecked. It must inflate to nothing, or to what wasmtime compiled from the component.
+    pub const unsafe fn new([manifest, deflated_component, deflated_code]: [&'static [u8]; 3]) -> Self {
+        Self { manifest, deflated_component, deflated_code }
+    }
+
+    pub(crate) fn component(&self) -> Vec<u8> {
+        inflate(self.deflated_component)
     }
 
     /// Fails where the code does not fit: on an older processor, or under a limit on the address space.
     pub(crate) fn load(&self, engine: &Engine) -> wasmtime::Result<Component> {
-        let mut code = Vec::new();
-        DeflateDecoder::new(self.deflated_code).read_to_end(&mut code)?;
         // SAFETY: whoever called `new` vouched for it.
-        unsafe { Component::deserialize(engine, &code) }
+        unsafe { Component::deserialize(engine, inflate(self.deflated_code)) }
     }
+}
+
+fn inflate(deflated: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    DeflateDecoder::new(deflated).read_to_end(&mut bytes).expect("the build deflated it");
+    bytes
 }

@@ -1,10 +1,9 @@
 //! Finds plugins and decides which of two with one name is used.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
@@ -41,9 +40,9 @@ pub struct Plugin {
 impl Plugin {
     pub fn read(origin: Origin) -> Result<Self, InputError> {
         let section = match &origin {
-            Origin::File(path) => open(path, LARGEST_COMPONENT)
+            Origin::File(path) | Origin::Yaml(path) => open(path, LARGEST_COMPONENT)
                 .and_then(|(file, length)| manifest::section_of(BufReader::new(file), length)),
-            _ => origin.component().and_then(|bytes| manifest::section_of(Cursor::new(&bytes), bytes.len() as u64)),
+            Origin::BuiltIn(built_in) => Ok(built_in.manifest.to_vec()),
         };
         let manifest = section.and_then(|yaml| Manifest::parse(&yaml)).map_err(|error| origin.blame(error))?;
         Ok(Self { manifest, origin })
@@ -79,10 +78,10 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> 
 }
 
 impl Origin {
-    pub(crate) fn component(&self) -> Result<Cow<'static, [u8]>, InputError> {
+    pub(crate) fn component(&self) -> Result<Vec<u8>, InputError> {
         match self {
-            Origin::BuiltIn(built_in) => Ok(Cow::Borrowed(built_in.component)),
-            Origin::File(path) | Origin::Yaml(path) => read_file(path, LARGEST_COMPONENT).map(Cow::Owned),
+            Origin::BuiltIn(built_in) => Ok(built_in.component()),
+            Origin::File(path) | Origin::Yaml(path) => read_file(path, LARGEST_COMPONENT),
         }
     }
 
