@@ -85,7 +85,7 @@ fn metrics_are_those_of_the_selected_operators_dispatches() {
     narrowed.assert_ended(0, &["selects 2 of 4 dispatches, with 40.0% of the GPU time"]);
     assert!(narrowed.text().contains("2 dispatches of 1 kernel"));
     let report = scratch.rpc("analyze -p w -b 0 --torch-operator aten::mm --output-format txt --output-name -");
-    assert!(report.text().replace('\n', " ").contains("analysis operators 1.0.0"));
+    assert!(report.text().replace('\n', " ").contains("analysis operators 1.1.0"));
 }
 
 #[test]

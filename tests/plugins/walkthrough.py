@@ -52,7 +52,7 @@ def check_totals(table: str) -> None:
     totals = [kernel["sum_ns"] for kernel in document["workloads"][0]["kernels"][:2]]
     made_by, _, *rows = Path(table).read_text().splitlines()
     assert [float(row.split("\t")[4]) for row in rows] == totals, rows
-    assert "pack gfx942 1.0.0" in made_by and "tsv 0.1.0" in made_by, made_by
+    assert "pack gfx942 1.1.0" in made_by and "tsv 0.1.0" in made_by, made_by
 
 
 def check_that_a_panic_is_explained() -> None:

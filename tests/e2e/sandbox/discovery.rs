@@ -28,7 +28,7 @@ fn the_flag_wins_over_the_variable_the_variable_over_the_data_folder_and_that_ov
     );
     let info = with_variable("plugins info txt");
     assert!(
-        info.text().contains("data/rpc/plugins/any.wasm)") && info.text().contains("It hides txt 1.0.0 (built in)")
+        info.text().contains("data/rpc/plugins/any.wasm)") && info.text().contains("It hides txt 1.1.0 (built in)")
     );
 }
 
@@ -71,7 +71,7 @@ fn a_plugin_for_another_api_does_not_hide_a_built_in_one() {
     scratch.write("plugins/b.wasm", plugin(pack, "", ""));
     let finished = scratch.rpc("analyze -p w -b 17.1.2 --output-format txt --output-name - --plugin-dir plugins");
     let phrases =
-        ["a.wasm: writer txt needs plugin API ^2.0", "txt 1.0.0 (built in) is used", "b.wasm: pack mine needs"];
+        ["a.wasm: writer txt needs plugin API ^2.0", "txt 1.1.0 (built in) is used", "b.wasm: pack mine needs"];
     assert!(finished.assert_ended(0, &phrases).stdout.contains("60.00"));
 }
 

@@ -15,7 +15,7 @@ fn a_plugin_is_used_from_its_installation_to_its_removal() {
     let scratch = two_kernels();
     scratch.write("one.wasm", plugin(&writer("txt", "file"), "one", EMIT));
     let said = scratch.rpc("plugins install one.wasm").text().to_owned();
-    assert!(said.starts_with("Installed writer txt 1.0.0: ") && said.ends_with("It hides txt 1.0.0 (built in).\n"));
+    assert!(said.starts_with("Installed writer txt 1.0.0: ") && said.ends_with("It hides txt 1.1.0 (built in).\n"));
     assert_eq!(output_of(&scratch, "txt"), "one");
     assert!(scratch.rpc("plugins remove txt").text().ends_with("writer-txt.wasm\n"));
     assert!(output_of(&scratch, "txt").contains("Top Kernels"));

@@ -45,7 +45,7 @@ fn each_format_names_the_pack_the_analyses_and_the_writer() {
         ("txt", "r.txt"),
     ] {
         let text = read(file).replace('\n', " ").replace('\\', "");
-        for version in ["pack gfx90a 1.0.0", "analysis quiet 4.5.6 (third-party)", &format!("writer {writer} 1.0.0")] {
+        for version in ["pack gfx90a 1.1.0", "analysis quiet 4.5.6 (third-party)", &format!("writer {writer} 1.1.0")] {
             assert!(text.contains(version), "{file} does not name {version}");
         }
     }
