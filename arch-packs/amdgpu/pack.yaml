@@ -1,7 +1,7 @@
 # What every AMD GPU shares: units, normalizers and the first panels.
 format: 3
 name: amdgpu
-version: 1.0.0
+version: 1.1.0
 about: The stable names, occupancy model and advice that all AMD GPUs share. A base for other packs.
 
 units:

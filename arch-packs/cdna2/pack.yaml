@@ -1,6 +1,6 @@
 # What CDNA 2 adds, apart from arithmetic.
 name: cdna2
-version: 1.0.0
+version: 1.1.0
 about: What the MI200 and later GPUs can measure. A base for other packs.
 extends: gfx9
 

@@ -1,6 +1,6 @@
 # The machine facts of GPUs that are made of several dies (XCDs).
 name: cdna3
-version: 1.0.0
+version: 1.1.0
 about: What the MI300 and later GPUs can measure. A base for other packs.
 extends: cdna2
 

@@ -1,7 +1,7 @@
 # Navi 21. It has no matrix or dual instructions.
 format: 3
 name: gfx1030
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon RX 6800 to RX 6950 XT, and Radeon PRO W6800 and V620 (RDNA 2). Not verified on hardware.
 extends: rdna-basic
 architectures: [gfx1030]

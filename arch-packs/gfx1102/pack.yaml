@@ -1,7 +1,7 @@
 # Navi 33: RDNA 3 with the smaller register files.
 format: 3
 name: gfx1102
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon RX 7600 and RX 7600 XT, and Radeon PRO W7500 and W7600 (RDNA 3). Not verified on hardware.
 extends: gfx110x
 architectures: [gfx1102]

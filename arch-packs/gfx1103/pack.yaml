@@ -1,7 +1,7 @@
 # Phoenix: RDNA 3 on the CPU's memory, with no cache before it.
 format: 3
 name: gfx1103
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon 740M to 780M graphics of the Ryzen 7040 and 8040 series (RDNA 3). Not verified on hardware.
 extends: rdna3
 architectures: [gfx1103]

@@ -1,7 +1,7 @@
 # Navi 31 and Navi 32.
 format: 3
 name: gfx110x
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon RX 7700 XT to RX 7900 XTX, and Radeon PRO W7700 to W7900 (RDNA 3). Not verified on hardware.
 extends: rdna3
 architectures: [gfx1100, gfx1101]

@@ -2,7 +2,7 @@
 # Wavefronts, occupancy, and the GL1's and GL2's hits and bytes are checked on one kernel of a real Radeon 8050S.
 format: 3
 name: gfx1151
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon 8040S to 8060S graphics of the Ryzen AI Max series (RDNA 3.5).
 extends: gfx115x
 architectures: [gfx1151]

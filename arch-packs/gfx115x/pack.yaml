@@ -1,7 +1,7 @@
 # RDNA 3.5. No recording of these three chips is known: the formulas have met only a gfx1151.
 format: 3
 name: gfx115x
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon 800M graphics of the Ryzen AI 300 series (RDNA 3.5).
 extends: rdna-extended
 architectures: [gfx1150, gfx1152, gfx1153]

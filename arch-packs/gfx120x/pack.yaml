@@ -1,7 +1,7 @@
 # Navi 44 and Navi 48.
 format: 3
 name: gfx120x
-version: 1.0.0
+version: 1.1.0
 about: AMD Radeon RX 9060 to RX 9070 XT, and Radeon AI PRO R9700 (RDNA 4). Partly verified on hardware.
 extends: rdna-extended
 architectures: [gfx1200, gfx1201]

@@ -1,6 +1,6 @@
 # CDNA 5. The driver's "compute unit" is a whole workgroup processor.
 name: gfx1250
-version: 1.0.0
+version: 1.1.0
 about: AMD Instinct MI455X (CDNA 5). Not verified on hardware.
 extends: wave32
 architectures: [gfx1250]

@@ -1,7 +1,7 @@
 # What every CDNA GPU shares: panels and sets.
 format: 3
 name: gfx9
-version: 1.0.0
+version: 1.1.0
 about: What every AMD Instinct (CDNA) GPU can measure. A base for other packs.
 extends: amdgpu
 

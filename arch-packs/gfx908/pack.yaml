@@ -1,6 +1,6 @@
 # MI100: its machine facts, and the rows that it orders differently.
 name: gfx908
-version: 1.0.0
+version: 1.1.0
 about: AMD Instinct MI100 (CDNA 1).
 extends: gfx9
 architectures: [gfx908]

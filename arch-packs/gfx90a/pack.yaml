@@ -1,6 +1,6 @@
 # MI200: its machine facts. Each die of an MI250 or MI250X is a GPU of its own.
 name: gfx90a
-version: 1.0.0
+version: 1.1.0
 about: AMD Instinct MI210, MI250 and MI250X (CDNA 2).
 extends: cdna2
 architectures: [gfx90a]

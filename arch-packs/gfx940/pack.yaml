@@ -1,6 +1,6 @@
 # The first stepping of the MI300A. Its counters and their event numbers are those of gfx942.
 name: gfx940
-version: 1.0.0
+version: 1.1.0
 about: AMD Instinct MI300A, early stepping (CDNA 3).
 extends: gfx942
 architectures: [gfx940]

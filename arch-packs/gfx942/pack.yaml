@@ -1,6 +1,6 @@
 # MI300: CDNA 3 as it is, which has no latency counters in the vector L1.
 name: gfx942
-version: 1.0.0
+version: 1.1.0
 about: AMD Instinct MI300A, MI300X, MI308X and MI325X (CDNA 3).
 extends: cdna3
 architectures: [gfx942]

@@ -1,7 +1,7 @@
 # On these GPUs the SDK counts wavefronts, the main kinds of instruction, the LDS, and the GL2's hits and traffic.
 format: 3
 name: rdna-basic
-version: 1.0.0
+version: 1.1.0
 about: What RDNA 2 and RDNA 3 share, with the few counters that the SDK has for them. A base for other packs.
 extends: rdna
 caveat: >-

@@ -1,6 +1,6 @@
 format: 3
 name: rdna-extended
-version: 1.0.0
+version: 1.1.0
 about: What RDNA 3.5 and RDNA 4 share, with counters for every cache and the front end. A base for other packs.
 extends: rdna
 

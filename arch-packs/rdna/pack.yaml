@@ -1,7 +1,7 @@
 # What RDNA 2 to 4 share. The driver's "compute unit" is half of a workgroup processor.
 format: 3
 name: rdna
-version: 1.0.0
+version: 1.1.0
 about: What all Radeon GPUs share, from RDNA 2 to RDNA 4. A base for other packs.
 extends: wave32
 

@@ -1,6 +1,6 @@
 format: 3
 name: rdna3
-version: 1.0.0
+version: 1.1.0
 about: What the cards and the integrated GPUs of RDNA 3 share. A base for other packs.
 extends: rdna-basic
 

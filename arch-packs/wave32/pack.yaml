@@ -1,7 +1,7 @@
 # What the GPUs that are made of workgroup processors (WGPs) share. A WGP has four SIMDs of 32 lanes.
 format: 3
 name: wave32
-version: 1.0.0
+version: 1.1.0
 about: What gfx115x and gfx1250 share, with their workgroup processors and wavefronts of 32. A base for other packs.
 extends: amdgpu
 

@@ -1,6 +1,6 @@
 name: code
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: Each kernel's registers, spills and occupancy from its compiled code, and the source lines behind them.
 default: true

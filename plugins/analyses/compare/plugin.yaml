@@ -1,6 +1,6 @@
 name: compare
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: What changed most compared with the first workload, and which metrics may explain it.
 default: true

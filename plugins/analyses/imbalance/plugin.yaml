@@ -1,6 +1,6 @@
 name: imbalance
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: How kernel time differs between ranks and GPUs, and which are the stragglers.
 default: true

@@ -1,6 +1,6 @@
 name: operators
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: Which PyTorch operators, Triton launches and ROCTX ranges launched each kernel, as a call tree.
 panels: [{id: 22, title: Operators, alias: operators}]

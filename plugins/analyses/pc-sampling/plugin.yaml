@@ -1,6 +1,6 @@
 name: pc-sampling
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: The instructions and source lines on which waves spend their time, and why they stall there.
 panels: [{id: 21, title: PC Sampling, alias: pc_sampling}]

@@ -1,6 +1,6 @@
 name: roofline
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: What limits each kernel, and how far it is from that limit.
 default: true

@@ -1,6 +1,6 @@
 name: timeline
 kind: analysis
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: Where the time of a step goes, and whether kernels, communication, copies or the host hold it back.
 default: true

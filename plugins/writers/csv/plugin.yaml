@@ -1,6 +1,6 @@
 name: csv
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: A folder of CSV files, with the same layout as those of rocprof-compute.
 output: {to: folder}

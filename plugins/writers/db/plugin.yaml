@@ -1,6 +1,6 @@
 name: db
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: rocprof-compute's analysis database (SQLite), which ROCm Optiq opens.
 output: {to: file, extension: db}

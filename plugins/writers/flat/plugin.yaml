@@ -1,6 +1,6 @@
 name: flat
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: The answer of `rpc query`, as flat records.
 output: {to: stdout}

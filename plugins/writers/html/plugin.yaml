@@ -1,6 +1,6 @@
 name: html
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: One offline page with the summary, the charts and searchable tables.
 output: {to: file, extension: html}

@@ -1,6 +1,6 @@
 name: json
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: All results, unrounded, as one JSON document.
 output: {to: file, extension: json}

@@ -1,6 +1,6 @@
 name: parquet
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: Tidy Parquet tables of dispatches, counters and metrics, partitioned by rank.
 output: {to: folder, extension: parquet}

@@ -1,6 +1,6 @@
 name: perfetto
 kind: writer
-version: 1.0.0
+version: 1.1.0
 api: ^1.1
 about: A timeline of kernels with their metrics, copies, calls and ranges, for ui.perfetto.dev.
 output: {to: file, extension: perfetto.json}
