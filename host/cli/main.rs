@@ -1,4 +1,4 @@
-//! `rpc`, a kernel-level profiler for AMD GPUs.
+//! `rpc`, a profiler for AMD GPUs.
 //!
 //! This crate only turns flags into a validated request and wires the stages together. Each command has a module.
 
@@ -40,7 +40,7 @@ const THREADS_BESIDE_AN_APPLICATION: usize = 4;
 #[global_allocator]
 static ALLOCATOR: rpc_os::Allocator = rpc_os::Allocator;
 
-/// A kernel-level profiler for AMD GPUs.
+/// A profiler for AMD GPUs: from a slow step, through the kernel, to the line.
 #[derive(Parser)]
 #[command(name = "rpc", version, disable_version_flag = true, arg_required_else_help = true, max_term_width = 110)]
 #[command(after_help = "To see it work without a GPU: rpc analyze --example")]

@@ -91,8 +91,8 @@ fn memory_that_runs_out_is_an_error() {
     let scratch = with_writer(&format!("{EMIT} (drop (memory.grow (i32.const 15000))) unreachable"));
     under("-v 900000", &scratch, &format!("analyze -p w.tar {OWN_WRITER}")).assert_ended(3, &["the system refused it"]);
     assert_untouched(&scratch);
-    // Too little for the compiler, with an empty cache.
-    let mut command = after("ulimit -d 8000", RPC, &scratch, "analyze -p w.tar");
+    // Too little for the compiler, which a small address space and an empty cache call for.
+    let mut command = after("ulimit -v 2000000 -d 8000", RPC, &scratch, "analyze -p w.tar");
     Finished::of(command.env("XDG_CACHE_HOME", scratch.path("cache"))).assert_ended(3, &["error: out of memory"]);
     assert_untouched(&scratch);
 }

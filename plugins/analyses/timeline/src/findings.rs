@@ -209,7 +209,7 @@ impl Findings<'_> {
                 command = self.workload.counter_columns().is_empty().then(|| COUNT_TOP_KERNELS.to_owned());
             }
         } else if self.lost.is_none() {
-            detail += &format!(" Faster kernels can save at most {:.0}% of it.", self.percent(Part::Computation));
+            detail += &format!(" Faster kernels can save at most {}% of it.", self.percent(Part::Computation).ceil());
         }
         let mut evidence = vec![self.time_of_part(if self.typical.has_steps() { "Step" } else { "Run" }, None)];
         let share = |part: Part| Evidence::new(part.title(), Cell::number(self.percent(part)), Some(Unit::percent()));

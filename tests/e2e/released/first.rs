@@ -1,18 +1,13 @@
-//! What each release stored or accepted still works: see `tests/released`.
-
-use std::collections::BTreeSet;
+//! The files of release 0.1.
 
 use serde_json::Value;
 
+use super::{assert_has_fields_of, rpc_in, table};
 use crate::analysis::Analysis;
-use crate::harness::{Finished, Scratch, assert_close, each, row};
+use crate::harness::{Finished, assert_close, each, row};
 
-const FIRST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/0.1");
-
-/// Runs among the first release's files, which it only reads.
 fn rpc(words: &str) -> Finished {
-    let scratch = Scratch::new();
-    Finished::of(scratch.command(words).current_dir(FIRST))
+    rpc_in("0.1", words)
 }
 
 fn document(words: &str) -> Value {
@@ -21,10 +16,6 @@ fn document(words: &str) -> Value {
 
 fn analyze(words: &str) -> Analysis {
     Analysis(document(words)["workloads"][0].take())
-}
-
-fn table<'a>(analysis: &'a Analysis, id: &str) -> &'a Value {
-    &analysis.0["tables"].as_array().unwrap().iter().find(|table| table["id"] == id).unwrap()["rows"]
 }
 
 #[test]
@@ -80,35 +71,8 @@ fn an_analysis_and_a_writer_run_as_they_were_built() {
     assert_close(&job.row("4.2", "AI HBM").unwrap()["values"]["value"], 128.0 / 768.0);
 }
 
-fn add_fields(value: &Value, path: &str, fields: &mut BTreeSet<String>) {
-    fields.insert(path.to_owned());
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| add_fields(item, path, fields)),
-        Value::Object(named) => named.iter().for_each(|(key, item)| add_fields(item, &format!("{path}.{key}"), fields)),
-        _ => {}
-    }
-}
-
 #[test]
 fn the_same_command_gives_every_json_field_that_it_gave() {
-    let saved = std::fs::read_to_string(format!("{FIRST}/inputs/baseline/baseline.json")).unwrap();
     let today = document("-p inputs/workload -b launch.waves l2.hit_rate 21 22 --per-kernel");
-    let [before, now] = [serde_json::from_str(&saved).unwrap(), today].map(|document| {
-        let mut fields = BTreeSet::new();
-        add_fields(&document, "", &mut fields);
-        fields
-    });
-    assert_eq!(before.difference(&now).collect::<Vec<_>>(), Vec::<&String>::new());
-}
-
-#[test]
-fn every_command_still_lists_its_flags() {
-    for line in std::fs::read_to_string(format!("{FIRST}/flags.txt")).unwrap().lines() {
-        let (command, flags) = line.split_once(':').unwrap();
-        let help = rpc(&format!("{command} --help"));
-        let words: BTreeSet<_> = help.text().split([' ', ',', '.', '\n']).collect();
-        for flag in flags.split_whitespace() {
-            assert!(words.contains(flag), "`rpc {command}` has lost {flag}");
-        }
-    }
+    assert_has_fields_of(&today, "0.1/inputs/baseline/baseline.json");
 }
