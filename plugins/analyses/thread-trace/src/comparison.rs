@@ -16,6 +16,8 @@ use crate::tables::{NO_LINE, label, percentage, value};
 use crate::trace::{Heading, Step, Trace};
 use crate::wording::{kind, percent};
 
+type LineWithSteps = (Option<Line>, Vec<usize>);
+
 const NAMED: usize = 2;
 
 /// Each later workload against the first.
@@ -94,7 +96,7 @@ impl<'a> Side<'a> {
     }
 
     /// The lines that ran with their steps, by the name of their file. Code without a line is line 0 of no file.
-    fn files(&self) -> BTreeMap<&str, Vec<(Option<Line>, Vec<usize>)>> {
+    fn files(&self) -> BTreeMap<&str, Vec<LineWithSteps>> {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for (line, steps) in self.trace.grouped(|step| step.line) {
             let name = line.and_then(|line| self.sources.path(line.source).rsplit('/').next()).unwrap_or_default();
