@@ -45,9 +45,7 @@ impl<R: Read> Read for Repaired<R> {
 
 /// A whole file's text, with `�` for what is not valid.
 pub fn decode(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    Repaired::new(bytes).text.read_to_string(&mut text).expect("memory can be read, and the decoder gives UTF-8");
-    text
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// [`decode`], and logs the [`warning`] if one is due.
@@ -75,6 +73,14 @@ mod tests {
         for bytes in [little.collect(), big.collect(), "\u{feff}a: µs".as_bytes().to_vec(), "a: µs".into()] {
             assert_eq!(decode(&bytes), "a: µs");
             assert_eq!(io::read_to_string(unchecked(bytes.as_slice())).unwrap(), "a: µs");
+        }
+    }
+
+    #[test]
+    fn utf_16_that_ends_within_a_character_is_read_at_any_length() {
+        for length in 0..200 {
+            let bytes = [&[0xfe, 0xff][..], &[0x20, 0xac].repeat(length), &[0x20]].concat();
+            assert_eq!(decode(&bytes), "€".repeat(length) + "�");
         }
     }
 

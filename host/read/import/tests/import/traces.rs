@@ -83,6 +83,16 @@ fn a_trace_without_gpu_activity_says_so_with_the_usual_causes() {
 }
 
 #[test]
+fn a_database_with_a_name_that_is_not_text_is_refused() {
+    let mut database = Recording::of(2).rocpd(None);
+    let name = database.windows(4).position(|bytes| bytes == b"guid").unwrap();
+    database[name] = 0xff;
+    let folder = folder(&[("7_results.db", database)]);
+    let error = rpc_import::open(&folder.path().join("7_results.db")).err().unwrap().to_string();
+    assert!(error.contains("7_results.db") && error.contains("utf-8"), "{error}");
+}
+
+#[test]
 fn the_environment_and_command_line_reach_no_part_of_the_workload() {
     let recording = Recording::of(2);
     for (name, content) in

@@ -18,6 +18,8 @@ use crate::files::source::unreadable;
 use crate::files::sqlite;
 use crate::parallel;
 
+const SCHEMA_TEXT: &str = "SELECT group_concat(sql) FROM sqlite_schema";
+
 const JOB_BYTES: u64 = 4 << 20;
 
 pub struct Database {
@@ -65,6 +67,11 @@ impl Database {
         let mut connection = sqlite::open(file)?;
         // This lets SQLite open a file that is shorter than its header says.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)?;
+        // The authorizer panics on a name that is not UTF-8.
+        let schema = connection.query_row(SCHEMA_TEXT, [], |row| row.get::<_, Option<String>>(0));
+        if let Err(error @ (rusqlite::Error::Utf8Error(..) | rusqlite::Error::FromSqlConversionFailure(..))) = schema {
+            return Err(error);
+        }
         connection.authorizer(Some(|context: AuthContext| match context.action {
             AuthAction::Read { column_name, .. } if column_name.eq_ignore_ascii_case("environment") => {
                 Authorization::Deny
