@@ -2,41 +2,19 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import generate
+from cost import Cost, measure
 
 HERE = Path(__file__).parent
 KERNELS = 2000
 JSON = ["--output-format", "json", "--output-name", "-"]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-    output: str
-
-
-def measure(command: list[str]) -> Cost:
-    """Wall time and peak resident memory. Only the start of the output is kept."""
-    with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        child = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            sys.exit(f"{' '.join(command)} failed with {child.returncode}")
-        output.seek(0)
-        return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, output.read(1 << 22))
 
 
 @dataclass(frozen=True)
@@ -67,7 +45,7 @@ class Bench:
 
     def rival(self, work: str, files: list[Path]) -> Cost:
         runs = [measure([sys.executable, str(HERE / "rivals.py"), work, *map(str, files)]) for _ in range(self.repeats)]
-        costs = [Cost(float(run.output.split()[0]), run.megabytes, run.output.split()[1]) for run in runs]
+        costs = [replace(run, seconds=float(run.output.split()[0]), output=run.output.split()[1]) for run in runs]
         return min(costs, key=lambda cost: cost.seconds)
 
     def wide(self, dispatches: int) -> None:

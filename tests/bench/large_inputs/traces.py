@@ -2,15 +2,13 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytorch_trace
+from cost import Cost, measure
 
 # Each trace's folder, the program of TraceLens that reads it, and how many times faster rpc must be.
 REAL_TRACES = [
@@ -23,27 +21,9 @@ MOST_SLOWDOWN = 1.25
 MOST_MEGABYTES = 1000
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def measure(command: list[str]) -> Cost:
-    started = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - started
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        sys.exit(f"{' '.join(command)} failed with {child.returncode}")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
-
-
 def best(command: list[str], repeats: int) -> Cost:
     """The shortest times, and the largest memory."""
-    costs = [measure(command) for _ in range(repeats)]
+    costs = [measure(command, subprocess.DEVNULL) for _ in range(repeats)]
     return Cost(min(it.seconds for it in costs), min(it.cpu_seconds for it in costs), max(it.megabytes for it in costs))
 
 
