@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from small_workloads import run_once, summary
+from cost import measure, typical
 
 MAIN, AUTOGRAD = 100, 101
 LAYERS = 24
@@ -102,7 +102,7 @@ def main() -> None:
         for flags in ["--list-torch-operators", "--torch-operator aten::addmm --summary", "--output-format html"]:
             command = [args.rpc, "analyze", "-p", str(trace), *flags.split()]
             command += ["--output-name", str(scratch / "report")] if "html" in flags else []
-            cost = summary([run_once(command, scratch / "cache") for _ in range(4)][1:])
+            cost = typical([measure(command, quiet=True) for _ in range(3)])
             print(f"| `{flags}` | {cost} | {cost.seconds / reading:.1f}× |", flush=True)
 
 

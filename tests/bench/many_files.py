@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import os
-import subprocess
 import tempfile
 from pathlib import Path
+
+from cost import JSON, measure
 
 FILE_COUNTS = (2_000, 8_000, 40_000)
 DISPATCHES = 5
@@ -22,13 +22,10 @@ def add_process(folder: Path, pid: int) -> None:
 
 def cost(rpc: str, folder: Path, dispatches: int) -> tuple[float, float]:
     """The CPU seconds and the peak megabytes of one analysis, which must count every dispatch."""
-    command = [rpc, "analyze", "-q", "-p", str(folder), "--output-format", "json", "--output-name", "-"]
-    with tempfile.TemporaryFile() as output:
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
-        output.seek(0)
-        if status != 0 or json.load(output)["workloads"][0]["dispatch_count"] != dispatches:
-            raise SystemExit(f"rpc did not count the {dispatches} dispatches")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+    run = measure([rpc, "analyze", "-q", "-p", str(folder), *JSON])
+    if json.loads(run.output)["workloads"][0]["dispatch_count"] != dispatches:
+        raise SystemExit(f"rpc did not count the {dispatches} dispatches")
+    return run.cpu_seconds, run.megabytes
 
 
 def main() -> None:

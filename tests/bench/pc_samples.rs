@@ -1,13 +1,13 @@
 //! `cargo bench --bench pc_samples [-- SAMPLES]`: the analysis of PC samples in each format.
 //!
-//! This takes those of `rpc`'s own format from the stand-in SDK. `large_inputs/pc_samples.py` does the rest.
+//! This takes those of `rpc`'s own format from the stand-in SDK. `pc_samples.py` does the rest.
 
 use std::process::Command;
 
 use rpc_stand_in::StandIn;
 
 const RPC: &str = env!("CARGO_BIN_EXE_rpc");
-const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/large_inputs/pc_samples.py");
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/pc_samples.py");
 /// What the stand-in gives for one launch with `work=500`.
 const SAMPLES_IN_A_LAUNCH: u64 = 10_000;
 

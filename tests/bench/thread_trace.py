@@ -2,13 +2,12 @@
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from cost import JSON, measure
 
 SIMDS, SLOTS = 4, 2
 MOST_SECONDS, MOST_MEGABYTES = 10, 500
@@ -65,17 +64,6 @@ def write_trace(folder: Path, instructions: int, waves: int) -> int:
     return sum(total[0] for total in totals)
 
 
-def analyze(rpc: str, folder: Path, result: Path) -> tuple[float, float]:
-    """Gives the seconds and the peak megabytes."""
-    started = time.perf_counter()
-    with result.open("w") as output:
-        command = [rpc, "analyze", "-p", str(folder), "--output-format", "json", "--output-name", "-"]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
-    if status:
-        sys.exit(f"rpc ended with the status {status}")
-    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rpc")
@@ -85,18 +73,18 @@ def main() -> None:
     print("| Waves | MB of files | Seconds | Peak MB |\n|--:|--:|--:|--:|")
     for waves in arguments.waves:
         with tempfile.TemporaryDirectory() as scratch:
-            folder, result = Path(scratch, "ui_output_agent_1_dispatch_1"), Path(scratch, "result.json")
+            folder = Path(scratch, "ui_output_agent_1_dispatch_1")
             executed = write_trace(folder, arguments.instructions, waves)
-            seconds, megabytes = min(analyze(arguments.rpc, folder, result) for _ in range(3))
-            workload = json.loads(result.read_text())["workloads"][0]
+            cost = min(measure([arguments.rpc, "analyze", "-p", str(folder), *JSON]) for _ in range(3))
+            workload = json.loads(cost.output)["workloads"][0]
             (trace,) = next(table["rows"] for table in workload["tables"] if table["id"] == "thread-trace.traces")
             # The plugin warns unless what it read from the waves adds up to the totals.
             warnings = [finding["title"] for finding in workload["findings"] if finding["kind"] == "data-warning"]
             if trace["values"]["hits"] != executed or trace["values"]["simd_idle"] is None or warnings:
                 sys.exit(f"not every instruction was read: {trace} {warnings}")
             size = sum(file.stat().st_size for file in folder.iterdir())
-            print(f"| {waves:,} | {size / 1e6:.0f} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
-            failed |= seconds >= MOST_SECONDS or megabytes >= MOST_MEGABYTES
+            print(f"| {waves:,} | {size / 1e6:.0f} | {cost.seconds:.2f} | {cost.megabytes:.0f} |", flush=True)
+            failed |= cost.seconds >= MOST_SECONDS or cost.megabytes >= MOST_MEGABYTES
     sys.exit(failed)
 
 

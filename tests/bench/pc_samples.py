@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from run import JSON, measure
+from cost import JSON, measure
 
 KERNELS, INSTRUCTIONS, DISPATCHES = 20, 2000, 2000
 # So many different samples are written over and over.
@@ -94,7 +94,7 @@ def write(path: Path, pieces: Iterator[bytes]) -> None:
 def report(rpc: str, path: Path, samples: int, repeats: int) -> None:
     files = [file for file in [path, *path.rglob("*")] if file.is_file()]
     cost, read = (
-        min((measure(command) for _ in range(repeats)), key=lambda cost: cost.seconds)
+        min(measure(command) for _ in range(repeats))
         for command in ([rpc, "analyze", "-q", "-p", str(path), *JSON], [sys.executable, "-c", READ, *map(str, files)])
     )
     if f"Samples: {samples}," not in cost.output:

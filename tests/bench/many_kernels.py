@@ -1,45 +1,39 @@
 """Times each export of a workload with many kernels, in both forms, beside the text report. It prints a table."""
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import generate
+from cost import Cost, measure
+from inputs.dispatches import long_form
 
 FORMATS = {"json": ["--per-kernel"], "csv": [], "db": [], "parquet": [], "perfetto": []}
 MOST_TIMES_THE_TEXT = 20
 MOST_BYTES_FOR_A_KERNEL = 100_000
 
 
-@dataclass(frozen=True, order=True)
-class Cost:
-    cpu_seconds: float
-    peak_megabytes: float
-    output_bytes: int
+@dataclass(frozen=True)
+class Export:
+    cost: Cost
+    size: int
 
 
-def once(command: list[str]) -> Cost:
+def once(command: list[str]) -> Export:
     with tempfile.TemporaryDirectory() as folder:
-        child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            sys.exit(f"{' '.join(command)} failed with {child.returncode}")
-        size = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file())
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, size)
+        cost = measure(command, folder=Path(folder))
+        return Export(cost, sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file()))
 
 
-def best(command: list[str], runs: int) -> Cost:
-    return min(once(command) for _ in range(runs))
+def best(command: list[str], runs: int) -> Export:
+    return min((once(command) for _ in range(runs)), key=lambda export: export.cost.cpu_seconds)
 
 
-def report(work: str, cost: Cost, text: Cost) -> None:
-    cells = [work, f"{cost.cpu_seconds:.2f}", f"{cost.cpu_seconds / text.cpu_seconds:.1f}"]
-    print(f"| {' | '.join(cells)} | {cost.peak_megabytes:.0f} | {cost.output_bytes / 1e6:.1f} |", flush=True)
+def report(work: str, export: Export, text: Export) -> None:
+    seconds = export.cost.cpu_seconds
+    cells = [work, f"{seconds:.2f}", f"{seconds / text.cost.cpu_seconds:.1f}", f"{export.cost.megabytes:.0f}"]
+    print(f"| {' | '.join(cells)} | {export.size / 1e6:.1f} |", flush=True)
 
 
 def main() -> None:
@@ -49,9 +43,8 @@ def main() -> None:
     parser.add_argument("--compact-only", action="store_true", help="the full forms write up to 2 MB for each kernel")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as workload:
-        generate.long_form(Path(workload), 2 * args.kernels, args.kernels)
+        long_form(Path(workload), 2 * args.kernels, args.kernels)
         analyze = [str(args.rpc.resolve()), "analyze", "-q", "-p", workload]
-        # The first run of each command may compile its plugins.
         text = best(analyze, 5)
         print("| Output | CPU seconds | Times the text report | Peak MB | Output MB |\n|---|--:|--:|--:|--:|")
         report("the text report", text, text)
@@ -60,8 +53,8 @@ def main() -> None:
             command = [*analyze, *flags, "--output-format", name]
             compact = best([*command, "--compact"], 3)
             report(f"`{name}`, compact", compact, text)
-            is_slow = compact.cpu_seconds > MOST_TIMES_THE_TEXT * text.cpu_seconds
-            if is_slow or compact.output_bytes > MOST_BYTES_FOR_A_KERNEL * args.kernels:
+            is_slow = compact.cost.cpu_seconds > MOST_TIMES_THE_TEXT * text.cost.cpu_seconds
+            if is_slow or compact.size > MOST_BYTES_FOR_A_KERNEL * args.kernels:
                 too_costly.append(name)
             if not args.compact_only:
                 report(f"`{name}`, full", once(command), text)

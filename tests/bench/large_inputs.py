@@ -9,12 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import generate
-from cost import Cost, measure
+from cost import JSON, Cost, measure
+from inputs.dispatches import long_form, trace_csv, trace_rocpd
 
-HERE = Path(__file__).parent
+RIVALS = Path(__file__).parent / "rivals" / "run.py"
 KERNELS = 2000
-JSON = ["--output-format", "json", "--output-name", "-"]
 
 
 @dataclass(frozen=True)
@@ -40,29 +39,27 @@ class Bench:
         subprocess.run([sys.executable, self.make_workload, str(folder), "--dispatches", str(count)], check=True)
 
     def analyze(self, folder: Path, *flags: str) -> Cost:
-        costs = [measure([self.rpc, "analyze", "-p", str(folder), *flags]) for _ in range(self.repeats)]
-        return min(costs, key=lambda cost: cost.seconds)
+        return min(measure([self.rpc, "analyze", "-p", str(folder), *flags]) for _ in range(self.repeats))
 
     def rival(self, work: str, files: list[Path]) -> Cost:
-        runs = [measure([sys.executable, str(HERE / "rivals.py"), work, *map(str, files)]) for _ in range(self.repeats)]
-        costs = [replace(run, seconds=float(run.output.split()[0]), output=run.output.split()[1]) for run in runs]
-        return min(costs, key=lambda cost: cost.seconds)
+        runs = [measure([sys.executable, str(RIVALS), work, *map(str, files)]) for _ in range(self.repeats)]
+        return min(replace(run, seconds=float(run.output.split()[0]), output=run.output.split()[1]) for run in runs)
 
     def wide(self, dispatches: int) -> None:
         folder = self.data(self.wide_form, dispatches)
         files = [*sorted(folder.glob("SQ_*.csv")), folder / "pmc_perf.csv"]
         rivals = {"DuckDB": self.rival("duckdb-sum", files), "Polars": self.rival("polars-sum", files)}
-        faster = min(rivals.values(), key=lambda cost: cost.seconds)
+        faster = min(rivals.values())
         for name, cost in rivals.items():
             report(folder, f"{name}, sums", cost, faster)
         report(folder, "rpc, full analysis", self.analyze(folder), faster)
         report(folder, "rpc -b 2", self.analyze(folder, "-b", "2"), faster)
 
     def trace(self) -> None:
-        table = self.data(generate.trace_csv, 10_000_000)
+        table = self.data(trace_csv, 10_000_000)
         duckdb = self.rival("duckdb-hotspots", list(table.iterdir()))
         report(table, "DuckDB, GROUP BY", duckdb, duckdb)
-        for folder in table, self.data(generate.trace_rocpd, 10_000_000):
+        for folder in table, self.data(trace_rocpd, 10_000_000):
             report(folder, "rpc -b 0, hotspots", self.analyze(folder, "-b", "0"), duckdb)
             report(folder, "rpc, hotspots and timeline", self.analyze(folder), duckdb)
             result = measure([self.rpc, "analyze", "-p", str(folder), *JSON])
@@ -70,7 +67,7 @@ class Bench:
                 sys.exit(f"{folder}: rpc and DuckDB disagree on the top kernel's total time")
 
     def long(self) -> None:
-        small, large = (self.data(generate.long_form, dispatches) for dispatches in (100_000, 1_000_000))
+        small, large = (self.data(long_form, dispatches) for dispatches in (100_000, 1_000_000))
         base = self.analyze(small, "--per-kernel")
         report(small, "rpc --per-kernel", base, base)
         report(large, "rpc --per-kernel", self.analyze(large, "--per-kernel"), base)

@@ -2,13 +2,12 @@
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import pytorch_trace
-from cost import Cost, measure
+from cost import JSON, Cost, measure
+from inputs import pytorch_trace
 
 # Each trace's folder, the program of TraceLens that reads it, and how many times faster rpc must be.
 REAL_TRACES = [
@@ -23,7 +22,7 @@ MOST_MEGABYTES = 1000
 
 def best(command: list[str], repeats: int) -> Cost:
     """The shortest times, and the largest memory."""
-    costs = [measure(command, subprocess.DEVNULL) for _ in range(repeats)]
+    costs = [measure(command, quiet=True) for _ in range(repeats)]
     return Cost(min(it.seconds for it in costs), min(it.cpu_seconds for it in costs), max(it.megabytes for it in costs))
 
 
@@ -54,7 +53,7 @@ def in_proportion(rpc: str, scratch: Path, repeats: int) -> list[str]:
     command = [rpc, "analyze", "-p", str(trace)]
     for size in SIZES:
         kernels = pytorch_trace.write(trace, size)
-        saved = json.loads(subprocess.check_output([*command, "--output-format", "json", "--output-name", "-"]))
+        saved = json.loads(measure([*command, *JSON]).output)
         (workload,) = saved["workloads"]
         step = next(table for table in workload["tables"] if table["id"] == "timeline.step")["rows"][0]["values"]
         if sum(kernel["count"] for kernel in workload["kernels"]) != kernels:
