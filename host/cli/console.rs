@@ -1,7 +1,9 @@
 //! The command's own text: results on standard output, logs on standard error.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, ErrorKind, Write};
+use std::sync::Mutex;
 
 use rpc_model::text::escape_controls;
 use tracing::{Event, Level, Subscriber};
@@ -56,12 +58,16 @@ pub fn start_logging(verbosity: u8, quiet: bool) {
         .with_max_level(level)
         .with_writer(io::stderr)
         .log_internal_errors(false)
-        .event_format(Plain)
+        .event_format(Plain::default())
         .init();
 }
 
 /// `warning: message`, with no time or module.
-struct Plain;
+#[derive(Default)]
+struct Plain {
+    /// Each is given once, though every pass may repeat it, and then the analysis of the workload.
+    warnings: Mutex<BTreeSet<String>>,
+}
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Plain {
     fn format_event(&self, context: &FmtContext<'_, S, N>, mut writer: Writer<'_>, event: &Event<'_>) -> fmt::Result {
@@ -73,6 +79,10 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
         };
         let mut message = String::new();
         context.format_fields(Writer::new(&mut message), event)?;
+        let is_new = |message: &String| self.warnings.lock().map_or(true, |mut given| given.insert(message.clone()));
+        if *event.metadata().level() == Level::WARN && !is_new(&message) {
+            return Ok(());
+        }
         writeln!(writer, "{prefix}{}", as_text(&message))
     }
 }

@@ -196,6 +196,9 @@ fn parse_and_run() -> ExitCode {
     if arguments.get(1).is_some_and(|word| word == rpc_runtime::COMPILE_COMMAND) {
         rpc_os::start_threads(usize::MAX);
         return rpc_runtime::serve_compiler(&arguments[2..]);
+    } else if arguments.get(1).is_some_and(|word| word == rpc_ceilings::MEASURE_COMMAND) {
+        console::start_logging(0, arguments.iter().any(|word| word == "--quiet"));
+        return rpc_ceilings::serve_job();
     }
     let cli = Cli::try_parse_from(&arguments).map_err(|error| {
         former_flags::replacement(&error, std::env::args_os())

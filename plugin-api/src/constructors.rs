@@ -39,6 +39,11 @@ impl Cell {
         Value::Text(text.into()).into()
     }
 
+    /// Blank for None, and for an empty text.
+    pub fn text_or_blank(text: Option<impl Into<String>>) -> Self {
+        text.map(Into::into).filter(|text| !text.is_empty()).map_or_else(Self::blank, Self::text)
+    }
+
     pub fn missing(kind: MissingKind, reason: impl Into<String>) -> Self {
         Value::Missing(Missing { kind, reason: reason.into() }).into()
     }
@@ -65,6 +70,15 @@ impl Unit {
 impl Column {
     pub fn new(title: impl Into<String>, role: ColumnRole, unit: Option<Unit>) -> Self {
         Self { title: title.into(), role, unit, metric: None }
+    }
+
+    /// Of plain numbers, or of numbers whose rows give the unit.
+    pub fn value(title: impl Into<String>) -> Self {
+        Self::new(title, ColumnRole::Value, None)
+    }
+
+    pub fn label(title: impl Into<String>) -> Self {
+        Self::new(title, ColumnRole::Label, None)
     }
 }
 

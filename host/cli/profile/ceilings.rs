@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use rpc_ceilings::{Gpu, Hip, NativeGpu, Outcome, Reuse, Suite};
-use rpc_collect::{CEILINGS_FILE, Existing, System, SystemRoot, WorkloadFolder};
+use rpc_ceilings::{Job, Outcome, Reuse};
+use rpc_collect::{CEILINGS_FILE, Existing, SystemRoot, WorkloadFolder};
 use rpc_model::pack::rooflines::Benchmark;
 use rpc_model::{InputError, listed, printable};
 use rpc_runtime::Host;
@@ -68,27 +68,29 @@ impl<'a> Benchmarks<'a> {
     /// Measures `gpu`, and writes what could be measured into `folder`.
     fn run(&self, gpu: &Agent, reuse: Reuse, folder: &Path) -> Result<Vec<Outcome>, InputError> {
         let Platform { system, definitions, .. } = self.platform;
-        let mut device = open(system, gpu).map_err(|cause| unmeasured(gpu, cause))?;
         let machine = rpc_collect::machine_facts(&SystemRoot::default(), &system.rocm, gpu);
-        let cache = rpc_runtime::cache_folder().map(|folder| folder.join("ceilings"));
-        let suite = Suite {
-            benchmarks: &self.chosen,
-            sources: &definitions.pack().kernel_sources,
-            settings: &SPEED_FACTS.map(|fact| machine.get(fact).unwrap_or_default().to_owned()),
-            cache_folder: cache.as_deref(),
-            lock_folder: &std::env::temp_dir(),
+        let earlier = system.gpus.iter().map(|it| &it.agent).filter(|it| it.visible && it.gpu_index < gpu.gpu_index);
+        let job = Job {
+            library_folders: system.rocm.sdk_library.parent().map(Into::into).into_iter().collect(),
+            slot: slot_of(gpu),
+            partition: earlier.filter(|it| slot_of(it) == slot_of(gpu)).count(),
+            benchmarks: self.chosen.clone(),
+            sources: definitions.pack().kernel_sources.clone(),
+            settings: SPEED_FACTS.map(|fact| machine.get(fact).unwrap_or_default().to_owned()).into(),
+            cache_folder: rpc_runtime::cache_folder().map(|folder| folder.join("ceilings").into()),
             reuse,
         };
-        let subject = format!("the ceilings of GPU {}, {}", gpu.gpu_index, printable(&device.device().name));
+        let subject = |name: &str| format!("the ceilings of GPU {}, {}", gpu.gpu_index, printable(name));
         let mut has_started = false;
-        let outcomes = suite.run(&mut device, |benchmark| {
+        let ran = job.run(|name, benchmark| {
             if !std::mem::replace(&mut has_started, true) {
-                tracing::info!("measuring {subject}");
+                tracing::info!("measuring {}", subject(name));
             }
-            tracing::debug!("measuring {}", benchmark.name);
+            tracing::debug!("measuring {benchmark}");
         });
-        if !has_started {
-            tracing::info!("{subject}, come from the cache; --bench-only renews them");
+        let (name, outcomes) = ran.map_err(|cause| unmeasured(gpu, &cause))?;
+        if outcomes.iter().all(|outcome| outcome.cached) {
+            tracing::info!("{}, come from the cache; --bench-only renews them", subject(&name));
         }
         self.save(gpu, &outcomes, folder)?;
         warn_of_faults(&outcomes);
@@ -98,7 +100,7 @@ impl<'a> Benchmarks<'a> {
     fn save(&self, gpu: &Agent, outcomes: &[Outcome], folder: &Path) -> Result<(), InputError> {
         let ceilings: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.ceiling(gpu.gpu_index)).collect();
         if let (true, Some(Outcome { result: Err(cause), .. })) = (ceilings.is_empty(), outcomes.first()) {
-            return Err(unmeasured(gpu, cause.to_string()));
+            return Err(unmeasured(gpu, cause));
         }
         let names: Vec<&str> = self.chosen.iter().map(|benchmark| benchmark.name.as_str()).collect();
         let file = folder.join(CEILINGS_FILE);
@@ -133,28 +135,15 @@ pub fn bench_only(flags: &Profile, host: &Host) -> Result<Exit, InputError> {
     Ok(exit)
 }
 
-fn unmeasured(gpu: &Agent, cause: String) -> InputError {
+fn unmeasured(gpu: &Agent, cause: &str) -> InputError {
     InputError::new(
         format!("the ceilings of GPU {} were not measured: {cause}", gpu.gpu_index),
         "The benchmarks need this ROCm's HIP and hipRTC; `rpc profile --bench-only -d WORKLOAD` tries again.",
     )
 }
 
-/// HIP numbers only the GPUs that are not masked, so they are matched by PCI slot. The partitions of one GPU share a
-/// slot, and are matched in order.
-fn open(system: &System, gpu: &Agent) -> Result<NativeGpu, String> {
-    let slot_of =
-        |it: &Agent| format!("{:04x}:{:02x}:{:02x}.", it.pci_domain, it.pci_location >> 8, it.pci_location >> 3 & 31);
-    let slot = slot_of(gpu);
-    let earlier = system.gpus.iter().map(|it| &it.agent).filter(|it| it.visible && it.gpu_index < gpu.gpu_index);
-    let partition = earlier.filter(|it| slot_of(it) == slot).count();
-
-    let folders: Vec<_> = system.rocm.sdk_library.parent().map(Path::to_owned).into_iter().collect();
-    let hip = Hip::open(&folders).map_err(|error| error.to_string())?;
-    let devices = hip.devices().map_err(|error| error.to_string())?;
-    let in_slot: Vec<usize> = (0..devices.len()).filter(|&it| devices[it].pci_address.starts_with(&slot)).collect();
-    let ordinal = in_slot.get(partition).or(in_slot.last());
-    hip.select(*ordinal.ok_or("HIP_VISIBLE_DEVICES or a variable like it hides it")?).map_err(|error| error.to_string())
+fn slot_of(gpu: &Agent) -> String {
+    format!("{:04x}:{:02x}:{:02x}.", gpu.pci_domain, gpu.pci_location >> 8, gpu.pci_location >> 3 & 31)
 }
 
 fn warn_of_faults(outcomes: &[Outcome]) {

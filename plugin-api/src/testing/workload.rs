@@ -73,6 +73,7 @@ pub struct Workload {
     pub rich_views: BTreeMap<Option<u32>, Vec<RichView>>,
     /// By metric and kernel.
     pub explanations: BTreeMap<(String, Option<u32>), crate::explanations::Explanation>,
+    pub explanations_of_shapes: BTreeMap<(String, u32), Vec<crate::explanations::Explanation>>,
     /// By analysis and kernel.
     pub results: BTreeMap<(String, Option<u32>), Vec<View>>,
 }

@@ -110,7 +110,8 @@ fn a_full_buffer_is_given_to_one_engine_and_enlarged() {
 #[test]
 fn a_buffer_that_stays_full_and_missing_line_tables_are_explained_now_and_in_the_analysis() {
     let scene = Scene::on(with_decoder().fault("no_line_tables"));
-    trace(&scene, "--att-buffer-size 8M", "gemm,work=1000").exits(0).says("buffer of 8 MiB").says("-gline-tables-only");
+    let ran = trace(&scene, "--att-buffer-size 8M", "gemm,work=1000").exits(0).says("-gline-tables-only");
+    assert_eq!(ran.stderr.matches("buffer of 8 MiB").count(), 1, "{}", ran.stderr);
     scene.analyze("").notes_that("lacks the end of the kernel").notes_that("line tables");
 }
 

@@ -86,7 +86,7 @@ class Counters(Case):
         self.check_full_plan("gfx950")
 
     def test_the_roofline_collects_its_counters(self) -> None:
-        outcome = self.profile(f"--plugin roofline --no-roof -- {STEPS}")
+        outcome = self.profile(f"--plugin roofline -- {STEPS}")
         self.assert_plan_is_collected(outcome)
         self.assertLessEqual({"SQ_INSTS_VALU_FMA_F32", "TCC_EA0_RDREQ"}, self.given(outcome, "gemm").keys())
 

@@ -90,6 +90,7 @@ int hipModuleLaunchKernel(struct function *function, unsigned grid_x, unsigned g
     if (!strcmp(function->name, "read_memory") || !strcmp(function->name, "read_cache")) {
         check_input(function->name, input, bytes, (double)items * steps);
     }
+    if (fault("abort_in_fma_f64") && !strcmp(function->name, "fma_f64")) violation("it was told to abort");
     // A kernel's name as a fault: its compiler has dropped half of its work.
     if (fault(function->name)) steps /= 2;
     tallies->word = steps;

@@ -152,3 +152,12 @@ fn saved_values_answer_for_whole_kernels_and_say_why_not_for_less() {
     assert!(matches!(by_gpu.cell(0, 0).value, Value::Missing(it) if it.reason.contains("only for whole kernels")));
     assert_eq!(numbers(&by_gpu, 1), [Some(105.0), Some(250.0)]);
 }
+
+#[test]
+fn each_launch_shape_of_a_kernel_is_explained_with_its_own_inputs() {
+    let report = report(workload(&ROWS));
+    let explained = |kernel| report.explain_shapes(HIT_RATE, kernel).unwrap().into_iter().map(|it| it.with_numbers);
+    // The grid of 64 has 600 ns, and that of 128 has 100 ns.
+    assert_eq!(explained(0).flatten().collect::<Vec<_>>(), ["100 * 5 / (5 + 15)", "100 * 9 / (9 + 1)"]);
+    assert_eq!(explained(1).count(), 0);
+}

@@ -1,6 +1,6 @@
 //! A GPU's ceilings, and how to measure them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The highest rate that the counters can show, where they do not count what the roof's benchmark counts.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -55,7 +55,7 @@ pub struct Roof {
     pub before: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum BenchmarkInput {
     None,
     /// So many bytes, a power of two, read again and again.
@@ -66,7 +66,7 @@ pub enum BenchmarkInput {
     Streamed(u64),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Benchmark {
     /// The ceiling that it measures.
     pub name: String,
@@ -85,7 +85,7 @@ pub struct Benchmark {
 }
 
 /// A file of GPU code. It runs outside the sandbox.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct KernelSource {
     pub name: String,
     pub text: String,

@@ -4,8 +4,9 @@
 //! sizes them from it, times them until their rates are stable, and checks what they computed. It holds the GPU's lock
 //! meanwhile, and keeps the results in a cache. [`roofline_csv`] writes them as `roofline.csv`.
 //!
-//! [`Hip`] opens AMD GPUs.
+//! [`Hip`] opens AMD GPUs, and a [`Job`] does all that in a process of its own.
 
+mod apart;
 mod cache;
 mod csv;
 mod error;
@@ -18,6 +19,7 @@ mod suite;
 #[allow(unsafe_code, reason = "the vendors' libraries are C")]
 pub mod vendor;
 
+pub use apart::{Job, MEASURE_COMMAND, serve_job};
 pub use csv::roofline_csv;
 pub use error::Error;
 pub use gpu::{Argument, Buffer, Device, Gpu, Kernel, Module};

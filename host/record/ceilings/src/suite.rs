@@ -5,12 +5,13 @@ use std::path::Path;
 
 use rpc_model::MeasuredCeiling;
 use rpc_model::pack::rooflines::{Benchmark, KernelSource};
+use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
 use crate::measure::measure;
 use crate::{Error, Gpu, Measurement, Module, lock};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reuse {
     Cached,
     /// Measure again, and renew the cache.
@@ -29,10 +30,10 @@ pub struct Suite<'a> {
 }
 
 /// What came of one benchmark. A failure costs only its own ceiling.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub name: String,
-    pub result: Result<Measurement, Error>,
+    pub result: Result<Measurement, String>,
     pub cached: bool,
 }
 
@@ -44,21 +45,21 @@ impl Outcome {
 }
 
 impl Suite<'_> {
-    /// `starting` is told of each benchmark that has to be run.
-    pub fn run(&self, gpu: &mut dyn Gpu, mut starting: impl FnMut(&Benchmark)) -> Vec<Outcome> {
+    /// Each outcome is measured when it is asked for. `starting` is told of each benchmark that has to be run.
+    pub fn run(&self, gpu: &mut dyn Gpu, mut starting: impl FnMut(&Benchmark)) -> impl Iterator<Item = Outcome> {
         let cache = self.cache_folder.map(|folder| Cache::new(folder, gpu.device(), self.settings, self.sources));
-        let cached = |benchmark: &Benchmark| {
-            let measurement = cache.as_ref().filter(|_| self.reuse == Reuse::Cached)?.get(benchmark)?;
-            Some(Outcome { name: benchmark.name.clone(), result: Ok(measurement), cached: true })
-        };
-        if let Some(outcomes) = self.benchmarks.iter().map(cached).collect() {
-            return outcomes;
-        }
-        let _turn = lock::acquire(self.lock_folder, gpu.device()).inspect_err(|error| {
-            tracing::warn!("Benchmarking without the GPU's lock in {}: {error}.", self.lock_folder.display());
-        });
-        let mut modules = HashMap::new();
-        let mut measured = |benchmark: &Benchmark| {
+        let (mut turn, mut modules) = (None, HashMap::new());
+        self.benchmarks.iter().map(move |benchmark| {
+            let cached = || cache.as_ref().filter(|_| self.reuse == Reuse::Cached)?.get(benchmark);
+            if turn.is_none() && cached().is_none() {
+                turn = Some(lock::acquire(self.lock_folder, gpu.device()).inspect_err(|error| {
+                    tracing::warn!("Benchmarking without the GPU's lock in {}: {error}.", self.lock_folder.display());
+                }));
+            }
+            // Whoever held the lock may have filled the cache meanwhile.
+            if let Some(measurement) = cached() {
+                return Outcome { name: benchmark.name.clone(), result: Ok(measurement), cached: true };
+            }
             starting(benchmark);
             let module = modules.entry(benchmark.source.clone()).or_insert_with(|| self.compile(gpu, benchmark));
             let result = module.clone().and_then(|module| measure(gpu, module, benchmark));
@@ -67,10 +68,8 @@ impl Suite<'_> {
             {
                 tracing::debug!("{} was not cached: {error}", benchmark.name);
             }
-            Outcome { name: benchmark.name.clone(), result, cached: false }
-        };
-        // Whoever held the lock may have filled the cache meanwhile.
-        self.benchmarks.iter().map(|benchmark| cached(benchmark).unwrap_or_else(|| measured(benchmark))).collect()
+            Outcome { name: benchmark.name.clone(), result: result.map_err(|error| error.to_string()), cached: false }
+        })
     }
 
     fn compile(&self, gpu: &mut dyn Gpu, benchmark: &Benchmark) -> Result<Module, Error> {
@@ -114,7 +113,7 @@ mod tests {
                 lock_folder: self.folder.path(),
                 reuse: self.reuse,
             };
-            suite.run(gpu, |_| {})
+            suite.run(gpu, |_| {}).collect()
         }
 
         fn cached(&self, gpu: &mut ModelGpu) -> Vec<bool> {
@@ -174,7 +173,7 @@ mod tests {
         bench.sources.push(KernelSource { name: "b.hip".into(), text: "#error no such builtin".into() });
         bench.benchmarks[0].source = "b.hip".into();
         let outcomes = bench.run(&mut ModelGpu::steady());
-        assert_eq!(outcomes[0].result.as_ref().unwrap_err().to_string(), "b.hip did not compile: no such builtin");
+        assert_eq!(outcomes[0].result.as_ref().unwrap_err(), "b.hip did not compile: no such builtin");
         assert!(outcomes[1].result.is_ok());
     }
 }

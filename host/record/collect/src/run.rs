@@ -1,6 +1,6 @@
 //! Makes the pending runs of a workload, one after another, until all are done or one goes wrong.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::process::Command;
 use std::time::Instant;
@@ -55,15 +55,6 @@ pub struct Collection<'a> {
 struct Session {
     input: Input,
     signals: Signals,
-    warnings: BTreeSet<String>,
-}
-
-impl Session {
-    fn warn_once(&mut self, warning: &str) {
-        if self.warnings.insert(warning.to_owned()) {
-            tracing::warn!("{warning}");
-        }
-    }
 }
 
 impl Collection<'_> {
@@ -72,7 +63,7 @@ impl Collection<'_> {
         let folder = self.folder;
         let may_repeat = folder.pending.len() > 1 || folder.manifest.has_thread_trace();
         let input = if may_repeat { Input::repeatable(&folder.path) } else { Ok(Input::Inherited) };
-        let session = input.and_then(|input| Ok(Session { input, signals: Signals::catch()?, warnings: [].into() }));
+        let session = input.and_then(|input| Ok(Session { input, signals: Signals::catch()? }));
         let mut session = session.map_err(|error| write_error(&folder.path, error))?;
         let mut overall = Ending::Exited(0);
         for (done, &position) in folder.pending.iter().enumerate() {
@@ -123,10 +114,10 @@ impl Collection<'_> {
             faults.extend(gaps.map_err(read_error)?);
         }
         faults.extend(request.markers.as_ref().and_then(|asked| markers::frameworks_not_traced(&processes, asked)));
-        faults.iter().for_each(|warning| session.warn_once(warning));
+        faults.iter().for_each(|warning| tracing::warn!("{warning}"));
         faults.extend(review::fatal_problem(&processes).map(str::to_owned));
         let place = format!("in pass {} of {}", position + 1, manifest.runs.len());
-        let stopped = self.verdict(&request, &processes, ending, failure, place, session);
+        let stopped = self.verdict(&request, &processes, ending, failure, place);
         let finished = processes.iter().filter(|process| process.has_finished());
         let table_bytes = finished.map(|process| (process.name(), process.table_bytes())).collect();
         let outcome =
@@ -214,7 +205,7 @@ impl Collection<'_> {
                 .in_file(command.get_program())
         })?;
         if ended.left_processes {
-            session.warn_once("the application left processes running. If they use the GPU, have it wait for them.");
+            tracing::warn!("the application left processes running. If they use the GPU, have it wait for them.");
         }
         Ok(ended.ending)
     }
@@ -226,7 +217,6 @@ impl Collection<'_> {
         ending: Ending,
         failure: Option<InputError>,
         place: String,
-        session: &mut Session,
     ) -> Option<Stopped> {
         let may_go_on = self.may_go_on(ending);
         if let Some(problem) = review::fatal_problem(processes) {
@@ -241,11 +231,10 @@ impl Collection<'_> {
         let error = left_out.or_else(|| review::nothing_recorded(processes, &request.task)).or(failure)?.at(place);
         // An idle rank is normal, and one that gave up would leave its peers waiting.
         match self.folder.manifest.rank.filter(|&rank| Rank::has_peers(rank)) {
-            Some(rank) if session.warnings.insert(error.cause.clone()) => {
+            Some(rank) => {
                 tracing::warn!("rank {}: {}", rank.index, error.cause);
                 None
             }
-            Some(_) => None,
             None => Some(error.into()),
         }
     }

@@ -7,7 +7,7 @@ use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
 use rpc_plugin_api::{Result, Workload};
 
 use crate::resources::{Resources, shown_metrics};
-use crate::tables::{kernel_row, label_column, table, value_column};
+use crate::tables::{kernel_row, table};
 use crate::{NAME, SECTION};
 
 pub fn view(baseline: &Workload, build: &Workload) -> Result<View> {
@@ -32,7 +32,7 @@ pub fn view(baseline: &Workload, build: &Workload) -> Result<View> {
         }
     }
     rows.extend(unpaired.into_values().map(|was| presence(was, "the kernel is gone")));
-    let columns = vec![label_column("Change"), value_column("Before"), value_column("After")];
+    let columns = vec![Column::label("Change"), Column::value("Before"), Column::value("After")];
     let path = build.info().path;
     let view = table("changes", &format!("What Changed in {path}"), columns, rows).unwrap_or_else(|| {
         let detail = "Every kernel has the same registers, LDS, scratch, spills and occupancy as in the baseline.";

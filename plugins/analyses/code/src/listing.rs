@@ -8,7 +8,6 @@ use rpc_plugin_api::views::{Body, LineLink, Listing, ListingLine, ListingPane, V
 use rpc_sampled_code::{Line, Sources};
 
 use crate::study::Study;
-use crate::tables::value_column;
 use crate::{NAME, SECTION};
 
 const HEAT_STEEPNESS: i32 = 8;
@@ -50,7 +49,7 @@ fn source_pane(study: &Study, sources: &Sources) -> (ListingPane, BTreeMap<Line,
             links: Vec::new(),
         }
     };
-    let columns = ["Held at the Peak", "Most Alive"].map(value_column).into();
+    let columns = ["Held at the Peak", "Most Alive"].map(Column::value).into();
     let pane = ListingPane { title: "Source".into(), columns, lines: most_alive.iter().map(line).collect() };
     (pane, most_alive.into_keys().zip(0..).collect())
 }
@@ -72,6 +71,6 @@ fn instruction_pane(study: &Study, shown: Range<usize>, source_positions: &BTree
         }
     };
     let titles = [Some("Live VGPRs"), has_agprs.then_some("Live AGPRs"), Some("Loop Depth")];
-    let columns = titles.into_iter().flatten().map(value_column).collect();
+    let columns = titles.into_iter().flatten().map(Column::value).collect();
     ListingPane { title: "Instruction".into(), columns, lines: shown.map(line).collect() }
 }

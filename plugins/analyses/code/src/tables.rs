@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rpc_plugin_api::Workload;
 use rpc_plugin_api::data::{Kernel, MetricInfo};
 use rpc_plugin_api::values::{Cell, Unit, UnitKind};
-use rpc_plugin_api::views::{Body, Column, ColumnRole, MetricLink, Row, Table, View};
+use rpc_plugin_api::views::{Body, Column, MetricLink, Row, Table, View};
 use rpc_sampled_code::{Line, Sources};
 
 use crate::hot_loops::is_measured;
@@ -17,18 +17,6 @@ use crate::{NAME, SECTION};
 /// Where the tables are of several kernels, each has at most so many lines in them.
 const LINES_OF_ONE_AMONG_MANY: usize = 4;
 const NO_LINE: &str = "(no source line)";
-
-pub fn value_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Value, None)
-}
-
-pub fn label_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Label, None)
-}
-
-pub fn label(text: Option<String>) -> Cell {
-    text.filter(|text| !text.is_empty()).map_or_else(Cell::blank, Cell::text)
-}
 
 pub fn kernel_row(kernel: &Kernel, cells: Vec<Cell>) -> Row {
     Row { kernel: Some(kernel.link()), ..Row::new(kernel.rank.to_string(), &kernel.name, cells) }
@@ -58,10 +46,10 @@ pub fn of_resources(workload: &Workload, kernels: &[Resources]) -> Option<View> 
         unit: (unit.kind == UnitKind::Bytes).then(|| Unit::new(UnitKind::Count, "Bytes")),
         ..value_column(title)
     };
-    let columns = metrics.iter().map(column).chain([label_column("Limited By")]).collect();
+    let columns = metrics.iter().map(column).chain([Column::label("Limited By")]).collect();
     let row = |it: &Resources| {
         let cells = metrics.iter().map(|(_, metric)| it.cell(&metric.name));
-        kernel_row(&it.kernel, cells.chain([label(Some(it.limits().join(" and ")))]).collect())
+        kernel_row(&it.kernel, cells.chain([Cell::text_or_blank(Some(it.limits().join(" and ")))]).collect())
     };
     let slots = kernels.iter().find_map(|it| it.count(OCCUPANCY).and(it.count(WAVE_SLOTS)));
     let note = format!(
@@ -83,7 +71,7 @@ impl Tables<'_> {
     }
 
     fn place(&self, line: Option<Line>) -> Cell {
-        label(line.map(|line| self.sources.label(line)))
+        Cell::text_or_blank(line.map(|line| self.sources.label(line)))
     }
 
     fn own_place(&self, line: Option<Line>) -> Cell {
@@ -91,7 +79,7 @@ impl Tables<'_> {
     }
 
     fn text(&self, line: Option<Line>) -> Cell {
-        label(line.and_then(|line| self.sources.text(line)).map(|text| text.trim().to_owned()))
+        Cell::text_or_blank(line.and_then(|line| self.sources.text(line)).map(|text| text.trim().to_owned()))
     }
 
     /// `rows_of` gives the cells of each row of one kernel, the most important row first.
@@ -119,16 +107,16 @@ impl Tables<'_> {
                 study.cell(study.liveness.most()),
                 study.resources.registers().map_or_else(|| study.resources.cell(crate::resources::VGPRS), Cell::count),
                 self.place(instruction.line),
-                label(instruction.offset.map(|offset| format!("{offset:#x}"))),
+                Cell::text_or_blank(instruction.offset.map(|offset| format!("{offset:#x}"))),
                 Cell::count(study.program.loops.depth_at(at).into()),
             ]]
         });
         let columns = [
-            value_column("Peak"),
-            value_column("Used"),
-            label_column("Line"),
-            label_column("Offset"),
-            value_column("Loop Depth"),
+            Column::value("Peak"),
+            Column::value("Used"),
+            Column::label("Line"),
+            Column::label("Offset"),
+            Column::value("Loop Depth"),
         ];
         let mut note = "Both counts are of VGPRs and AGPRs together. Used is the compiler's count.".to_owned();
         if !self.studies.iter().all(|study| study.program.has_lines()) {
@@ -146,8 +134,8 @@ impl Tables<'_> {
             });
             cells.collect()
         });
-        let mut columns = vec![label_column("Line"), value_column("Registers")];
-        columns.extend(["Next Read At", "Inlined At", "Source"].map(label_column));
+        let mut columns = vec![Column::label("Line"), Column::value("Registers")];
+        columns.extend(["Next Read At", "Inlined At", "Source"].map(Column::label));
         let note = format!("Each line computed or loaded the values that these registers hold.{}", self.cut_short());
         with_note(table("holders", "Lines That Hold Registers at the Peak", columns, rows), note)
     }
@@ -161,9 +149,9 @@ impl Tables<'_> {
             });
             cells.collect()
         });
-        let mut columns = vec![label_column("Line")];
-        columns.extend(["Stores", "Loads", "Loop Depth"].map(value_column));
-        columns.extend(["Inlined At", "Source"].map(label_column));
+        let mut columns = vec![Column::label("Line")];
+        columns.extend(["Stores", "Loads", "Loop Depth"].map(Column::value));
+        columns.extend(["Inlined At", "Source"].map(Column::label));
         let note = format!("These count instructions. At loop depth 0, each runs at most once.{}", self.cut_short());
         with_note(table("scratch", "Lines That Spill or Use Scratch", columns, rows), note)
     }
@@ -176,19 +164,22 @@ impl Tables<'_> {
         let rows = self.rows(&|Study { hot_loops, program, .. }| {
             let cells = hot_loops.iter().map(|hot| {
                 let offset = program.instructions[hot.head].offset.map(|offset| format!("{offset:#x}"));
-                let mut cells = vec![self.place(hot.line), label(offset), Cell::count(hot.depth.into())];
+                let mut cells = vec![self.place(hot.line), Cell::text_or_blank(offset), Cell::count(hot.depth.into())];
                 cells.push(Cell::count(hot.own.len() as u64));
                 let of_kind = |kind| hot.instructions(program).filter(|it| it.kind.as_deref() == kind).count();
                 cells.extend(kinds.iter().map(|&kind| Cell::count(of_kind(kind) as u64)));
-                cells.extend([Memory::Global, Memory::Lds].map(|memory| label(Some(hot.load_widths(program, memory)))));
+                cells.extend(
+                    [Memory::Global, Memory::Lds]
+                        .map(|memory| Cell::text_or_blank(Some(hot.load_widths(program, memory)))),
+                );
                 cells
             });
             cells.collect()
         });
-        let mut columns = vec![label_column("Line"), label_column("Offset")];
-        columns.extend(["Depth", "Instructions"].map(value_column));
-        columns.extend(kinds.iter().map(|kind| value_column(kind.unwrap_or("Unknown"))));
-        columns.extend(["Global Loads", "LDS Loads"].map(label_column));
+        let mut columns = vec![Column::label("Line"), Column::label("Offset")];
+        columns.extend(["Depth", "Instructions"].map(Column::value));
+        columns.extend(kinds.iter().map(|kind| Column::value(kind.unwrap_or("Unknown"))));
+        columns.extend(["Global Loads", "LDS Loads"].map(Column::label));
         let order = if self.studies.iter().all(|study| is_measured(&study.program)) {
             "The loops are ranked by what was measured in them."
         } else {

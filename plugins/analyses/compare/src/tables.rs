@@ -8,7 +8,7 @@ use rpc_plugin_api::views::{Body, Column, ColumnRole, KernelLink, MetricLink, Ro
 
 use crate::{Comparison, Timed, total_time};
 
-/// Unless metrics were asked for, smaller changes are not listed.
+/// Smaller changes are listed only if their metrics were asked for, and are better or worse only if their noise is known.
 const LEAST_PERCENT: f64 = 1.0;
 
 fn table(name_title: &str, columns: Vec<Column>, rows: Vec<Row>) -> Body {
@@ -19,12 +19,13 @@ fn table(name_title: &str, columns: Vec<Column>, rows: Vec<Row>) -> Body {
 fn change_columns(unit: Option<&Unit>) -> Vec<Column> {
     let value = |title| Column::new(title, ColumnRole::Value, unit.cloned());
     let relative = Column::new("Relative", ColumnRole::Value, Some(Unit::percent()));
-    let verdict = Column::new("Verdict", ColumnRole::Label, None);
+    let verdict = Column::label("Verdict");
     vec![value("Baseline"), value("New"), value("Change"), value("Noise"), relative, verdict]
 }
 
 fn verdict(change: Change, better: Option<Direction>) -> &'static str {
-    match (better, change.absolute() > 0.0) {
+    let is_clear = change.noise.is_some() || change.exceeds_percent(LEAST_PERCENT);
+    match (better.filter(|_| is_clear), change.absolute() > 0.0) {
         _ if change.absolute() == 0.0 => "same",
         _ if change.is_within_noise() => "within noise",
         (Some(Direction::Higher), true) | (Some(Direction::Lower), false) => "better",
@@ -95,7 +96,7 @@ pub fn of_kernels(comparison: &Comparison) -> Vec<View> {
             let cells = vec![Cell::count(kernel.count), total_cell(&display, total_time(kernel))];
             Row { kernel: Some(kernel.link()), ..Row::new(kernel.rank.to_string(), &kernel.name, cells) }
         };
-        let columns = vec![Column::new("Count", ColumnRole::Value, None), total("Sum")];
+        let columns = vec![Column::value("Count"), total("Sum")];
         let body = table("Kernel", columns, kernels.iter().map(row).collect());
         views.extend((!kernels.is_empty()).then(|| comparison.view(part, title, body)));
     }
@@ -173,4 +174,15 @@ pub fn of_metrics(comparison: &Comparison, selected: Option<&[String]>) -> Resul
         last.notes.extend(notes.into_iter().flatten());
     }
     Ok(views)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_change_is_worse_only_if_it_is_known_to_exceed_the_noise() {
+        let of = |new, noise| verdict(Change { old: 100.0, new, noise }, Some(Direction::Lower));
+        assert_eq!([of(100.03, None), of(100.03, Some(0.01)), of(101.5, None)], ["higher", "worse", "worse"]);
+    }
 }

@@ -128,9 +128,9 @@ impl Job {
         };
         let mut rows = vec![Row::new("all", "All work", cells(all))];
         rows.extend(self.kernels.iter().take(self.settings.top_count as usize).map(row));
-        let mut columns = vec![Column::new("GPUs", ColumnRole::Value, None)];
+        let mut columns = vec![Column::value("GPUs")];
         columns.extend(["Min", "Median", "Max"].map(|title| self.time_column(title)));
-        columns.extend([percent_column("Imbalance"), Column::new("Slowest", ColumnRole::Label, None)]);
+        columns.extend([percent_column("Imbalance"), Column::label("Slowest")]);
         let mut notes = vec!["Times are each GPU's total. Imbalance is how far the slowest is above the mean.".into()];
         if self.kernels.iter().any(|kernel| kernel.waits) {
             notes.push("All work leaves out communication kernels, in which the faster GPUs wait.".into());
@@ -156,7 +156,7 @@ impl Job {
             Row::new(position.to_string(), place.to_string(), cells)
         };
         let rows = self.work.slowest_first().into_iter().take(self.settings.top_count as usize).enumerate().map(row);
-        let cause = Column::new("Mostly In", ColumnRole::Label, None);
+        let cause = Column::label("Mostly In");
         let columns = vec![self.time_column("Work"), percent_column("Above Median"), cause];
         table("slowest-gpus", "Slowest GPUs", "GPU", columns, rows.collect())
     }

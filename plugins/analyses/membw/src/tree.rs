@@ -10,8 +10,8 @@ use crate::SECTION;
 pub fn view(stalls: &Stalls) -> View {
     let columns = vec![
         Column::new("Value", ColumnRole::Share, Some(Unit::percent())),
-        Column::new("Active from", ColumnRole::Value, None),
-        Column::new("Active up to", ColumnRole::Value, None),
+        Column::value("Active from"),
+        Column::value("Active up to"),
     ];
     let tree = Tree { name_title: "Stall".into(), columns, nodes: stalls.0.iter().map(node).collect() };
     let mut view = View::new("30.2", "Stall Tree", SECTION, Body::Tree(tree));

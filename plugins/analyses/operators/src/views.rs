@@ -23,10 +23,6 @@ pub fn no_ranges() -> View {
     View { notes, ..View::new(TREE.0, TREE.1, SECTION, table(Vec::new(), Vec::new())) }
 }
 
-fn count_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Value, None)
-}
-
 fn share_column(title: &str) -> Column {
     Column::new(title, ColumnRole::Share, Some(Unit::percent()))
 }
@@ -113,11 +109,7 @@ impl<'a> Views<'a> {
             notes.push(format!("The tree is cut to its largest {kept} of {all} rows. -O operators.rows=N keeps more."));
         }
         let mut columns = vec![share_column("Share"), self.time_column("Time")];
-        columns.extend([
-            count_column("Calls"),
-            count_column("Dispatches"),
-            Column::new("Source", ColumnRole::Label, None),
-        ]);
+        columns.extend([Column::value("Calls"), Column::value("Dispatches"), Column::label("Source")]);
         let tree = Tree { name_title: NAME_TITLE.into(), columns, nodes };
         View { notes, ..View::new(TREE.0, TREE.1, SECTION, Body::Tree(tree)) }
     }
@@ -151,7 +143,7 @@ impl<'a> Views<'a> {
         let all = self.tally.by_name(self.paths, self.kind);
         let rows: Vec<_> = all.iter().take(self.settings.top_count as usize).enumerate().map(row).collect();
         let mut columns = vec![share_column("Own Share"), self.time_column("Own"), self.time_column("Total")];
-        columns.extend(["Calls", "Dispatches"].map(count_column));
+        columns.extend(["Calls", "Dispatches"].map(Column::value));
         columns.extend(["Mean", "Min", "Max"].map(|title| self.time_column(title)));
         let mut notes =
             vec!["Own time leaves out the operators that it calls. Mean, Min and Max are of one call's total.".into()];

@@ -9,7 +9,7 @@ use rpc_sampled_code::{
     AnnotatedCode, Annotations, Line, LineTally, Measures, Place, Waits, annotated, by_line, instructions,
 };
 
-use crate::tables::{counts, label, label_column, value_column};
+use crate::tables::counts;
 use crate::{SECTION, Subject};
 
 struct Sampled<'a> {
@@ -51,7 +51,11 @@ impl Sampled<'_> {
         let measures = self.measures;
         let counts =
             counts(measures).iter().map(|&it| tally.map_or_else(Cell::blank, |tally| measures.cell(it, tally)));
-        counts.chain(measures.has_stalls().then(|| label(tally.map(|tally| measures.stalls_in_words(tally))))).collect()
+        counts
+            .chain(
+                measures.has_stalls().then(|| Cell::text_or_blank(tally.map(|tally| measures.stalls_in_words(tally)))),
+            )
+            .collect()
     }
 }
 
@@ -65,8 +69,8 @@ impl Annotations for Sampled<'_> {
     }
 
     fn instruction_columns(&self) -> Vec<Column> {
-        let counts = counts(self.measures).iter().map(|measure| value_column(measure.title()));
-        counts.chain(self.measures.has_stalls().then(|| label_column("Stall Reason"))).collect()
+        let counts = counts(self.measures).iter().map(|measure| Column::value(measure.title()));
+        counts.chain(self.measures.has_stalls().then(|| Column::label("Stall Reason"))).collect()
     }
 
     fn instruction_cells(&self, place: Place) -> Vec<Cell> {
@@ -75,7 +79,7 @@ impl Annotations for Sampled<'_> {
 
     fn line_columns(&self) -> Vec<Column> {
         let mut columns = self.instruction_columns();
-        columns.splice(1..1, self.has_inlined.then(|| value_column("With Inlined")));
+        columns.splice(1..1, self.has_inlined.then(|| Column::value("With Inlined")));
         columns
     }
 

@@ -9,18 +9,6 @@ use rpc_sampled_code::{Line, Measure, Measures, UNKNOWN_INSTRUCTION, own_line};
 use crate::hottest::{HotInstruction, HotLine, Hottest};
 use crate::{SECTION, Subject};
 
-pub fn value_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Value, None)
-}
-
-pub fn label_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Label, None)
-}
-
-pub fn label(text: Option<String>) -> Cell {
-    text.filter(|text| !text.is_empty()).map_or_else(Cell::blank, Cell::text)
-}
-
 /// The counts that the method can tell.
 pub fn counts(measures: &Measures) -> &'static [Measure] {
     if measures.has_stalls() { &[Measure::Count, Measure::IssueCount, Measure::StallCount] } else { &[Measure::Count] }
@@ -59,7 +47,7 @@ impl Tables<'_> {
             let cells = cells.chain([self.share(tally.count)]).collect();
             Some(Row { kernel: Some(kernel.link()), ..Row::new(kernel.rank.to_string(), &kernel.name, cells) })
         };
-        let columns = Measure::ALL.iter().map(|it| value_column(it.title())).chain([share_column()]).collect();
+        let columns = Measure::ALL.iter().map(|it| Column::value(it.title())).chain([share_column()]).collect();
         let rows = sampled.iter().take(rows).filter_map(row).collect();
         View { notes: self.notes(sampled.len()), ..view("21.1", "Samples by Kernel", "Kernel", columns, rows) }
     }
@@ -99,7 +87,7 @@ impl Tables<'_> {
     fn of_stalls(&self) -> Option<View> {
         let stalls = self.subject.measures.stalls(self.total);
         let row = |&(reason, count): &(&str, u64)| Row::new("", reason, vec![Cell::count(count), self.share(count)]);
-        let columns = vec![value_column(Measure::StallCount.title()), share_column()];
+        let columns = vec![Column::value(Measure::StallCount.title()), share_column()];
         let rows = stalls.iter().map(row).collect();
         (!stalls.is_empty()).then(|| view("21.2", "Stall Reasons", "Stall Reason", columns, rows))
     }
@@ -110,7 +98,7 @@ impl Tables<'_> {
         let rows = lines.iter().map(|HotLine { kernel, line, tally }| {
             let text = line.and_then(|line| sources.text(line)).map(|text| text.trim().to_owned());
             let name = place(*line).unwrap_or_else(|| "(no source line)".into());
-            let mut cells = vec![label(text), label(place(tally.inlined_at()))];
+            let mut cells = vec![Cell::text_or_blank(text), Cell::text_or_blank(place(tally.inlined_at()))];
             cells.extend(self.cells(*kernel, &tally.own));
             Row::new("", name, cells)
         });
@@ -121,9 +109,9 @@ impl Tables<'_> {
         let several_objects = instructions.iter().any(|hot| hot.code_object != instructions[0].code_object);
         let rows = instructions.iter().map(|HotInstruction { kernel, code_object_id, instruction, tally, .. }| {
             let mut cells = vec![
-                label(code_object_id.filter(|_| several_objects).map(|id| id.to_string())),
-                label(instruction.offset.map(|offset| format!("{offset:#x}"))),
-                label(own_line(instruction).map(|line| self.subject.sources.label(line))),
+                Cell::text_or_blank(code_object_id.filter(|_| several_objects).map(|id| id.to_string())),
+                Cell::text_or_blank(instruction.offset.map(|offset| format!("{offset:#x}"))),
+                Cell::text_or_blank(own_line(instruction).map(|line| self.subject.sources.label(line))),
             ];
             cells.extend(self.cells(*kernel, tally));
             Row::new("", instruction.text.as_deref().unwrap_or(UNKNOWN_INSTRUCTION), cells)
@@ -142,15 +130,15 @@ impl Tables<'_> {
         let measures = self.subject.measures;
         let kernel = self.kernel(kernel).filter(|_| self.kernels.len() > 1).map(|kernel| kernel.short_name.clone());
         let counts = counts(measures).iter().map(|&measure| measures.cell(measure, tally));
-        let ending = [label(Some(measures.stalls_in_words(tally))), self.share(tally.count)];
-        [label(kernel)].into_iter().chain(counts).chain(ending).collect()
+        let ending = [Cell::text_or_blank(Some(measures.stalls_in_words(tally))), self.share(tally.count)];
+        [Cell::text_or_blank(kernel)].into_iter().chain(counts).chain(ending).collect()
     }
 
     /// A label that no row has gets no column.
     fn table(&self, id: &str, title: &str, name_title: &str, labels: &[&str], mut rows: Vec<Row>) -> View {
-        let mut columns: Vec<_> = labels.iter().chain(&["Kernel"]).map(|title| label_column(title)).collect();
-        columns.extend(counts(self.subject.measures).iter().map(|measure| value_column(measure.title())));
-        columns.extend([label_column("Stall Reason"), share_column()]);
+        let mut columns: Vec<_> = labels.iter().chain(&["Kernel"]).map(|title| Column::label(title)).collect();
+        columns.extend(counts(self.subject.measures).iter().map(|measure| Column::value(measure.title())));
+        columns.extend([Column::label("Stall Reason"), share_column()]);
         for at in (0..columns.len()).rev() {
             if rows.iter().all(|row| row.cells[at] == Cell::blank()) {
                 columns.remove(at);

@@ -10,7 +10,7 @@ use crate::verdict::Judged;
 /// The bandwidth is that of the pack's first memory level, which is the one farthest from the compute units.
 pub fn view(ceilings: &Ceilings, top: &[Judged]) -> View {
     let level = ceilings.levels().next();
-    let mut columns = vec![Column::new("Rate", ColumnRole::Value, None)];
+    let mut columns = vec![Column::value("Rate")];
     columns.extend(level.map(|(_, it)| Column::new(&it.roof.name, ColumnRole::Value, Some(it.rate_unit()))));
     let row = |judged: &Judged| {
         let numbers = judged.numbers.unwrap_or(Numbers::Float);

@@ -18,10 +18,6 @@ fn view(id: &str, title: &str, name_title: &str, columns: Vec<Column>, mut rows:
     View::new(id, title, SECTION, Body::Table(Table { name_title: name_title.into(), columns, rows, continued: false }))
 }
 
-fn value_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Value, None)
-}
-
 fn metric_row(name: impl Into<String>, metric: MetricLink, unit: Unit, cells: Vec<Cell>) -> Row {
     Row { metric: Some(metric), unit: Some(unit), ..Row::new("", name, cells) }
 }
@@ -56,7 +52,7 @@ fn rates(ceilings: &Ceilings, usage: &Usage) -> View {
         let link = MetricLink { name: metrics.rate.clone(), about, better: Some(Direction::Higher) };
         Some(metric_row(&metrics.row, link, ceiling.rate_unit(), rate_cells(ceiling, &usage.roofs[index])))
     });
-    let mut columns: Vec<_> = ["Value", "Peak (Empirical)", "Peak (Theoretical)", "Roof"].map(value_column).into();
+    let mut columns: Vec<_> = ["Value", "Peak (Empirical)", "Peak (Theoretical)", "Roof"].map(Column::value).into();
     columns.push(Column::new("Percent of Roof", ColumnRole::Share, Some(Unit::percent())));
     let mut notes = ceilings.notes();
     if ceilings.with_metrics().any(|(_, ceiling)| ceiling.counted != ceiling.hardware) {
@@ -95,7 +91,7 @@ fn points(ceilings: &Ceilings, usage: &Usage) -> View {
         let rate = usage.total(ceilings.roofs, numbers, |roof| &roof.rate);
         rows.push(row(rate_name.into(), "per second", numbers.rate_unit(), rate));
     }
-    view("4.2", "Roofline Plot Points", "Metric", vec![value_column("Value")], rows)
+    view("4.2", "Roofline Plot Points", "Metric", vec![Column::value("Value")], rows)
 }
 
 fn amounts(ceilings: &Ceilings, usage: &Usage) -> View {
@@ -109,7 +105,7 @@ fn amounts(ceilings: &Ceilings, usage: &Usage) -> View {
         let link = MetricLink { name: ceiling.roof.metrics.as_ref()?.amount.clone(), about, better: None };
         Some(metric_row(format!("{} {what}", ceiling.roof.name), link, unit, vec![usage.roofs[index].amount.clone()]))
     });
-    view("4.3", "Roofline Operations and Traffic", "Metric", vec![value_column("Value")], rows.collect())
+    view("4.3", "Roofline Operations and Traffic", "Metric", vec![Column::value("Value")], rows.collect())
 }
 
 pub fn headroom_unit() -> Unit {
@@ -119,8 +115,8 @@ pub fn headroom_unit() -> Unit {
 /// `top` are the first of `all` kernels.
 pub fn verdicts(top: &[Judged], all: usize) -> View {
     let columns = vec![
-        Column::new("Bound By", ColumnRole::Label, None),
-        Column::new("Roof", ColumnRole::Label, None),
+        Column::label("Bound By"),
+        Column::label("Roof"),
         Column::new("Percent of Roof", ColumnRole::Share, Some(Unit::percent())),
         Column::new("Headroom", ColumnRole::Value, Some(headroom_unit())),
     ];

@@ -12,7 +12,7 @@ use rpc_sampled_code::{Line, Sources};
 
 use crate::NAME;
 use crate::line_pairs::{TracedLine, partners};
-use crate::tables::{NO_LINE, label, percentage, value};
+use crate::tables::{NO_LINE, percentage};
 use crate::trace::{Heading, Step, Trace};
 use crate::wording::{kind, percent};
 
@@ -190,8 +190,9 @@ impl Pair<'_> {
 
     fn table(&self, [id, subject, name_title]: [&str; 3], entries: &[Entry]) -> View {
         let has_texts = entries.iter().any(|entry| entry.text.is_some());
-        let values = ["Hits Before", "Hits After", "Latency Before", "Latency After", "Difference"].map(value);
-        let columns = has_texts.then(|| label("Source Line")).into_iter().chain(values).chain([percentage("Change")]);
+        let values = ["Hits Before", "Hits After", "Latency Before", "Latency After", "Difference"].map(Column::value);
+        let columns =
+            has_texts.then(|| Column::label("Source Line")).into_iter().chain(values).chain([percentage("Change")]);
         let row = |entry: &Entry| {
             let text = has_texts.then(|| entry.text.clone().map_or_else(Cell::blank, Cell::text));
             let values = entry.hits.into_iter().chain(entry.latency).chain([entry.change()]).map(Cell::number);

@@ -7,7 +7,7 @@ use rpc_plugin_api::views::{Body, Column, View};
 use rpc_sampled_code::{AnnotatedCode, Annotations, Line, Place, Sources, annotated};
 
 use crate::profile::Profile;
-use crate::tables::{percentage, value};
+use crate::tables::percentage;
 use crate::trace::Role;
 use crate::{NAME, SECTION};
 
@@ -71,7 +71,11 @@ impl Annotations for Traced<'_> {
 
     fn instruction_columns(&self) -> Vec<Column> {
         let exposed = self.profile.exposure.is_ok().then(|| percentage("Exposed"));
-        [value("Hits"), value("Latency")].into_iter().chain(exposed).chain([percentage("Blame")]).collect()
+        [Column::value("Hits"), Column::value("Latency")]
+            .into_iter()
+            .chain(exposed)
+            .chain([percentage("Blame")])
+            .collect()
     }
 
     fn instruction_cells(&self, place: Place) -> Vec<Cell> {

@@ -11,14 +11,6 @@ use crate::{NAME, SECTION};
 
 pub const NO_LINE: &str = "(no source line)";
 
-pub fn value(title: &str) -> Column {
-    Column::new(title, ColumnRole::Value, None)
-}
-
-pub fn label(title: &str) -> Column {
-    Column::new(title, ColumnRole::Label, None)
-}
-
 pub fn percentage(title: &str) -> Column {
     Column::new(title, ColumnRole::Value, Some(Unit::percent()))
 }
@@ -27,13 +19,9 @@ fn share(title: &str) -> Column {
     Column::new(title, ColumnRole::Share, Some(Unit::percent()))
 }
 
-fn text(text: Option<impl Into<String>>) -> Cell {
-    text.map_or_else(Cell::blank, Cell::text)
-}
-
 fn cycle_columns() -> Vec<Column> {
     let shares = [percentage("Hidden"), percentage("Exposed"), share("Blame")];
-    ["Hits", "Latency", "Stall", "Idle"].map(value).into_iter().chain(shares).collect()
+    ["Hits", "Latency", "Stall", "Idle"].map(Column::value).into_iter().chain(shares).collect()
 }
 
 /// For [`cycle_columns`].
@@ -76,12 +64,12 @@ impl Tables<'_> {
         rows_of: &dyn Fn(&Profile) -> Vec<Row>,
     ) -> Option<View> {
         let (mut rows, mut all, several) = (Vec::new(), 0, self.profiles.len() > 1);
-        columns.insert(0, label("Trace"));
+        columns.insert(0, Column::label("Trace"));
         for profile in self.profiles {
             let own = rows_of(profile);
             all += own.len();
             rows.extend(own.into_iter().take(most).map(|mut row| {
-                row.cells.insert(0, text((several || id == "traces").then_some(&profile.trace.name)));
+                row.cells.insert(0, Cell::text_or_blank((several || id == "traces").then_some(&profile.trace.name)));
                 row
             }));
         }
@@ -100,7 +88,7 @@ impl Tables<'_> {
     }
 
     fn of_traces(&self) -> Option<View> {
-        let counts = ["Waves", "Waves per SIMD", "Hits", "Latency", "SIMD Cycles"].map(value);
+        let counts = ["Waves", "Waves per SIMD", "Hits", "Latency", "SIMD Cycles"].map(Column::value);
         let columns = counts.into_iter().chain(["SIMD Idle", "Matrix Use"].map(percentage)).collect();
         let row = |profile: &Profile| {
             let (trace, totals) = (&profile.trace, profile.trace.totals());
@@ -139,18 +127,18 @@ impl Tables<'_> {
     }
 
     fn of_waits(&self) -> Option<View> {
-        let cycles = [value("Hits"), value("Latency"), percentage("Hidden"), percentage("Exposed")];
-        let columns = [label("Source")].into_iter().chain(cycles).chain([label("Waits For")]).collect();
+        let cycles = [Column::value("Hits"), Column::value("Latency"), percentage("Hidden"), percentage("Exposed")];
+        let columns = [Column::label("Source")].into_iter().chain(cycles).chain([Column::label("Waits For")]).collect();
         self.table(["waits", "Costliest Waits", "Instruction"], columns, self.rows, &|profile| {
             let row = |(place, at): (usize, usize)| {
                 let step = &profile.trace.steps[at];
                 let cells = vec![
-                    text(step.line.map(|line| self.sources.label(line))),
+                    Cell::text_or_blank(step.line.map(|line| self.sources.label(line))),
                     Cell::count(step.totals.hits),
                     Cell::count(step.totals.latency),
                     profile.hidden(&[at]),
                     profile.exposed(&[at]),
-                    text((place < self.rows).then(|| cause_of(profile, at, self.sources))),
+                    Cell::text_or_blank((place < self.rows).then(|| cause_of(profile, at, self.sources))),
                 ];
                 Row::new(format!("{:#x}", step.address), &step.text, cells)
             };
@@ -165,11 +153,11 @@ impl Tables<'_> {
     }
 
     fn of_lines(&self) -> Option<View> {
-        let columns = [vec![label("Source Line")], cycle_columns()].concat();
+        let columns = [vec![Column::label("Source Line")], cycle_columns()].concat();
         self.table(["lines", "Cycles by Source Line", "Source"], columns, self.rows, &|profile| {
             let lines = profile.trace.grouped(|step| step.line).into_iter().filter(|_| profile.trace.has_lines());
             let rows = Self::by_blame(profile, lines).into_iter().map(|(line, steps)| {
-                let code = text(line.and_then(|line| self.sources.text(line)).map(str::trim));
+                let code = Cell::text_or_blank(line.and_then(|line| self.sources.text(line)).map(str::trim));
                 let name = line.map_or_else(|| NO_LINE.to_owned(), |line| self.sources.label(line));
                 Row::new("", name, [vec![code], cycle_cells(profile, &steps)].concat())
             });
@@ -178,7 +166,9 @@ impl Tables<'_> {
     }
 
     fn of_instructions(&self) -> Option<View> {
-        let columns = [vec![label("Code Object Id"), label("Source"), value("Address")], cycle_columns()].concat();
+        let columns =
+            [vec![Column::label("Code Object Id"), Column::label("Source"), Column::value("Address")], cycle_columns()]
+                .concat();
         self.table(["instructions", "Cycles by Instruction", "Instruction"], columns, self.rows, &|profile| {
             let functions = &profile.trace.functions;
             let several_objects = functions.iter().any(|it| it.code_object != functions[0].code_object);
@@ -186,7 +176,11 @@ impl Tables<'_> {
                 let step = &profile.trace.steps[at];
                 let object = functions[step.place.0].code_object_id.filter(|_| several_objects);
                 let line = step.line.map(|line| self.sources.label(line));
-                let place = vec![text(object.map(|id| id.to_string())), text(line), Cell::count(step.address)];
+                let place = vec![
+                    Cell::text_or_blank(object.map(|id| id.to_string())),
+                    Cell::text_or_blank(line),
+                    Cell::count(step.address),
+                ];
                 Row::new(format!("{:#x}", step.address), &step.text, [place, cycle_cells(profile, &[at])].concat())
             };
             profile.by_cost(profile.trace.executed().collect()).into_iter().map(row).collect()
@@ -194,9 +188,9 @@ impl Tables<'_> {
     }
 
     fn of_loops(&self) -> Option<View> {
-        let counts = ["Depth", "Instructions", "Rounds", "Latency", "Latency per Round"].map(value);
+        let counts = ["Depth", "Instructions", "Rounds", "Latency", "Latency per Round"].map(Column::value);
         let shares = [percentage("Exposed"), percentage("Matrix Use"), share("Share of Latency")];
-        let columns = [label("Source")].into_iter().chain(counts).chain(shares).collect();
+        let columns = [Column::label("Source")].into_iter().chain(counts).chain(shares).collect();
         self.table(["loops", "Cycles by Loop", "Loop"], columns, self.rows, &|profile| {
             let trace = &profile.trace;
             let latency = |number: usize| trace.totals_of(&trace.loops[number].members).latency;
@@ -208,7 +202,7 @@ impl Tables<'_> {
                 let rounds = trace.steps[it.head].totals.hits;
                 // The branch that closes a loop has the line of the loop's statement.
                 let cells = vec![
-                    text(last.line.map(|line| self.sources.label(line))),
+                    Cell::text_or_blank(last.line.map(|line| self.sources.label(line))),
                     Cell::count(it.depth.into()),
                     Cell::count(it.members.len() as u64),
                     Cell::count(rounds),

@@ -50,14 +50,6 @@ fn of_one_step(typical: &Typical) -> &'static str {
     }
 }
 
-fn label_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Label, None)
-}
-
-fn count_column(title: &str) -> Column {
-    Column::new(title, ColumnRole::Value, None)
-}
-
 fn share_column() -> Column {
     Column::new("Share", ColumnRole::Share, Some(Unit::percent()))
 }
@@ -142,9 +134,9 @@ impl Tables {
             Row { metric: Some(typical::metric(measure)), ..Row::new("", measure.map_or("Total", Part::title), cells) }
         };
         let mut columns = vec![self.time_column("Time"), share_column()];
-        columns.extend(steps.iter().flat_map(|_| [self.time_column("Std Dev"), count_column("Steps")]));
+        columns.extend(steps.iter().flat_map(|_| [self.time_column("Std Dev"), Column::value("Steps")]));
         columns.push(self.time_column("Hidden"));
-        columns.extend((*gpus > 1).then(|| count_column("GPUs")));
+        columns.extend((*gpus > 1).then(|| Column::value("GPUs")));
         if time.communication + time.copy > 0.0 {
             notes
                 .push("All communication, or all copying, is its exposed time and what other work hides of it.".into());
@@ -176,7 +168,7 @@ impl Tables {
     pub fn missing(&self, Lost { are_graphs, count, of }: &Lost) -> RichView {
         let row =
             Row::new("", if *are_graphs { Lost::GRAPHS } else { Lost::KERNELS }, [*of, *count].map(Cell::count).into());
-        let table = Table::new("Launches Of", ["Launches", "Without Kernels"].map(count_column).into(), vec![row]);
+        let table = Table::new("Launches Of", ["Launches", "Without Kernels"].map(Column::value).into(), vec![row]);
         let note = "The launches are the host's calls, or else the dispatches' ids. A call counts neither while a graph \
                     is captured, nor after the last one whose kernel ran.";
         view("missing", "Missing Kernels", table, vec![note.into()]).into()
@@ -185,7 +177,7 @@ impl Tables {
     /// The copies of the typical step, where they are a finding.
     pub fn copies(&self, typical: &Typical, directions: &[Share]) -> RichView {
         let row = |it: &Share| Row::new("", &it.name, vec![self.time(it.nanoseconds), Cell::number(it.launches)]);
-        let columns = vec![self.time_column("Time"), count_column("Copies")];
+        let columns = vec![self.time_column("Time"), Column::value("Copies")];
         let table = Table::new("Direction", columns, directions.iter().map(row).collect());
         let notes = vec![format!("{} The time is the sum of their durations, hidden or not.", of_one_step(typical))];
         view("copies", "Copies", table, notes).into()
@@ -204,7 +196,7 @@ impl Tables {
     }
 
     fn step_columns(&self) -> Vec<Column> {
-        self.breakdown_columns().into_iter().chain([self.time_column("Start"), label_column("Phase")]).collect()
+        self.breakdown_columns().into_iter().chain([self.time_column("Start"), Column::label("Phase")]).collect()
     }
 
     fn step_row(&self, run: &Run, gpu: &Gpu, periods: &[Period]) -> Row {
@@ -256,7 +248,8 @@ impl Tables {
                 ],
             )
         };
-        let columns = vec![share_column(), self.time_column("Time"), count_column("Launches"), label_column("Largest")];
+        let columns =
+            vec![share_column(), self.time_column("Time"), Column::value("Launches"), Column::label("Largest")];
         let table = Table::new("Family", columns, families.iter().map(row).collect());
         let notes = vec![format!("{} Work that overlaps counts in full.", of_one_step(typical))];
         (!families.is_empty()).then(|| view("families", "Kernel Families", table, notes).into())
@@ -270,7 +263,8 @@ impl Tables {
             Row::new("", cause.title(), vec![share, self.time(*nanoseconds), Cell::number(*gaps), place])
         };
         if !gaps.causes.is_empty() {
-            let columns = vec![share_column(), self.time_column("Time"), count_column("Gaps"), label_column("Most In")];
+            let columns =
+                vec![share_column(), self.time_column("Time"), Column::value("Gaps"), Column::label("Most In")];
             let table = Table::new("Cause", columns, gaps.causes.iter().map(cause).collect());
             let mut notes = vec![of_one_step(&run.typical).to_owned()];
             notes.extend(gaps.causes.iter().map(|it| format!("{}: {}.", it.cause.title(), it.cause.definition())));
@@ -289,8 +283,8 @@ impl Tables {
             Row::new(at.to_string(), run.name_of(gpu), cells)
         };
         if !gaps.largest.is_empty() {
-            let mut columns = vec![self.time_column("Time"), self.time_column("Start"), count_column("Step")];
-            columns.extend(["Cause", "Host In", "Next"].map(label_column));
+            let mut columns = vec![self.time_column("Time"), self.time_column("Start"), Column::value("Step")];
+            columns.extend(["Cause", "Host In", "Next"].map(Column::label));
             let table = Table::new("GPU", columns, gaps.largest.iter().enumerate().map(large).collect());
             let notes = vec!["Start-up is left out. Start counts from the GPU's first work.".into()];
             views.push(view("gaps", "Largest Gaps", table, notes).into());
@@ -305,7 +299,7 @@ impl Tables {
                 .extend([calls.host_time, calls.span, calls.median_delay, calls.longest_delay].map(|it| self.time(it)));
             Row::new("", &calls.name, cells)
         };
-        let mut columns = vec![count_column("Calls"), count_column("Work Each")];
+        let mut columns = vec![Column::value("Calls"), Column::value("Work Each")];
         columns.extend(["Host Time", "GPU Span", "Median Delay", "Max Delay"].map(|title| self.time_column(title)));
         let notes = vec![
             "Of all steady steps, with times for one call. A graph's replay is one call with many kernels.".into(),
@@ -351,7 +345,7 @@ impl Tables {
         let rows: Vec<Row> = all.kinds.iter().enumerate().take(self.top_count).map(row).collect();
         let bandwidth = |title| Column::new(title, ColumnRole::Value, Some(Unit::new(UnitKind::Bandwidth, "GB/s")));
         let size = Column::new("Size", ColumnRole::Value, Some(Unit::new(UnitKind::Bytes, "Bytes")));
-        let mut columns = vec![label_column("Group"), size, count_column("Count"), self.time_column("Latency")];
+        let mut columns = vec![Column::label("Group"), size, Column::value("Count"), self.time_column("Latency")];
         columns.extend(["Bandwidth", "Bus Bandwidth"].map(bandwidth));
         columns.extend(["Start Skew", "Max Start Skew", "End Skew"].map(|title| self.time_column(title)));
         let mut notes =
@@ -380,8 +374,8 @@ impl Tables {
         let mut gpus: Vec<_> = all.waiting.iter().collect();
         gpus.sort_by(|a, b| a.1.nanoseconds().total_cmp(&b.1.nanoseconds()));
         let rows: Vec<Row> = gpus.into_iter().take(self.most_rows).map(row).collect();
-        let mut columns = vec![self.time_column("Wait"), count_column("Collectives"), count_column("Arrived Last")];
-        columns.push(label_column("Waits Most For"));
+        let mut columns = vec![self.time_column("Wait"), Column::value("Collectives"), Column::value("Arrived Last")];
+        columns.push(Column::label("Waits Most For"));
         let mut notes = vec![
             "A wait lasts from a GPU's start of a collective to the last one's. These are sums over the steady steps. \
  The GPU that waits least holds the others up."

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rpc_plugin_api::samples::{Function, Instruction};
 use rpc_plugin_api::values::Cell;
-use rpc_plugin_api::views::{Column, ColumnRole, LineLink, Listing, ListingLine, ListingPane};
+use rpc_plugin_api::views::{Column, LineLink, Listing, ListingLine, ListingPane};
 
 use crate::{Line, Sources, own_line};
 
@@ -154,7 +154,7 @@ impl Lister<'_> {
         let has_waits = shown.values().any(|behind| !behind.is_empty());
         let columns = self.annotations.instruction_columns();
         let mut pane = ListingPane { title: "Instruction".into(), columns, lines: Vec::new() };
-        pane.columns.extend(has_waits.then(|| Column::new("Waits For", ColumnRole::Label, None)));
+        pane.columns.extend(has_waits.then(|| Column::label("Waits For")));
         let (mut positions, mut previous) = (BTreeMap::new(), None::<Place>);
         for (&place, behind) in shown {
             let (position, at) = place;

@@ -1,5 +1,7 @@
 //! What the page can say of each number that a finding cites: its meaning, its formula and its inputs.
 
+use std::cmp::Reverse;
+
 use rpc_plugin_api::data::{MetricInfo, Settings};
 use rpc_plugin_api::explanations::{Explanation, Term};
 use rpc_plugin_api::values::{Cell, UnitKind, Value};
@@ -20,6 +22,17 @@ pub struct Subject<'a> {
     pub settings: &'a Settings,
 }
 
+/// A number of a finding that is a metric.
+struct Cited<'a> {
+    /// In the finding's evidence.
+    position: usize,
+    reading: &'a Reading,
+    info: MetricInfo,
+    explanation: Option<Explanation>,
+    /// The explanation's inputs give the number.
+    has_inputs: bool,
+}
+
 impl Subject<'_> {
     /// A finding may cite another statistic, other dispatches or another workload, which the inputs would not give.
     fn cites(&self, reading: &Reading, info: &MetricInfo, average: &Cell) -> bool {
@@ -36,34 +49,61 @@ impl Subject<'_> {
         same.map(|kernel| kernel.rank).or(self.kernel)
     }
 
-    /// The explanation whose inputs give the cited number, and true. Otherwise this workload's, and false.
-    fn find(&self, reading: &Reading, info: &MetricInfo) -> Result<Option<(Explanation, bool)>> {
-        let Some(own) = self.workload.explain(&info.name, self.kernel)? else { return Ok(None) };
-        if self.cites(reading, info, &own.average) {
-            return Ok(Some((own, true)));
+    /// With the explanation whose inputs give the cited number, or else with this workload's.
+    fn find<'a>(&self, position: usize, reading: &'a Reading, info: MetricInfo) -> Result<Cited<'a>> {
+        let own = self.workload.explain(&info.name, self.kernel)?;
+        let cites = |explanation: &Explanation| self.cites(reading, &info, &explanation.average);
+        let of_earlier = own.as_ref().filter(|own| !cites(own)).and_then(|own| {
+            // The formula is shown once for both runs, so their inputs must stand for the same.
+            let is_alike = |other: &Explanation| {
+                let outline = |it: &Term| (it.name.clone(), it.formula.clone());
+                other.formula == own.formula && other.terms.iter().map(outline).eq(own.terms.iter().map(outline))
+            };
+            let explain = |earlier: &Workload| earlier.explain(&info.name, self.kernel_in(earlier)).ok().flatten();
+            self.earlier.iter().filter_map(explain).find(|it| is_alike(it) && cites(it))
+        });
+        let explanation = of_earlier.or(own);
+        let has_inputs = explanation.as_ref().is_some_and(cites);
+        Ok(Cited { position, reading, info, explanation, has_inputs })
+    }
+
+    /// A finding may be about one launch shape. That is the first of those that give the most of its numbers.
+    fn find_in_shapes(&self, cited: &mut [Cited]) -> Result<()> {
+        let lacks_inputs = cited.iter().any(|it| it.explanation.is_some() && !it.has_inputs);
+        let Some(kernel) = self.kernel.filter(|_| lacks_inputs && self.earlier.is_empty()) else { return Ok(()) };
+        let mut by_shape = Vec::new();
+        for Cited { reading, info, .. } in &*cited {
+            let shapes = self.workload.explain_shapes(&info.name, kernel)?.into_iter();
+            by_shape.push(Vec::from_iter(shapes.map(|it| self.cites(reading, info, &it.average).then_some(it))));
         }
-        // The formula is shown once for both runs, so their inputs must stand for the same.
-        let is_alike = |other: &Explanation| {
-            let outline = |it: &Term| (it.name.clone(), it.formula.clone());
-            other.formula == own.formula && other.terms.iter().map(outline).eq(own.terms.iter().map(outline))
-        };
-        let explain = |earlier: &Workload| earlier.explain(&info.name, self.kernel_in(earlier)).ok().flatten();
-        let cited =
-            self.earlier.iter().filter_map(explain).find(|it| is_alike(it) && self.cites(reading, info, &it.average));
-        Ok(Some(cited.map_or((own, false), |cited| (cited, true))))
+        let given = |shape: &usize| by_shape.iter().filter(|it| it.get(*shape).is_some_and(Option::is_some)).count();
+        let shapes = 0..by_shape.iter().map(Vec::len).max().unwrap_or(0);
+        let Some(shape) = shapes.min_by_key(|shape| Reverse(given(shape))) else { return Ok(()) };
+        if given(&shape) > cited.iter().filter(|it| it.has_inputs).count() {
+            for (cited, mut shapes) in cited.iter_mut().zip(by_shape) {
+                if let Some(explanation) = shapes.get_mut(shape).and_then(Option::take) {
+                    (cited.explanation, cited.has_inputs) = (Some(explanation), true);
+                }
+            }
+        }
+        Ok(())
     }
 }
 
 impl Encoder {
     /// Adds to the encoded `evidence` of a finding.
     pub fn explain(&mut self, finding: &Finding, subject: Subject, evidence: &mut Json) -> Result<()> {
-        let kernel = finding.kernel.as_ref().map(|link| link.rank).or(subject.kernel);
+        let subject = Subject { kernel: finding.kernel.as_ref().map(|link| link.rank).or(subject.kernel), ..subject };
         let readings: Vec<&Reading> = finding.evidence.iter().map(|evidence| &evidence.reading).collect();
+        let mut cited = Vec::new();
         for (position, reading) in readings.iter().enumerate() {
-            let Some(name) = &reading.metric else { continue };
-            if let Some(explained) = self.explanation(reading, name, Subject { kernel, ..subject })? {
-                evidence[position]["explained"] = explained;
+            if let Some(info) = subject.workload.metrics_named(reading.metric.as_slice()).pop().flatten() {
+                cited.push(subject.find(position, reading, info)?);
             }
+        }
+        subject.find_in_shapes(&mut cited)?;
+        for cited in &cited {
+            evidence[cited.position]["explained"] = self.explanation(cited);
         }
         // A change cites each quantity twice in a row: before, and after. A check may go on with its noise.
         let are_alike = |a: &&Reading, b: &&Reading| {
@@ -84,9 +124,7 @@ impl Encoder {
         Ok(())
     }
 
-    fn explanation(&mut self, reading: &Reading, name: &str, subject: Subject) -> Result<Option<Json>> {
-        let Some(info) = subject.workload.metrics_named(&[name.to_owned()]).pop().flatten() else { return Ok(None) };
-        let (found, has_inputs) = subject.find(reading, &info)?.unzip();
+    fn explanation(&mut self, Cited { info, explanation: found, has_inputs, .. }: &Cited) -> Json {
         let terms = found.as_ref().map_or(&[][..], |found| &found.terms);
         let outline = |term: &Term| {
             let formula = term.formula.as_ref().map(|formula| self.pool.text(formula));
@@ -94,14 +132,14 @@ impl Encoder {
         };
         let outlines: Json = terms.iter().map(outline).collect();
         let general = json!({
-            "name": self.pool.text(name),
+            "name": self.pool.text(&info.name),
             "about": self.pool.text(&info.about),
             "better": direction(info.better),
             "formula": found.as_ref().map(|found| self.pool.text(&found.formula)),
             "terms": outlines,
         });
         let mut explained = self.pool.share(general);
-        if has_inputs == Some(true) {
+        if *has_inputs {
             let value = |term: &Term| match term.value.as_number() {
                 Some(number) => significant_digits(number).into(),
                 None => self.cell(&term.value),
@@ -109,7 +147,7 @@ impl Encoder {
             let values = terms.iter().map(value).collect();
             explained["values"] = self.pool.share(values);
         }
-        Ok(Some(explained))
+        explained
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rpc_plugin_api::data::DispatchBatch;
 use rpc_plugin_api::values::{Cell, MissingKind, OptionValue, PluginOption};
-use rpc_plugin_api::views::{Body, Column, ColumnRole, Reading, Row, Table, View};
+use rpc_plugin_api::views::{Body, Column, Reading, Row, Table, View};
 use rpc_plugin_api::{Options, Output, Result, Session, Workload, Writer};
 use serde_json::{Value, json};
 
@@ -50,7 +50,7 @@ fn curve(workload: Workload) -> Value {
 }
 
 fn table(name: &str, cells: Vec<Cell>) -> Vec<View> {
-    let columns = vec![Column::new("Avg", ColumnRole::Value, None); cells.len()];
+    let columns = vec![Column::value("Avg"); cells.len()];
     let table =
         Table { name_title: "Metric".into(), columns, rows: vec![Row::new("2.1.0", name, cells)], continued: false };
     vec![View::new("2.1", "Table", "Panel", Body::Table(table))]

@@ -4,14 +4,8 @@ import assert from "node:assert/strict";
 import { analyze, eachTab, openTab, pageTest, simulation, unexplained, writeLines } from "./browser.js";
 import { example } from "./example.js";
 
-pageTest("every number that a finding cites has an explanation with its inputs", example, async (page) => {
-  await eachTab(page, async (name) => assert.deepEqual(await unexplained(page), [], name));
-  await openTab(page, "Summary");
-  await unexplained(page);
-
-  const entry = page.locator(".cited dl > div", { has: page.getByLabel("Explain HBM Load") }).first();
-  await entry.getByLabel("Explain HBM Load").click();
-  const text = await entry.innerText();
+/** @param {string} text */
+function assertInputsGiveHbmLoad(text) {
   assert.match(text, /load\.hbm = 100 \* roofline\.hbm_bandwidth \/ hbm\.peak_bandwidth/);
   const [cited, traffic, peak] = [
     /([\d.]+)%/,
@@ -19,6 +13,32 @@ pageTest("every number that a finding cites has an explanation with its inputs",
     /^hbm.peak_bandwidth .* (\S+)$/m,
   ].map((pattern) => Number(text.match(pattern)?.[1].replaceAll(",", "")));
   assert.ok(Math.abs((100 * traffic) / peak - cited) < 0.01, text);
+}
+
+pageTest("every number that a finding cites has an explanation with its inputs", example, async (page) => {
+  await eachTab(page, async (name) => assert.deepEqual(await unexplained(page), [], name));
+  await openTab(page, "Summary");
+  await unexplained(page);
+
+  const entry = page.locator(".cited dl > div", { has: page.getByLabel("Explain HBM Load") }).first();
+  await entry.getByLabel("Explain HBM Load").click();
+  assertInputsGiveHbmLoad(await entry.innerText());
+});
+
+const shapes = analyze(
+  "shapes",
+  ...simulation("shapes", [
+    { name: "stream", launches: 4, parameters: { loads: 16 } },
+    { name: "stream", launches: 4, shape: { grid_size: 1024, workgroup_size: 256 }, parameters: { loads: 64 } },
+  ]),
+);
+
+pageTest("a finding on one launch shape is explained with the inputs of that shape", shapes, async (page) => {
+  await unexplained(page);
+  const finding = page.locator(".finding", { hasText: "launch shapes" }).filter({ hasText: "HBM Load" }).first();
+  const entry = finding.locator(".cited dl > div", { has: page.getByLabel("Explain HBM Load") });
+  await entry.getByLabel("Explain HBM Load").click();
+  assertInputsGiveHbmLoad(await entry.innerText());
 });
 
 pageTest("the machine's facts have titles and units, and no raw keys", example, async (page) => {

@@ -19,7 +19,7 @@ fn showing(mut workload: Workload, views: Vec<View>) -> Value {
 }
 
 fn table(id: &str, titles: &[&str], cells: Vec<Cell>, continued: bool) -> View {
-    let columns = titles.iter().map(|title| Column::new(*title, ColumnRole::Value, None)).collect();
+    let columns = titles.iter().map(|title| Column::value(*title)).collect();
     let rows = vec![Row::new(format!("{id}.0"), "Row", cells)];
     View::new(id, "Table", "Panel", Body::Table(Table { name_title: "Metric".into(), columns, rows, continued }))
 }

@@ -15,7 +15,7 @@ fn written(bodies: Vec<Body>) -> String {
 
 fn page_of(name: &str, continued: bool) -> Body {
     let rows = vec![Row::new("0", name, vec![Cell::number(0.001)])];
-    let columns = vec![Column::new("Avg", ColumnRole::Value, None)];
+    let columns = vec![Column::value("Avg")];
     Body::Table(Table { name_title: "Kernel".into(), columns, rows, continued })
 }
 

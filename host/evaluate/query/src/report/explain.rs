@@ -1,11 +1,12 @@
 //! Takes a metric apart: its formula, the names in it and, with a workload, their values.
 
 use rpc_metrics::formula::{self, Expr};
-use rpc_metrics::{Definitions, Detail, Evaluator, Input, Metric, Quantity};
+use rpc_metrics::{Definitions, Detail, Evaluator, Input, Metric, Population, Quantity};
 use rpc_model::InputError;
 use rpc_model::values::{Cell, Missing, Statistic, Unit};
 
-use crate::cells::{self, Wanted};
+use super::shapes::Shapes;
+use crate::cells::{self, Cells, Wanted};
 use crate::{Presentation, Report};
 
 /// A name in a formula: a counter, a fact, a property of the dispatch, a `let` or another metric.
@@ -129,6 +130,17 @@ impl Report {
         self.explain_over(places, metric, None, &Presentation::default()).map(Some)
     }
 
+    /// The same for each launch shape of a kernel that has several, from the one with the most time on.
+    pub fn explain_shapes(&self, name: &str, kernel: u32) -> Result<Vec<Explanation>, InputError> {
+        let Some(metric) = self.definitions.metric(name).filter(|_| !self.workload.is_of_whole_kernels()) else {
+            return Ok(Vec::new());
+        };
+        let state = &mut *self.state();
+        let Shapes { population, groups } = state.shapes.get_or_insert_with(|| Shapes::of(self));
+        let Some(groups) = groups.get(&kernel) else { return Ok(Vec::new()) };
+        self.explain_groups((&mut state.evaluator, population), groups, metric, None, &Presentation::default())
+    }
+
     fn explain_over(
         &self,
         places: Vec<u32>,
@@ -136,48 +148,57 @@ impl Report {
         index: Option<u32>,
         presentation: &Presentation,
     ) -> Result<Explanation, InputError> {
-        let mut explanation = Explanation::of(&self.definitions, metric, presentation)?;
-        let everything = &[places];
-        let wanted = Wanted { metric, index, statistics: &[Statistic::Avg, Statistic::Peak, Statistic::PercentOfPeak] };
-        let prepared = cells::prepare(&mut self.state().evaluator, &self.definitions, presentation, [wanted])?;
-        let cells = self.evaluate_kernels(everything, prepared.iter())?.into_iter().flatten().next();
-        explanation.results = cells.and_then(|cells| cells.cells.try_into().ok());
+        self.with_population(|evaluator, population| {
+            Ok(self.explain_groups((evaluator, population), &[places], metric, index, presentation)?.remove(0))
+        })
+    }
 
-        let Ok(value) = &metric.value else { return Ok(explanation) };
+    /// One for each group of the population's strata.
+    fn explain_groups(
+        &self,
+        (evaluator, population): (&mut Evaluator, &mut Population),
+        groups: &[Vec<u32>],
+        metric: &Metric,
+        index: Option<u32>,
+        presentation: &Presentation,
+    ) -> Result<Vec<Explanation>, InputError> {
+        let general = Explanation::of(&self.definitions, metric, presentation)?;
+        let wanted = Wanted { metric, index, statistics: &[Statistic::Avg, Statistic::Peak, Statistic::PercentOfPeak] };
+        let prepared = cells::prepare(evaluator, &self.definitions, presentation, [wanted])?;
+        let with_results = |cells: Vec<Cells>| {
+            let results = cells.into_iter().next().and_then(|cells| cells.cells.try_into().ok());
+            Explanation { results, ..general.clone() }
+        };
+        let evaluated = self.cells(evaluator, population, groups, prepared.iter())?;
+        let mut explanations: Vec<_> = evaluated.into_iter().map(with_results).collect();
+
+        let Ok(value) = &metric.value else { return Ok(explanations) };
         let value = cells::shown_formula(metric, value, self.definitions.normalizer(&presentation.normalization)?);
-        let whole = Quantity { formula: &value, index };
-        collect_fallbacks(&self.definitions, &mut self.state().evaluator, whole, &value, &mut explanation.fallbacks);
+        let mut fallbacks = Vec::new();
+        collect_fallbacks(&self.definitions, evaluator, Quantity { formula: &value, index }, &value, &mut fallbacks);
         let of_value = terms_of(&self.definitions, [&*value]).len();
         let terms = terms_of(&self.definitions, [&*value].into_iter().chain(&metric.peak));
-        let (bounds, summaries) = self.with_population(|evaluator, population| {
-            let whole = |position| metric.peak.as_ref().filter(|_| position >= of_value).unwrap_or(&value);
-            let bind = |(position, term): (usize, &&Expr)| {
-                evaluator.bind_part(Quantity { formula: whole(position), index }, term)
-            };
-            let bounds: Vec<_> = terms.iter().enumerate().map(bind).collect();
-            let wanted: Vec<_> = bounds.iter().map(|bound| (bound, Detail::default())).collect();
-            evaluator.summarize(population, everything, &wanted).map(|summaries| (bounds.clone(), summaries))
-        })?;
-        for (position, (term, summary)) in explanation.terms.iter_mut().zip(summaries.into_iter().flatten()).enumerate()
-        {
-            term.value = Some(summary.average.map(|outcome| outcome.value));
-            if let (Expr::Counter { .. }, [Input::Column(column)]) = (terms[position], bounds[position].inputs()) {
-                let pass = self.workload.counters.columns()[column.0 as usize].pass;
-                term.pass = self.workload.passes.get(pass.0 as usize).map(|pass| pass.name.clone());
+        let whole = |position| metric.peak.as_ref().filter(|_| position >= of_value).unwrap_or(&value);
+        let bind =
+            |(position, term): (usize, &&Expr)| evaluator.bind_part(Quantity { formula: whole(position), index }, term);
+        let bounds: Vec<_> = terms.iter().enumerate().map(bind).collect();
+        let wanted: Vec<_> = bounds.iter().map(|bound| (bound, Detail::default())).collect();
+        for (explanation, summaries) in explanations.iter_mut().zip(evaluator.summarize(population, groups, &wanted)?) {
+            for (position, (term, summary)) in explanation.terms.iter_mut().zip(summaries).enumerate() {
+                term.value = Some(summary.average.map(|outcome| outcome.value));
+                if let (Expr::Counter { .. }, [Input::Column(column)]) = (terms[position], bounds[position].inputs()) {
+                    let pass = self.workload.counters.columns()[column.0 as usize].pass;
+                    term.pass = self.workload.passes.get(pass.0 as usize).map(|pass| pass.name.clone());
+                }
             }
+            let mut number = |expr: &Expr| {
+                let mean = explanation.terms[terms.iter().position(|term| *term == expr)?].value.as_ref()?;
+                Some(mean.as_ref().map_or("N/A".to_owned(), |mean| Term::show(*mean)))
+            };
+            explanation.with_numbers = Some(formula::print(&value, &mut number));
+            explanation.fallbacks.clone_from(&fallbacks);
         }
-        let mut number = |expr: &Expr| {
-            let position = terms.iter().position(|term| *term == expr)?;
-            Some(
-                explanation.terms[position]
-                    .value
-                    .as_ref()?
-                    .as_ref()
-                    .map_or("N/A".to_owned(), |value| Term::show(*value)),
-            )
-        };
-        explanation.with_numbers = Some(formula::print(&value, &mut number));
-        Ok(explanation)
+        Ok(explanations)
     }
 }
 

@@ -17,6 +17,7 @@ pub mod query;
 pub mod ranges;
 pub(crate) mod reduced;
 mod samples;
+mod shapes;
 mod summed_instances;
 pub mod survey;
 pub mod timeline;
@@ -98,6 +99,8 @@ pub(crate) struct State {
     pub evaluator: Evaluator,
     /// The selected dispatches, with a stratum for each place. Made on first use: a plain trace needs none.
     pub population: Option<Population>,
+    /// Also made on first use.
+    shapes: Option<self::shapes::Shapes>,
     pub sheets: Vec<Sheet>,
     /// What `--compact` took out of the sheets.
     left_out: Option<Note>,
@@ -133,6 +136,7 @@ impl Report {
         let state = Mutex::new(State {
             evaluator: Evaluator::new(workload.clone(), definitions.clone(), facts.clone()),
             population: None,
+            shapes: None,
             sheets: Vec::new(),
             left_out: None,
             queried: FxHashMap::default(),

@@ -19,6 +19,16 @@ impl explanations::Host for Guest {
     ) -> Result<Result<Option<Explanation>, String>> {
         Ok(in_words(self.report(&of)?.explain_average(&metric, kernel)).map(|found| found.and_then(explanation)))
     }
+
+    fn explain_shapes(
+        &mut self,
+        of: Resource<WorkloadHandle>,
+        metric: String,
+        kernel: u32,
+    ) -> Result<Result<Vec<Explanation>, String>> {
+        let found = in_words(self.report(&of)?.explain_shapes(&metric, kernel));
+        Ok(found.map(|found| found.into_iter().filter_map(explanation).collect()))
+    }
 }
 
 fn explanation(found: rpc_query::Explanation) -> Option<Explanation> {

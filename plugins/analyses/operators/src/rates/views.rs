@@ -134,7 +134,7 @@ fn table(shown: &[Held], of: usize, memory: &Peak, settings: &Settings) -> View 
         time("Saving"),
         time("Time"),
         value("Count", None),
-        Column::new("Roof", ColumnRole::Label, None),
+        Column::label("Roof"),
         value("Rate", Some(rate_unit())),
         value("Percent of Peak", Some(Unit::percent())),
         value("Bandwidth", Some(bandwidth_unit())),

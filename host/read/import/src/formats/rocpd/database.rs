@@ -39,7 +39,13 @@ impl Database {
         Self { path: path.to_owned(), whole_pages, bytes, ending, cut_off }
     }
 
+    /// The first question to a file, so it also checks that the file is safe to ask.
     fn endings(&self) -> Result<Vec<String>, InputError> {
+        // The authorizer panics on a name that is not UTF-8.
+        let schema = self.open().and_then(|it| it.query_row(SCHEMA_TEXT, [], |row| row.get::<_, Option<String>>(0)));
+        if let Err(error @ (rusqlite::Error::Utf8Error(..) | rusqlite::Error::FromSqlConversionFailure(..))) = schema {
+            return Err(self.failure(&error));
+        }
         let mut endings =
             self.rows(include_str!("tables.sql"), |row| Ok(row.get::<_, String>(0)?.replace('"', "\"\"")))?;
         // With ORDER BY, SQLite would give no row at all from a file that is cut off within its schema.
@@ -62,16 +68,16 @@ impl Database {
         self.cut_off.load(Ordering::Relaxed)
     }
 
-    fn connect(&self) -> rusqlite::Result<Connection> {
+    fn open(&self) -> rusqlite::Result<Connection> {
         let file = self.whole_pages.as_ref().map_or(self.path.as_path(), |copy| copy.path());
-        let mut connection = sqlite::open(file)?;
+        let connection = sqlite::open(file)?;
         // This lets SQLite open a file that is shorter than its header says.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)?;
-        // The authorizer panics on a name that is not UTF-8.
-        let schema = connection.query_row(SCHEMA_TEXT, [], |row| row.get::<_, Option<String>>(0));
-        if let Err(error @ (rusqlite::Error::Utf8Error(..) | rusqlite::Error::FromSqlConversionFailure(..))) = schema {
-            return Err(error);
-        }
+        Ok(connection)
+    }
+
+    fn connect(&self) -> rusqlite::Result<Connection> {
+        let mut connection = self.open()?;
         connection.authorizer(Some(|context: AuthContext| match context.action {
             AuthAction::Read { column_name, .. } if column_name.eq_ignore_ascii_case("environment") => {
                 Authorization::Deny

@@ -1,7 +1,7 @@
 //! Reads the integers of a large table straight from its pages.
 //!
-//! It is kept because it is over twice as fast as a query. On the trace of `tests/bench/large_inputs` with 2 million
-//! dispatches, the whole analysis takes 0.52 s of CPU time with it, and 1.26 s without.
+//! It is kept because it is over twice as fast as a query. On the trace of `tests/bench/large_inputs.py` with 2
+//! million dispatches, the whole analysis takes 0.52 s of CPU time with it, and 1.26 s without.
 //!
 //! The layout is SQLite's file format 3. Wherever the file is not plain and whole, this gives up, and
 //! the caller asks SQLite.

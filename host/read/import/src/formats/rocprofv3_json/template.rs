@@ -1,7 +1,7 @@
 //! Reads the samples of rocprofv3's JSON without the JSON parser.
 //!
 //! It is kept because it is over ten times as fast as the parser. On 300,000 stochastic samples of
-//! `tests/bench/large_inputs`, the whole analysis takes 0.36 s of CPU time with it, and 3.9 s without.
+//! `tests/bench/pc_samples.py`, the whole analysis takes 0.36 s of CPU time with it, and 3.9 s without.
 //!
 //! A sample is a kilobyte of JSON with nine values that matter, and all samples of a file are laid out alike. So the
 //! first, once the JSON parser has accepted it, is a template: another fits if it differs only in digits and in the
