@@ -32,6 +32,13 @@ pub struct Slice {
     selected: Option<(u64, u32)>,
 }
 
+fn unnumbered(text: &str) -> String {
+    let join = |(head, rest): (&str, &str)| {
+        format!("{head}|seqNr={}", rest.trim_start_matches(|it: char| it.is_ascii_digit()))
+    };
+    text.split_once("|seqNr=").map_or_else(|| text.to_owned(), join)
+}
+
 impl Slice {
     pub fn new(category: Category, name: &str, place: Place, times: Range<u64>) -> Self {
         Self {
@@ -46,7 +53,7 @@ impl Slice {
             arguments: Vec::new(),
             instruction: None,
             dispatches: Vec::new(),
-            short_name: None,
+            short_name: matches!(category, Category::Range | Category::FreeRange).then(|| unnumbered(name)),
             selected: None,
         }
     }

@@ -38,10 +38,13 @@ fn report() -> Report {
     let (step, product) = ((Category::Step, "step"), (Category::Operator, "mm"));
     workload.timelines =
         vec![nested(0, &[frame, step, product, call]), nested(2, &[(Category::FreeRange, "epoch"), product])];
+    report_of(workload, &Filter { kernel_names: vec!["gemm".parse().unwrap()], ..Filter::default() })
+}
+
+fn report_of(workload: Workload, filter: &Filter) -> Report {
     let pack = rpc_pack::flatten([rpc_pack::parse_files(&[("test.yaml", "name: test")]).unwrap().pack]).unwrap();
-    let filter = Filter { kernel_names: vec!["gemm".parse().unwrap()], ..Filter::default() };
     let definitions = Definitions::new(pack).unwrap().into();
-    Report::new(workload.into(), definitions, &Machine::default(), &filter, &[], Presentation::default()).unwrap()
+    Report::new(workload.into(), definitions, &Machine::default(), filter, &[], Presentation::default()).unwrap()
 }
 
 #[test]
@@ -79,4 +82,17 @@ fn the_ranges_of_the_first_contract_are_the_marked_slices_and_equal_texts_have_o
     );
     assert_eq!((first.message[1], later.free, first.thread), (later.message[1], vec![true, false], vec![7, 7]));
     assert_eq!(report.innermost_ranges(0, 0, 10), [Some(1), None]);
+}
+
+#[test]
+fn ranges_that_differ_only_in_their_sequence_numbers_share_a_short_name() {
+    let texts = ["mm|seqNr=9|torch", "mm|seqNr=10|torch", "add|seqNr=10|torch", "mm|seqNr=n/a|torch", "step 9"];
+    let mut workload = Workload::new("test", "test", KernelNames::default(), Dispatches::default());
+    workload.timelines = vec![nested(0, &texts.map(|text| (Category::Range, text)))];
+    let report = report_of(workload, &Filter::default());
+    let timeline = report.timeline(0).unwrap();
+    let ranges = timeline.slices(&[], 0, u32::MAX);
+    assert_eq!(timeline.texts(&ranges.name), texts);
+    assert_eq!(ranges.short_name[0], ranges.short_name[1]);
+    assert_eq!(timeline.texts(&ranges.short_name[1..]), ["mm|seqNr=|torch", "add|seqNr=|torch", texts[3], texts[4]]);
 }

@@ -85,16 +85,22 @@ impl Labels {
     /// One for each of `slices`, or None for one that is not in the tree. Each distinct text is fetched once.
     pub fn read(&mut self, workload: &Workload, timeline: u32, slices: &[Slice]) -> Vec<Option<Meaning>> {
         let with_arguments = self.with_arguments;
-        let key = |slice: &Slice| (slice.name, slice.category, slice.arguments.filter(|_| with_arguments));
-        let mut distinct: Vec<_> = slices.iter().map(key).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let names: Vec<_> = distinct.iter().map(|(name, ..)| *name).collect();
-        let lists: Vec<_> = distinct.iter().filter_map(|(.., arguments)| *arguments).collect();
+        let key = |slice: &Slice| (slice.short_name, slice.category as u8, slice.arguments.filter(|_| with_arguments));
+        let mut distinct: Vec<&Slice> = Vec::new();
+        let mut positions = FxHashMap::default();
+        let position = |slice| {
+            *positions.entry(key(slice)).or_insert_with(|| {
+                distinct.push(slice);
+                distinct.len() - 1
+            })
+        };
+        let positions: Vec<usize> = slices.iter().map(position).collect();
+        let names: Vec<_> = distinct.iter().map(|slice| slice.short_name).collect();
+        let lists: Vec<_> = distinct.iter().filter_map(|slice| key(slice).2).collect();
         let mut lists = workload.slice_arguments(timeline, &lists);
-        let meaning = |(&(_, category, arguments), name): (&(u32, Category, Option<u32>), String)| {
-            let inputs = arguments.and_then(|_| inputs_in_words(&lists.next()?));
-            let marker = match category {
+        let meaning = |(slice, name): (&&Slice, String)| {
+            let inputs = key(slice).2.and_then(|_| inputs_in_words(&lists.next()?));
+            let marker = match slice.category {
                 Category::Operator => Marker::named(&name, Some(TORCH)),
                 Category::PythonFrame => name.starts_with(MODULE).then(|| Marker::named(&name, Some(TORCH)))?,
                 Category::Step => {
@@ -105,7 +111,7 @@ impl Labels {
             Some(self.meaning(&marker, inputs))
         };
         let meanings: Vec<_> = distinct.iter().zip(workload.texts(timeline, &names)).map(meaning).collect();
-        slices.iter().map(|slice| meanings[distinct.partition_point(|known| *known < key(slice))]).collect()
+        positions.into_iter().map(|position| meanings[position]).collect()
     }
 
     fn meaning(&mut self, marker: &Marker, inputs: Option<String>) -> Meaning {

@@ -211,7 +211,7 @@ fn explain(run: &Run, gaps: &mut [&mut Gap]) {
             |row: &usize| batch.category[*row] == Category::RuntimeCall && !calls.contains_key(&batch.name[*row]);
         let new = texts_of(workload, TIMELINE, (0..batch.id.len()).filter(is_new_call).map(|row| batch.name[row]));
         calls.extend(new);
-        for Slice { track, category, name, start, end, .. } in batch.into_rows() {
+        for Slice { track, category, short_name: name, start, end, .. } in batch.into_rows() {
             let (end, is_call) = (end.unwrap_or(u64::MAX), category == Category::RuntimeCall);
             if is_call && calls.get(&name).is_some_and(|call| blocking_cause(call).is_some()) {
                 blocking.push((track, end, start, name));

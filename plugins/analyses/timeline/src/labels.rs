@@ -88,20 +88,25 @@ impl Labeller {
     /// For the id of each slice that is an operator, the number of its name. A framework's marker ranges count too.
     pub fn operators_among(&mut self, workload: &Workload, ancestry: &Ancestry) -> FxHashMap<u32, u32> {
         let marked = || ancestry.slices().filter(|it| matches!(it.category, Category::Operator | Category::Range));
-        let texts = texts_of(workload, TIMELINE, marked().map(|slice| slice.name));
+        let texts = texts_of(workload, TIMELINE, marked().map(|slice| slice.short_name));
+        let mut known = FxHashMap::default();
         let numbered = |slice: &Slice| {
-            let marker = rpc_markers::parse(texts.get(&slice.name)?);
-            if slice.category == Category::Range && marker.backend.is_none() {
-                return None;
-            }
-            let number = self.operator_numbers.get(&*marker.name).copied().unwrap_or_else(|| {
-                self.operator_numbers.insert(marker.name.to_string(), self.operators.len() as u32);
-                self.operators.push(marker.name.to_string());
-                self.operators.len() as u32 - 1
+            let is_operator = slice.category == Category::Operator;
+            let number = known.entry((slice.short_name, is_operator)).or_insert_with(|| {
+                let marker = rpc_markers::parse(texts.get(&slice.short_name)?);
+                (is_operator || marker.backend.is_some()).then(|| self.number_of_operator(&marker.name))
             });
-            Some((slice.id, number))
+            Some((slice.id, (*number)?))
         };
         marked().filter_map(numbered).collect()
+    }
+
+    fn number_of_operator(&mut self, name: &str) -> u32 {
+        self.operator_numbers.get(name).copied().unwrap_or_else(|| {
+            self.operator_numbers.insert(name.to_owned(), self.operators.len() as u32);
+            self.operators.push(name.to_owned());
+            self.operators.len() as u32 - 1
+        })
     }
 
     pub fn add(&mut self, kind: u32, operator: u32) {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rpc_ancestry::texts_of;
 use rpc_plugin_api::timeline::Category;
+use rustc_hash::FxHashMap;
 
 use crate::TIMELINE;
 use crate::recording::{Device, Recording};
@@ -46,14 +47,20 @@ pub fn find(recording: &Recording, wanted: Option<&str>) -> BTreeMap<u32, Vec<Ma
         return all;
     }
     for batch in workload.slice_batches(&recording.info, kinds) {
-        let texts = texts_of(workload, TIMELINE, batch.name.iter().copied());
-        for slice in batch.into_rows() {
-            let name = rpc_markers::parse(texts.get(&slice.name).map_or("", String::as_str)).name;
-            if wanted.map_or_else(|| slice.category == Category::Step || is_step_name(&name), |it| name.contains(it)) {
+        let read = |(name, text): (u32, String)| {
+            let own = rpc_markers::parse(&text).name;
+            (name, (wanted.map_or_else(|| is_step_name(&own), |it| own.contains(it)), number_in(&own)))
+        };
+        let texts = texts_of(workload, TIMELINE, batch.short_name.iter().copied());
+        let names: FxHashMap<_, _> = texts.into_iter().map(read).collect();
+        for (row, name) in batch.short_name.iter().enumerate() {
+            let (is_named_so, number) = names[name];
+            if is_named_so || wanted.is_none() && batch.category[row] == Category::Step {
+                let slice = batch.row(row);
                 // One that was never closed must not swallow those after it.
                 let end = slice.end.unwrap_or(slice.start);
                 let process = recording.tracks[slice.track as usize].process;
-                all.entry(process).or_default().push(Marker { start: slice.start, end, number: number_in(&name) });
+                all.entry(process).or_default().push(Marker { start: slice.start, end, number });
             }
         }
     }

@@ -4,7 +4,7 @@
 
 use rpc_plugin_api::timeline::SliceBatch;
 use rpc_plugin_api::{Slice, Workload};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A push without a pop in a loop nests without end.
 const DEEPEST: usize = 256;
@@ -58,8 +58,6 @@ impl Ancestry {
 
 /// The text of each of `numbers`, fetched once however often it occurs.
 pub fn texts_of(workload: &Workload, timeline: u32, numbers: impl Iterator<Item = u32>) -> FxHashMap<u32, String> {
-    let mut numbers: Vec<u32> = numbers.collect();
-    numbers.sort_unstable();
-    numbers.dedup();
+    let numbers = Vec::from_iter(numbers.collect::<FxHashSet<u32>>());
     numbers.iter().copied().zip(workload.texts(timeline, &numbers)).collect()
 }

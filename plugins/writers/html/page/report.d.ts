@@ -96,7 +96,15 @@ type FindingView = Heading & {
 };
 
 /** `rank` is that of a kernel which the filters select. An instruction has its `address` and its source `line`. */
-type SliceKind = { category: string; name: string; rank: number | null; address?: string | null; line?: string | null };
+type SliceKind = {
+  category: string;
+  name: string;
+  rank: number | null;
+  address?: string | null;
+  line?: string | null;
+  /** Of a framework's range, which may also have a `line`. */
+  inputs?: string;
+};
 type Track = {
   name: string;
   process: string | null;

@@ -14,6 +14,7 @@ pub mod gpu_work;
 mod loads;
 pub(crate) mod overview;
 pub mod query;
+mod range_names;
 pub mod ranges;
 pub(crate) mod reduced;
 mod samples;

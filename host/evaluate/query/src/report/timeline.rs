@@ -1,8 +1,9 @@
 //! Answers to the questions that plugins ask through `wit/timeline.wit`, which documents the fields.
 //!
 //! The ids of a timeline's stored slices come first, and in the first timeline those of the dispatches follow. Likewise
-//! the numbers of its texts are followed by two for each kernel: its full name, and its short name. In a thread
-//! trace, the numbers of its lists of arguments are followed by one for each length of a stall.
+//! the numbers of its texts are followed by two for each kernel: its full name, and its short name. The short
+//! names of ranges come last. In a thread trace, the numbers of its lists of arguments are followed by one for each
+//! length of a stall.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -12,6 +13,7 @@ use rpc_model::{KernelId, Process, Timeline};
 use rustc_hash::FxHashMap;
 
 use super::batches::LONGEST_BATCH;
+use super::range_names::RangeNames;
 use super::waves::{InWave, WaveIndex};
 use crate::Report;
 
@@ -74,6 +76,7 @@ pub struct LaunchBatch {
 pub(crate) struct TimelineIndex {
     parents: OnceLock<Parents>,
     tracks: OnceLock<Tracks>,
+    range_names: OnceLock<RangeNames>,
     /// The slices that are [`Category::is_marked`], ascending.
     pub marked: OnceLock<Vec<SliceId>>,
     pub waves: WaveIndex,
@@ -81,19 +84,19 @@ pub(crate) struct TimelineIndex {
 
 impl TimelineIndex {
     pub fn new(timeline: &Timeline) -> Self {
-        let (parents, tracks, marked) = Default::default();
-        Self { parents, tracks, marked, waves: WaveIndex::new(timeline) }
+        let (parents, tracks, range_names, marked) = Default::default();
+        Self { parents, tracks, range_names, marked, waves: WaveIndex::new(timeline) }
     }
 }
 
 impl SliceBatch {
     #[inline]
-    fn push(&mut self, id: u32, slice: Slice, parent: Option<SliceId>) {
+    fn push(&mut self, id: u32, slice: Slice, short_name: u32, parent: Option<SliceId>) {
         self.id.push(id);
         self.track.push(slice.track.0);
         self.category.push(slice.category);
         self.name.push(slice.name.0);
-        self.short_name.push(slice.name.0);
+        self.short_name.push(short_name);
         self.start.push(slice.start);
         self.end.push(slice.end);
         self.correlation.push(slice.correlation);
@@ -242,7 +245,10 @@ impl<'a> TimelineQuery<'a> {
         let mut batch = SliceBatch::default();
         for id in ids {
             match (id as usize).checked_sub(self.timeline.len()) {
-                None => batch.push(id, self.timeline.get(SliceId(id)), self.parents().of(SliceId(id))),
+                None => {
+                    let slice = self.timeline.get(SliceId(id));
+                    batch.push(id, slice, self.short_name(&slice), self.parents().of(SliceId(id)));
+                }
                 Some(row) if id < self.ids_in_memory() => self.add_kernel(id, row, &mut batch),
                 Some(_) => self.add_from_waves(id..id.saturating_add(1), &|_| true, &mut batch),
             }
@@ -254,7 +260,7 @@ impl<'a> TimelineQuery<'a> {
         let first_stall = self.timeline.dictionary.list_count();
         self.index.waves.visit(self.timeline, ids, is_wanted, &mut |InWave { id, wave, slice, stall }| {
             let arguments = stall.map(|cycles| ArgumentsId(first_stall.saturating_add(cycles)));
-            batch.push(id, Slice { arguments, ..slice }, Some(wave));
+            batch.push(id, Slice { arguments, ..slice }, slice.name.0, Some(wave));
         });
     }
 
@@ -280,11 +286,26 @@ impl<'a> TimelineQuery<'a> {
         batch.kernel.push(position.map(|_| ranking.place_of_row(workload, row as u32)));
     }
 
+    fn range_names(self) -> &'a RangeNames {
+        self.index.range_names.get_or_init(|| RangeNames::of(&self.timeline.dictionary))
+    }
+
+    #[inline]
+    fn short_name(self, slice: &Slice) -> u32 {
+        let is_range = matches!(slice.category, Category::Range | Category::FreeRange);
+        let short = is_range.then(|| self.range_names().short_name(slice.name)).flatten();
+        let first = || name_of_kernel(self.timeline, KernelId(self.report.workload.kernels.len() as u32));
+        short.map_or(slice.name.0, |short| first() + short.0)
+    }
+
     fn text(self, number: u32) -> &'a str {
         let (dictionary, kernels) = (&self.timeline.dictionary, &self.report.workload.kernels);
         match number.checked_sub(dictionary.text_count()) {
             None => dictionary.text(TextId(number)),
-            Some(beyond) if beyond as usize / 2 >= kernels.len() => "",
+            Some(beyond) if beyond as usize / 2 >= kernels.len() => {
+                let (names, id) = (&self.range_names().short, beyond - 2 * kernels.len() as u32);
+                if id < names.text_count() { names.text(TextId(id)) } else { "" }
+            }
             Some(beyond) if beyond % 2 == 0 => kernels.name(KernelId(beyond / 2)),
             Some(beyond) => &self.report.ranking.short_names[beyond as usize / 2],
         }

@@ -72,10 +72,8 @@ pub fn unquote(raw: &[u8]) -> Cow<'_, str> {
             None => Cow::Borrowed(trim(text)),
         }
     }
-    match String::from_utf8_lossy(raw) {
-        Cow::Borrowed(text) => strip(text),
-        Cow::Owned(text) => Cow::Owned(strip(&text).into_owned()),
-    }
+    // The strict check is several times faster than the lossy one.
+    str::from_utf8(raw).map_or_else(|_| Cow::Owned(strip(&String::from_utf8_lossy(raw)).into_owned()), strip)
 }
 
 /// The fields that a reader will look at. Long stretches of others are only counted. The default is all.

@@ -46,7 +46,7 @@ struct Rates {
     all: Vec<Rate>,
     by_work: FxHashMap<(String, String, [u64; 2], &'static str), usize>,
     /// By the numbers of an operator's name and arguments.
-    by_arguments: FxHashMap<(u32, u32), Option<usize>>,
+    by_arguments: FxHashMap<(u32, Option<u32>), Option<usize>>,
 }
 
 impl Rates {
@@ -61,16 +61,16 @@ impl Rates {
     }
 
     fn of_call(&mut self, workload: &Workload, call: &Slice, text: &str, model: Model) -> Option<usize> {
-        let marker = rpc_markers::parse(text);
-        let Some(list) = call.arguments else {
-            return self.position(&marker.name, model, &Inputs::of_marker(&marker.arguments()?));
-        };
-        if let Some(&known) = self.by_arguments.get(&(call.name, list)) {
+        let key = (call.short_name, call.arguments);
+        if let Some(&known) = self.by_arguments.get(&key) {
             return known;
         }
-        let arguments = workload.slice_arguments(TIMELINE, &[list]).next().unwrap_or_default();
-        let position = self.position(&marker.name, model, &Inputs::of_arguments(&arguments));
-        self.by_arguments.insert((call.name, list), position);
+        let marker = rpc_markers::parse(text);
+        let of_list =
+            |list| Inputs::of_arguments(&workload.slice_arguments(TIMELINE, &[list]).next().unwrap_or_default());
+        let inputs = call.arguments.map(of_list).or_else(|| Some(Inputs::of_marker(&marker.arguments()?)));
+        let position = inputs.and_then(|inputs| self.position(&marker.name, model, &inputs));
+        self.by_arguments.insert(key, position);
         position
     }
 }
@@ -85,16 +85,19 @@ fn measure(workload: &Workload) -> Vec<Rate> {
     let (mut rates, mut calls) = (Rates::default(), FxHashMap::<u32, Call>::default());
     for batch in workload.slice_batches(&info, &[Category::Kernel, Category::Copy, Category::Memset]) {
         let ancestry = Ancestry::of(workload, TIMELINE, &batch, |_| true);
-        let texts =
-            texts_of(workload, TIMELINE, ancestry.slices().filter(|it| is_marked(&it.category)).map(|it| it.name));
+        let texts = texts_of(
+            workload,
+            TIMELINE,
+            ancestry.slices().filter(|it| is_marked(&it.category)).map(|it| it.short_name),
+        );
         let model = |(&name, text): (&u32, &String)| Some((name, Model::of(&rpc_markers::parse(text).name)?));
         let models: FxHashMap<u32, Model> = texts.iter().filter_map(model).collect();
         for slice in batch.into_rows() {
             let operators = || ancestry.above(&slice).filter(|it| is_marked(&it.category));
-            let modelled = |operator: &Slice| Some((*operator, *models.get(&operator.name)?));
+            let modelled = |operator: &Slice| Some((*operator, *models.get(&operator.short_name)?));
             let of_matrices = operators().filter_map(modelled).find(|(_, model)| model.is_of_matrices());
             let Some((operator, model)) = of_matrices.or_else(|| modelled(operators().next()?)) else { continue };
-            let Some(rate) = rates.of_call(workload, &operator, &texts[&operator.name], model) else { continue };
+            let Some(rate) = rates.of_call(workload, &operator, &texts[&operator.short_name], model) else { continue };
             let (start, end) = (slice.start, slice.end.unwrap_or(slice.start).max(slice.start));
             let call = calls.entry(operator.id).or_insert(Call { rate, sum: 0, start, end, is_void: false });
             (call.sum, call.start, call.end) = (call.sum + (end - start), call.start.min(start), call.end.max(end));

@@ -15,7 +15,7 @@ const MOSTLY_AT = "Mostly at";
 
 /** @param {Slices} slices @param {number} slice @param {Place} place @returns {Tip} */
 export function sliceTip(slices, slice, place) {
-  const [{ view, start, parent }, { name, category, rank, line }] = [slices, slices.kindOf(slice)];
+  const [{ view, start, parent }, { name, category, rank, line, inputs }] = [slices, slices.kindOf(slice)];
   /** @type {(label: string, time: number | null) => Reading} */
   const time = (label, time) => ({
     label,
@@ -30,6 +30,7 @@ export function sliceTip(slices, slice, place) {
   if (longest !== undefined)
     readings.push({ label: MOSTLY_AT, cell: { text: instructionName(slices.kindOf(longest)) } });
   if (line) readings.push({ label: "Source", cell: { text: line } });
+  if (inputs) readings.push({ label: "Inputs", cell: { text: inputs } });
   const own = view.arguments[view.slices.arguments[slice] - 1] ?? [];
   // The numbers that a thread trace records are all times.
   const unit = view.waves && view.unit;

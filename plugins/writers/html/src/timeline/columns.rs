@@ -1,28 +1,30 @@
 //! Slices as the page reads them: columns of small numbers, with each name and list of arguments stored once.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use rpc_markers::Marker;
 use rpc_plugin_api::code::Frame;
 use rpc_plugin_api::timeline::{Argument, ArgumentValue, Category};
 use rpc_plugin_api::{Slice, Workload};
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use crate::pool::text;
 
 /// In characters, of a name or an argument.
 const LONGEST_TEXT: usize = 400;
+const RANGE: &str = "Range";
 
 /// Numbers values in the order in which they first come.
 struct Numbering<T> {
-    numbers: HashMap<T, usize>,
+    numbers: FxHashMap<T, usize>,
     values: Vec<T>,
 }
 
 impl<T: Copy + Eq + Hash> Numbering<T> {
     fn new() -> Self {
-        Self { numbers: HashMap::new(), values: Vec::new() }
+        Self { numbers: FxHashMap::default(), values: Vec::new() }
     }
 
     fn number(&mut self, value: T) -> usize {
@@ -36,7 +38,7 @@ impl<T: Copy + Eq + Hash> Numbering<T> {
 fn category_name(category: Category) -> &'static str {
     match category {
         Category::Step => "Step",
-        Category::Range | Category::FreeRange => "Range",
+        Category::Range | Category::FreeRange => RANGE,
         Category::PythonFrame => "Python",
         Category::Operator => "Operator",
         Category::CollectiveCall => "Collective call",
@@ -67,12 +69,12 @@ pub fn nesting_order(slice: &Slice) -> impl Ord + use<> {
 }
 
 /// The address and the source line of each instruction, by its number.
-fn places_in_code(workload: &Workload, numbers: &[u32]) -> HashMap<u32, (Option<String>, Option<Json>)> {
+fn places_in_code(workload: &Workload, numbers: &[u32]) -> FxHashMap<u32, (Option<String>, Option<Json>)> {
     let line = |frame: &Frame| {
         let path = workload.source_path(frame.source)?;
         Some(clipped(&format!("{}:{}", path.rsplit('/').next()?, frame.line?)))
     };
-    let mut places = HashMap::new();
+    let mut places = FxHashMap::default();
     for batch in workload.instruction_batches(numbers) {
         for ((number, offset), frames) in batch.number.iter().zip(&batch.offset).zip(&batch.frames) {
             places.insert(*number, (offset.map(|offset| format!("{offset:#x}")), frames.first().and_then(line)));
@@ -83,7 +85,7 @@ fn places_in_code(workload: &Workload, numbers: &[u32]) -> HashMap<u32, (Option<
 
 /// Gives `view` these slices, which stand track after track, each in [`nesting_order`].
 pub fn add(view: &mut Json, workload: &Workload, timeline: u32, slices: &[Slice], start_of: &dyn Fn(&Slice) -> u64) {
-    let positions: HashMap<u32, i64> = slices.iter().map(|slice| slice.id).zip(0..).collect();
+    let positions: FxHashMap<u32, i64> = slices.iter().map(|slice| slice.id).zip(0..).collect();
     let (mut kinds, mut arguments) = (Numbering::new(), Numbering::new());
     let column = |value: &mut dyn FnMut(&Slice) -> Json| slices.iter().map(value).collect::<Json>();
     let mut last_start = 0_i64;
@@ -107,7 +109,14 @@ pub fn add(view: &mut Json, workload: &Workload, timeline: u32, slices: &[Slice]
     let places = places_in_code(workload, &instructions);
     let kinds = kinds.values.iter().zip(workload.texts(timeline, &names));
     view["kinds"] = Json::from_iter(kinds.map(|((category, _, rank, instruction), name)| {
-        let mut kind = json!({"category": category, "name": clipped(&name), "rank": rank});
+        let marker = if *category == RANGE { rpc_markers::parse(&name) } else { Marker::named(&name, None) };
+        let mut kind = json!({"category": category, "name": clipped(&marker.name), "rank": rank});
+        if let Some(location) = marker.location {
+            kind["line"] = clipped(location);
+        }
+        if let Some(inputs) = marker.arguments() {
+            kind["inputs"] = clipped(&inputs);
+        }
         if let Some((address, line)) = instruction.and_then(|number| places.get(&number)) {
             (kind["address"], kind["line"]) = (json!(address), json!(line));
         }

@@ -4,11 +4,12 @@
 //! middle of the run, of which every slice is kept. What launched or holds a kept slice is kept too.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rpc_plugin_api::timeline::{TimelineInfo, Track};
 use rpc_plugin_api::{Slice, Workload};
+use rustc_hash::FxHashSet;
 
 /// The complete stretch is a whole number of these parts of the run.
 const START_BINS: usize = 1 << 16;
@@ -111,7 +112,7 @@ impl<'a> Survey<'a> {
                 omitted.entry(slice.track).or_insert_with(|| vec![0; bins])[self.bin_of(&slice, bins)] += 1;
             }
         }
-        let (mut known, mut searched) = (slices.iter().map(|slice| slice.id).collect::<HashSet<_>>(), 0);
+        let (mut known, mut searched) = (slices.iter().map(|slice| slice.id).collect::<FxHashSet<_>>(), 0);
         while searched < slices.len() {
             let parents: BTreeSet<u32> = slices[searched..].iter().filter_map(|slice| slice.parent).collect();
             let lacking: Vec<u32> = parents.into_iter().filter(|id| known.insert(*id)).collect();

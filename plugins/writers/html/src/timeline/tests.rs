@@ -35,6 +35,18 @@ fn gpus_come_first_and_a_kernel_points_to_its_launch() {
 }
 
 #[test]
+fn a_frameworks_ranges_are_named_for_their_operator() {
+    let range = |number: u64| {
+        let text = format!("aten::mm:net.py:7|seqNr={number}|args=(float32[8])|torch");
+        Slice::on_thread(Category::Range, &text, 42, 10 * number..10 * number + 5)
+    };
+    let view = view(&Workload::default().with_slice(range(1)).with_slice(range(2)), 10_000);
+    let kind =
+        json!({"category": "Range", "name": "aten::mm", "rank": null, "line": "net.py:7", "inputs": "(float32[8])"});
+    assert_eq!(view["kinds"], json!([kind]));
+}
+
+#[test]
 fn a_trace_that_does_not_fit_keeps_its_outlier_its_middle_and_their_launches_and_counts_the_rest() {
     let view = view(&launches(400), 4000);
     let (durations, parents) = (numbers(&view["slices"]["duration"]), numbers(&view["slices"]["parentStep"]));
