@@ -204,7 +204,7 @@ impl Analyze {
         let session = Session::new(host.clone(), subjects, request)?;
         let exit = if one_screen {
             // The writer shows the notes, a line each.
-            session.prepare()?;
+            outputs.prepare(&session)?;
             outputs.write(&session);
             exit_of(&session)
         } else {

@@ -25,18 +25,24 @@ pub struct Slice {
 }
 
 macro_rules! rows_and_columns {
-    ($($column:ident),*) => {
+    ($($plain:ident),*; $($optional:ident: $number:ty),*) => {
         impl SliceBatch {
+            /// The columns that a caller does not look at then cost almost nothing.
+            #[inline(always)]
             pub fn row(&self, row: usize) -> Slice {
-                Slice { $($column: self.$column[row]),* }
+                Slice {
+                    $($plain: self.$plain[row],)*
+                    $($optional: self.$optional.get(row).copied().filter(|number| *number != <$number>::MAX),)*
+                }
             }
         }
 
         impl FromIterator<Slice> for SliceBatch {
             fn from_iter<I: IntoIterator<Item = Slice>>(slices: I) -> Self {
-                let mut batch = Self { $($column: Vec::new()),* };
+                let mut batch = Self { $($plain: Vec::new(),)* $($optional: Vec::new(),)* };
                 for slice in slices {
-                    $(batch.$column.push(slice.$column);)*
+                    $(batch.$plain.push(slice.$plain);)*
+                    $(batch.$optional.push(slice.$optional.unwrap_or(<$number>::MAX));)*
                 }
                 batch
             }
@@ -45,22 +51,15 @@ macro_rules! rows_and_columns {
 }
 
 rows_and_columns!(
-    id,
-    track,
-    category,
-    name,
-    short_name,
-    start,
-    end,
-    correlation,
-    parent,
-    arguments,
-    instruction,
-    dispatch,
-    kernel
+    id, track, category, name, short_name, start;
+    end: u64, correlation: u64, parent: u32, arguments: u32, instruction: u32, dispatch: u64, kernel: u32
 );
 
 impl SliceBatch {
+    pub fn rows(&self) -> impl Iterator<Item = Slice> {
+        (0..self.id.len()).map(|row| self.row(row))
+    }
+
     pub fn into_rows(self) -> impl Iterator<Item = Slice> {
         (0..self.id.len()).map(move |row| self.row(row))
     }

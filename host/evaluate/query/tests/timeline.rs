@@ -53,11 +53,11 @@ fn a_filter_removes_no_kernel_slice_and_a_column_says_which_it_selects() {
     let timeline = report.timeline(0).unwrap();
     let kernels = timeline.slices(&[Category::Kernel], 0, u32::MAX);
     assert_eq!((timeline.info().id_count, kernels.id), (4 + 4, vec![4, 5, 6]));
-    assert_eq!((kernels.start, kernels.end), (vec![100, 200, 300], vec![Some(110), Some(210), Some(310)]));
-    assert_eq!(kernels.dispatch, [None, Some(0), None]);
-    assert_eq!((kernels.parent[1], kernels.correlation[1]), (Some(3), Some(43)));
+    assert_eq!((kernels.start, kernels.end), (vec![100, 200, 300], vec![110, 210, 310]));
+    assert_eq!(kernels.dispatch, [u64::MAX, 0, u64::MAX]);
+    assert_eq!((kernels.parent[1], kernels.correlation[1]), (3, 43));
     assert_eq!(timeline.texts(&[kernels.name[0], kernels.short_name[0], u32::MAX]), ["copy(int)", "copy", ""]);
-    assert_eq!(timeline.slices_with_ids(&[3, 0, 7, 99]).parent, [Some(2), None]);
+    assert_eq!(timeline.slices_with_ids(&[3, 0, 7, 99]).parent, [2, u32::MAX]);
     assert!(report.timeline(1).unwrap().slices(&[Category::Kernel], 0, u32::MAX).id.is_empty());
 }
 

@@ -59,8 +59,8 @@ fn executions_are_the_same_in_batches_of_any_size_and_each_wave_is_read_once() {
         let (timeline, mut found) = (report.timeline(1).unwrap(), Vec::new());
         for first in (0..timeline.info().id_count).step_by(size) {
             let batch = timeline.slices(&[Category::Instruction], first, size as u32);
-            let stall = |row: usize| timeline.arguments(&[batch.arguments[row].unwrap()])[0][0].value.clone();
-            found.extend((0..batch.id.len()).map(|row| (batch.parent[row].unwrap(), batch.start[row], stall(row))));
+            let stall = |row: usize| timeline.arguments(&[batch.arguments[row]])[0][0].value.clone();
+            found.extend((0..batch.id.len()).map(|row| (batch.parent[row], batch.start[row], stall(row))));
         }
         let wanted = [(0, 0, 0), (0, 10, 1), (2, 200, 2), (2, 210, 3)];
         assert_eq!(found, wanted.map(|(wave, start, stall)| (wave, start, ArgumentValue::Integer(stall))));
@@ -77,6 +77,6 @@ fn waves_alone_are_given_without_reading_and_a_state_is_found_again_by_its_id() 
     assert_eq!(timeline.info().categories, [Category::Wave, Category::WaveState, Category::Instruction]);
     assert_eq!((timeline.slices(&[Category::Wave], 0, 100).id.len(), reads.lock().unwrap().len()), (4, 0));
     let states = timeline.slices(&[Category::WaveState], 0, 100);
-    assert_eq!((&states.start, &states.end), (&vec![2, 202, 302], &vec![Some(18), Some(218), Some(318)]));
+    assert_eq!((&states.start, &states.end), (&vec![2, 202, 302], &vec![18, 218, 318]));
     assert_eq!(timeline.slices_with_ids(&states.id), states);
 }

@@ -53,6 +53,15 @@ impl OutputRegistry {
         self.outputs.iter().filter_map(|(_, target)| target.path())
     }
 
+    /// Evaluates a session. Meanwhile another core loads the plugins, starting with the analysis that is called last.
+    pub fn prepare(&self, session: &Arc<Session>) -> Result<(), InputError> {
+        let plugins = session.shown.iter().rev().chain(self.outputs.iter().map(|(writer, _)| writer));
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| plugins.for_each(|plugin| session.host.sandbox.load_early(plugin)));
+            session.prepare()
+        })
+    }
+
     /// Runs every writer. One that fails leaves no output, and is among the session's failures.
     pub fn write(&self, session: &Arc<Session>) {
         for (writer, target) in &self.outputs {

@@ -37,24 +37,30 @@ pub struct Dictionary {
     list_ids: FxHashMap<Arc<[Argument]>, ArgumentsId>,
 }
 
+fn text_in<'a>(all: &'a str, ends: &[usize], id: TextId) -> &'a str {
+    let position = id.0 as usize;
+    &all[position.checked_sub(1).map_or(0, |before| ends[before])..ends[position]]
+}
+
 impl Dictionary {
     pub fn find(&self, text: &str) -> Option<TextId> {
         self.by_hash.get(&FxBuildHasher.hash_one(text)).copied().filter(|&id| self.text(id) == text)
     }
 
     pub fn intern(&mut self, text: &str) -> TextId {
-        self.find(text).unwrap_or_else(|| {
-            let id = TextId(self.ends.len() as u32);
-            self.text.push_str(text);
-            self.ends.push(self.text.len());
-            self.by_hash.insert(FxBuildHasher.hash_one(text), id);
-            id
-        })
+        let id = TextId(self.ends.len() as u32);
+        let known = self.by_hash.entry(FxBuildHasher.hash_one(text)).or_insert(id);
+        if *known != id && text_in(&self.text, &self.ends, *known) == text {
+            return *known;
+        }
+        *known = id;
+        self.text.push_str(text);
+        self.ends.push(self.text.len());
+        id
     }
 
     pub fn text(&self, id: TextId) -> &str {
-        let position = id.0 as usize;
-        &self.text[position.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[position]]
+        text_in(&self.text, &self.ends, id)
     }
 
     pub fn text_count(&self) -> u32 {

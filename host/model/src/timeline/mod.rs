@@ -75,6 +75,10 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn add_track(&mut self, track: Track) -> TrackId {
+        // Most slices are on the track of the one before them.
+        if let Some(&last) = self.track.last().filter(|last| self.tracks.get(last.0 as usize) == Some(&track)) {
+            return last;
+        }
         *self.track_ids.entry(track).or_insert_with(|| {
             self.tracks.push(track);
             TrackId(self.tracks.len() as u32 - 1)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rpc_plugin_api::values::Cell;
-use rpc_plugin_api::views::{Body, Finding, FindingKind, View};
+use rpc_plugin_api::views::{Body, Column, Finding, FindingKind, View};
 use rpc_plugin_api::{Result, Workload};
 
 use crate::resources::{Resources, shown_metrics};

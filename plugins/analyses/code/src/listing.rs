@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rpc_plugin_api::values::Cell;
-use rpc_plugin_api::views::{Body, LineLink, Listing, ListingLine, ListingPane, View};
+use rpc_plugin_api::views::{Body, Column, LineLink, Listing, ListingLine, ListingPane, View};
 use rpc_sampled_code::{Line, Sources};
 
 use crate::study::Study;

@@ -44,7 +44,7 @@ pub fn of_resources(workload: &Workload, kernels: &[Resources]) -> Option<View> 
         metric: Some(MetricLink { name: name.clone(), about: about.clone(), better: *better }),
         // A count is never scaled. In KiB, a spill of one register would read as 0.00.
         unit: (unit.kind == UnitKind::Bytes).then(|| Unit::new(UnitKind::Count, "Bytes")),
-        ..value_column(title)
+        ..Column::value(*title)
     };
     let columns = metrics.iter().map(column).chain([Column::label("Limited By")]).collect();
     let row = |it: &Resources| {

@@ -136,7 +136,7 @@ impl Tables<'_> {
 
     /// A label that no row has gets no column.
     fn table(&self, id: &str, title: &str, name_title: &str, labels: &[&str], mut rows: Vec<Row>) -> View {
-        let mut columns: Vec<_> = labels.iter().chain(&["Kernel"]).map(|title| Column::label(title)).collect();
+        let mut columns: Vec<_> = labels.iter().chain(&["Kernel"]).copied().map(Column::label).collect();
         columns.extend(counts(self.subject.measures).iter().map(|measure| Column::value(measure.title())));
         columns.extend([Column::label("Stall Reason"), share_column()]);
         for at in (0..columns.len()).rev() {

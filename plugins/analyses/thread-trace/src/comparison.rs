@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rpc_plugin_api::Workload;
 use rpc_plugin_api::text::counted;
 use rpc_plugin_api::values::Cell;
-use rpc_plugin_api::views::{Body, Evidence, Finding, FindingKind, Row, Table, View};
+use rpc_plugin_api::views::{Body, Column, Evidence, Finding, FindingKind, Row, Table, View};
 use rpc_sampled_code::{Line, Sources};
 
 use crate::NAME;

@@ -65,12 +65,13 @@ pub fn by_engine<'a>(
                 (batch, row) = (next, 0);
                 add_stalls(workload, heading, &batch, &mut stalls);
             }
-            let wave = batch.parent[row].and_then(|parent| waves.get_mut((parent as usize).checked_sub(first)?));
+            let slice = batch.row(row);
+            let wave = slice.parent.and_then(|parent| waves.get_mut((parent as usize).checked_sub(first)?));
             let Some(wave) = wave else { return waves };
             let after = |time: u64| u32::try_from(time.saturating_sub(wave.life.begin)).unwrap_or(u32::MAX);
-            let (attempt, end) = (after(batch.start[row]), after(batch.end[row].unwrap_or(batch.start[row])));
-            let stall = batch.arguments[row].and_then(|number| stalls.get(&number).copied()).unwrap_or(0);
-            let step = batch.instruction[row].and_then(|number| steps.get(&number).copied()).unwrap_or(UNMATCHED);
+            let (attempt, end) = (after(slice.start), after(slice.end.unwrap_or(slice.start)));
+            let stall = slice.arguments.and_then(|number| stalls.get(&number).copied()).unwrap_or(0);
+            let step = slice.instruction.and_then(|number| steps.get(&number).copied()).unwrap_or(UNMATCHED);
             if wave.executions.is_empty() {
                 wave.executions.reserve_exact(usual_length as usize + 1);
             }
@@ -82,7 +83,7 @@ pub fn by_engine<'a>(
 
 /// Looks up the stall in each list of arguments that is new.
 fn add_stalls(workload: &Workload, heading: &Heading, batch: &SliceBatch, stalls: &mut FxHashMap<u32, u32>) {
-    let mut new: Vec<u32> = batch.arguments.iter().flatten().copied().filter(|it| !stalls.contains_key(it)).collect();
+    let mut new: Vec<u32> = batch.rows().filter_map(|it| it.arguments).filter(|it| !stalls.contains_key(it)).collect();
     new.sort_unstable();
     new.dedup();
     for (&number, arguments) in new.iter().zip(workload.slice_arguments(heading.timeline.number, &new)) {

@@ -279,7 +279,11 @@ fn each_gap_has_the_cause_that_the_launching_thread_shows() {
 fn the_idle_time_in_an_operator_is_that_of_all_its_numbered_calls() {
     let mut trace = Trace::default();
     trace.launch(0, "a", 2, 100);
-    let calls = [("aten::item:n/a|seqNr=1|torch", 100, 1100), ("aten::item:n/a|seqNr=2|torch", 1200, 2200), ("load", 2300, 3800)];
+    let calls = [
+        ("aten::item:n/a|seqNr=1|torch", 100, 1100),
+        ("aten::item:n/a|seqNr=2|torch", 1200, 2200),
+        ("load", 2300, 3800),
+    ];
     for ((text, start, end), kernel) in calls.into_iter().zip(["b", "c", "d"]) {
         trace.host(Category::Range, text, start, end - 5);
         trace.launch(end - 2, kernel, end, end + 100);

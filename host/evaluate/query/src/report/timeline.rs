@@ -8,7 +8,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rpc_model::timeline::{self, ArgumentsId, Category, Clock, Parents, Slice, SliceId, TextId, Times, Track};
+use rpc_model::timeline::{self, ArgumentsId, Category, Clock, Parents, Slice, SliceId, TextId, Times, Track, TrackId};
 use rpc_model::{KernelId, Process, Timeline};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +29,7 @@ pub struct TimelineInfo {
     pub categories: Vec<Category>,
 }
 
+/// From `end` on, the largest number stands for none.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SliceBatch {
     pub id: Vec<u32>,
@@ -37,13 +38,13 @@ pub struct SliceBatch {
     pub name: Vec<u32>,
     pub short_name: Vec<u32>,
     pub start: Vec<u64>,
-    pub end: Vec<Option<u64>>,
-    pub correlation: Vec<Option<u64>>,
-    pub parent: Vec<Option<u32>>,
-    pub arguments: Vec<Option<u32>>,
-    pub instruction: Vec<Option<u32>>,
-    pub dispatch: Vec<Option<u64>>,
-    pub kernel: Vec<Option<u32>>,
+    pub end: Vec<u64>,
+    pub correlation: Vec<u64>,
+    pub parent: Vec<u32>,
+    pub arguments: Vec<u32>,
+    pub instruction: Vec<u32>,
+    pub dispatch: Vec<u64>,
+    pub kernel: Vec<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -90,21 +91,44 @@ impl TimelineIndex {
 }
 
 impl SliceBatch {
+    fn with_room(rows: usize) -> Self {
+        let (narrow, wide) = (|| Vec::with_capacity(rows), || Vec::with_capacity(rows));
+        let [id, track, name, short_name, parent, arguments, instruction, kernel] = [(); 8].map(|()| narrow());
+        let ([start, end, correlation, dispatch], category) = ([(); 4].map(|()| wide()), Vec::with_capacity(rows));
+        Self {
+            id,
+            track,
+            category,
+            name,
+            short_name,
+            start,
+            end,
+            correlation,
+            parent,
+            arguments,
+            instruction,
+            dispatch,
+            kernel,
+        }
+    }
+
+    /// `selected` is a kernel's position among the dispatches, and its place by time.
     #[inline]
-    fn push(&mut self, id: u32, slice: Slice, short_name: u32, parent: Option<SliceId>) {
+    fn push(&mut self, id: u32, slice: Slice, short_name: u32, parent: Option<SliceId>, selected: Option<(u64, u32)>) {
         self.id.push(id);
         self.track.push(slice.track.0);
         self.category.push(slice.category);
         self.name.push(slice.name.0);
         self.short_name.push(short_name);
         self.start.push(slice.start);
-        self.end.push(slice.end);
-        self.correlation.push(slice.correlation);
-        self.parent.push(parent.map(|parent| parent.0));
-        self.arguments.push(slice.arguments.map(|arguments| arguments.0));
-        self.instruction.push(slice.instruction.map(|instruction| instruction.0));
-        self.dispatch.push(None);
-        self.kernel.push(None);
+        self.end.push(slice.end.unwrap_or(u64::MAX));
+        self.correlation.push(slice.correlation.unwrap_or(u64::MAX));
+        self.parent.push(parent.map_or(u32::MAX, |parent| parent.0));
+        self.arguments.push(slice.arguments.map_or(u32::MAX, |arguments| arguments.0));
+        self.instruction.push(slice.instruction.map_or(u32::MAX, |instruction| instruction.0));
+        let (dispatch, kernel) = selected.unwrap_or((u64::MAX, u32::MAX));
+        self.dispatch.push(dispatch);
+        self.kernel.push(kernel);
     }
 }
 
@@ -242,12 +266,12 @@ impl<'a> TimelineQuery<'a> {
     }
 
     fn batch(self, ids: impl Iterator<Item = u32>) -> SliceBatch {
-        let mut batch = SliceBatch::default();
+        let mut batch = SliceBatch::with_room(ids.size_hint().1.unwrap_or(0));
         for id in ids {
             match (id as usize).checked_sub(self.timeline.len()) {
                 None => {
                     let slice = self.timeline.get(SliceId(id));
-                    batch.push(id, slice, self.short_name(&slice), self.parents().of(SliceId(id)));
+                    batch.push(id, slice, self.short_name(&slice), self.parents().of(SliceId(id)), None);
                 }
                 Some(row) if id < self.ids_in_memory() => self.add_kernel(id, row, &mut batch),
                 Some(_) => self.add_from_waves(id..id.saturating_add(1), &|_| true, &mut batch),
@@ -260,7 +284,7 @@ impl<'a> TimelineQuery<'a> {
         let first_stall = self.timeline.dictionary.list_count();
         self.index.waves.visit(self.timeline, ids, is_wanted, &mut |InWave { id, wave, slice, stall }| {
             let arguments = stall.map(|cycles| ArgumentsId(first_stall.saturating_add(cycles)));
-            batch.push(id, Slice { arguments, ..slice }, slice.name.0, Some(wave));
+            batch.push(id, Slice { arguments, ..slice }, slice.name.0, Some(wave), None);
         });
     }
 
@@ -271,19 +295,14 @@ impl<'a> TimelineQuery<'a> {
         let launcher = self.timeline.kernel_launcher(row as u32);
         let is_unfiltered = rows.len() == workload.dispatches.len();
         let position = if is_unfiltered { Some(row) } else { rows.binary_search(&(row as u32)).ok() };
-        batch.id.push(id);
-        batch.track.push(self.all_tracks().of_launch[workload.dispatches.launch_id(row).0 as usize]);
-        batch.category.push(Category::Kernel);
-        batch.name.push(name);
-        batch.short_name.push(name + 1);
-        batch.start.push(start);
-        batch.end.push(Some(end));
-        batch.correlation.push(launcher.and_then(|launcher| self.timeline.get(launcher).correlation));
-        batch.parent.push(launcher.map(|launcher| launcher.0));
-        batch.arguments.push(self.timeline.kernel_arguments(row as u32).map(|arguments| arguments.0));
-        batch.instruction.push(None);
-        batch.dispatch.push(position.map(|position| position as u64));
-        batch.kernel.push(position.map(|_| ranking.place_of_row(workload, row as u32)));
+        let track = TrackId(self.all_tracks().of_launch[workload.dispatches.launch_id(row).0 as usize]);
+        let slice = Slice {
+            correlation: launcher.and_then(|launcher| self.timeline.get(launcher).correlation),
+            arguments: self.timeline.kernel_arguments(row as u32),
+            ..Slice::new(track, Category::Kernel, TextId(name), start, Some(end))
+        };
+        let selected = position.map(|position| (position as u64, ranking.place_of_row(workload, row as u32)));
+        batch.push(id, slice, name + 1, launcher, selected);
     }
 
     fn range_names(self) -> &'a RangeNames {

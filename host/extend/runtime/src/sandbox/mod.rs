@@ -98,6 +98,18 @@ impl Sandbox {
         })
     }
 
+    /// Loads a built-in plugin ahead of its first call, without holding up the calls of others.
+    pub fn load_early(&self, plugin: &Arc<Plugin>) {
+        let compiled = || self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        if let (Origin::BuiltIn(built_in), Ok(engine)) = (&plugin.origin, engine::shared())
+            && !compiled().iter().any(|(known, _)| Arc::ptr_eq(known, plugin))
+            && let Ok(component) = built_in.load(engine)
+        {
+            let linked = link(&component);
+            compiled().push((plugin.clone(), linked));
+        }
+    }
+
     fn linked(&self, plugin: &Arc<Plugin>) -> Linked {
         let engine = engine::shared()?;
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);

@@ -4,12 +4,12 @@
 //! middle of the run, of which every slice is kept. What launched or holds a kept slice is kept too.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rpc_plugin_api::timeline::{TimelineInfo, Track};
 use rpc_plugin_api::{Slice, Workload};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The complete stretch is a whole number of these parts of the run.
 const START_BINS: usize = 1 << 16;
@@ -20,14 +20,13 @@ const MOST_OMITTED_BINS: usize = 1024;
 pub struct Survey<'a> {
     workload: &'a Workload,
     info: &'a TimelineInfo,
-    tracks: &'a [Track],
     pub count: usize,
     /// From the first start to the last end.
     pub length: u64,
     /// Each process is drawn from its own first slice, since they cannot be on one clock and run together.
     pub is_realigned: bool,
-    /// The time that is drawn as zero, by process.
-    origins: BTreeMap<u32, u64>,
+    /// The time that is drawn as zero, by track.
+    origins: Vec<u64>,
     counts_by_class: BTreeMap<u64, usize>,
     counts_by_start: OnceCell<Vec<usize>>,
 }
@@ -49,13 +48,17 @@ fn duration_class(slice: &Slice) -> u64 {
 
 impl<'a> Survey<'a> {
     /// None if there is no slice.
-    pub fn of(workload: &'a Workload, info: &'a TimelineInfo, tracks: &'a [Track]) -> Option<Self> {
-        let (mut spans, mut counts_by_class) = (BTreeMap::<u32, Range<u64>>::new(), BTreeMap::<u64, usize>::new());
+    pub fn of(workload: &'a Workload, info: &'a TimelineInfo, tracks: &[Track]) -> Option<Self> {
+        let (mut of_tracks, mut counts_by_class) = (vec![(u64::MAX, 0); tracks.len()], FxHashMap::default());
         for slice in workload.slices(info, &[]) {
-            let end = slice.end.unwrap_or(0).max(slice.start);
-            let span = spans.entry(tracks[slice.track as usize].process).or_insert(slice.start..end);
-            *span = span.start.min(slice.start)..span.end.max(end);
+            let (start, end) = &mut of_tracks[slice.track as usize];
+            (*start, *end) = (slice.start.min(*start), slice.end.unwrap_or(0).max(slice.start).max(*end));
             *counts_by_class.entry(duration_class(&slice)).or_default() += 1;
+        }
+        let mut spans = BTreeMap::<u32, Range<u64>>::new();
+        for (track, (start, end)) in tracks.iter().zip(of_tracks).filter(|(_, (start, end))| start <= end) {
+            let span = spans.entry(track.process).or_insert(start..end);
+            *span = span.start.min(start)..span.end.max(end);
         }
         let starts = || spans.values().map(|span| span.start);
         let (first, is_realigned) = (starts().min()?, starts().max() > spans.values().map(|span| span.end).min());
@@ -63,22 +66,24 @@ impl<'a> Survey<'a> {
         Some(Self {
             workload,
             info,
-            tracks,
             count: counts_by_class.values().sum(),
             length: spans.values().map(|span| span.end - origin(span)).max()?.max(1),
             is_realigned,
-            origins: spans.iter().map(|(process, span)| (*process, origin(span))).collect(),
-            counts_by_class,
+            origins: tracks.iter().map(|track| spans.get(&track.process).map_or(0, origin)).collect(),
+            counts_by_class: counts_by_class.into_iter().collect(),
             counts_by_start: OnceCell::new(),
         })
     }
 
     pub fn start_of(&self, slice: &Slice) -> u64 {
-        slice.start - self.origins[&self.tracks[slice.track as usize].process]
+        slice.start - self.origins[slice.track as usize]
     }
 
     fn bin_of(&self, slice: &Slice, bins: usize) -> usize {
-        ((u128::from(self.start_of(slice)) * bins as u128 / u128::from(self.length)) as usize).min(bins - 1)
+        let start = self.start_of(slice);
+        // Dividing 128 bits is slow.
+        let wide = || (u128::from(start) * bins as u128 / u128::from(self.length)) as u64;
+        (start.checked_mul(bins as u64).map_or_else(wide, |product| product / self.length) as usize).min(bins - 1)
     }
 
     /// The bins from the median start on that hold at most `most` slices.
@@ -102,7 +107,7 @@ impl<'a> Survey<'a> {
         let kept_classes = how_many_fit(longest_first().map(|(_, count)| *count), most / 2);
         let too_short = longest_first().nth(kept_classes).map_or(0, |(class, _)| *class);
         let middle = self.middle_bins(most / 2);
-        let bins = (most / self.tracks.len()).clamp(1, MOST_OMITTED_BINS);
+        let bins = (most / self.origins.len()).clamp(1, MOST_OMITTED_BINS);
 
         let (mut slices, mut omitted) = (Vec::new(), BTreeMap::<u32, Vec<u32>>::new());
         for slice in all {
@@ -114,8 +119,8 @@ impl<'a> Survey<'a> {
         }
         let (mut known, mut searched) = (slices.iter().map(|slice| slice.id).collect::<FxHashSet<_>>(), 0);
         while searched < slices.len() {
-            let parents: BTreeSet<u32> = slices[searched..].iter().filter_map(|slice| slice.parent).collect();
-            let lacking: Vec<u32> = parents.into_iter().filter(|id| known.insert(*id)).collect();
+            let parents = slices[searched..].iter().filter_map(|slice| slice.parent);
+            let lacking: Vec<u32> = parents.filter(|id| known.insert(*id)).collect();
             if known.len() > 2 * most {
                 return None;
             }

@@ -81,12 +81,15 @@ fn notes(survey: &Survey, excerpt: &Excerpt, process_count: usize) -> Vec<String
     summary.into_iter().chain((process_count > 1).then(|| clocks.to_owned())).collect()
 }
 
-fn encode(workload: &Workload, info: &TimelineInfo, tracks: &[Track], survey: &Survey, mut excerpt: Excerpt) -> String {
+fn encode(workload: &Workload, info: &TimelineInfo, tracks: &[Track], survey: &Survey, excerpt: Excerpt) -> String {
     let order_of = |track: u32| (track_order(&tracks[track as usize]), track);
-    excerpt.slices.sort_by_cached_key(|it| (order_of(it.track), nesting_order(it)));
-    let slices = &excerpt.slices;
-    let mut counts: BTreeMap<_, usize> = excerpt.omitted.keys().map(|&track| (order_of(track), 0)).collect();
-    slices.iter().for_each(|slice| *counts.entry(order_of(slice.track)).or_default() += 1);
+    let mut by_track = vec![Vec::new(); tracks.len()];
+    excerpt.slices.iter().for_each(|slice| by_track[slice.track as usize].push(slice));
+    by_track.iter_mut().for_each(|slices| slices.sort_by_key(|slice| nesting_order(slice)));
+    let counts =
+        (0..).zip(&by_track).filter(|(track, slices)| !slices.is_empty() || excerpt.omitted.contains_key(track));
+    let counts: BTreeMap<_, usize> = counts.map(|(track, slices)| (order_of(track), slices.len())).collect();
+    let slices = &Vec::from_iter(counts.keys().flat_map(|(_, track)| by_track[*track as usize].iter().map(|it| **it)));
 
     let processes = workload.processes();
     let mut process_numbers: Vec<u32> = counts.keys().map(|(_, track)| tracks[*track as usize].process).collect();

@@ -21,7 +21,7 @@ fn row(id: &str, cell: Cell) -> Row {
 
 fn bodies(kernel: KernelLink) -> Vec<(&'static str, Body)> {
     let (text, kernel) = (|| MARKUP.to_owned(), Some(kernel));
-    let columns = || vec![Column::new("Share"::Share, Some(Unit::percent()))];
+    let columns = || vec![Column::new("Share", ColumnRole::Share, Some(Unit::percent()))];
     let axis = |logarithmic| Axis { title: text(), unit: None, logarithmic };
     let at = |x, y| Position { x, y };
     let flagged = Cell { flag: Some("above 100%".into()), ..Cell::number(122.0) };
@@ -119,7 +119,7 @@ fn main() -> Result<(), String> {
     let unknown = Cell::missing(MissingKind::Other, MARKUP);
     let rows =
         vec![parts(MARKUP, Cell::number(30.0), 10.0), parts("b", Cell::number(10.0), 10.0), parts("c", unknown, 1.0)];
-    let columns = ["Busy", MARKUP].map(|title| Column::value(title)).into();
+    let columns = ["Busy", MARKUP].map(Column::value).into();
     let bars = View::new("bars", MARKUP, "Bars", Body::Table(Table::new(MARKUP, columns, rows)));
     let advice = View::new("wall", MARKUP, "Bars", Body::Finding(Finding::new("wall", FindingKind::Advice, MARKUP)));
     workload.rich_views.insert(None, vec![bars.with_stacked_bars([0, 1]), advice.with_wall_gain(40.0, MARKUP)]);
