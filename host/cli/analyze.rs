@@ -176,6 +176,7 @@ impl Analyze {
             return Ok(Exit::Success);
         }
         let outputs = self.output.registry(host, self.workloads.paths(), self.workloads.code.paths())?;
+        outputs.load_plugins_early(host, self.block.is_empty() && self.plugin.is_empty() && !self.list_stats);
         let top_count = (!self.list_stats).then_some(self.max_stat_num as usize);
         let presentation = Presentation { top_count, compact: self.output.compact, ..self.units.presentation() };
         if self.report_diff.is_some() && self.workloads.paths().len() < 2 {
@@ -204,7 +205,7 @@ impl Analyze {
         let session = Session::new(host.clone(), subjects, request)?;
         let exit = if one_screen {
             // The writer shows the notes, a line each.
-            outputs.prepare(&session)?;
+            session.prepare()?;
             outputs.write(&session);
             exit_of(&session)
         } else {

@@ -112,7 +112,7 @@ pub fn default_name(workloads: &[PathBuf]) -> PathBuf {
 
 /// Evaluates a session and hands it to the writers.
 pub fn publish(session: &Arc<Session>, outputs: &OutputRegistry) -> Result<Exit, InputError> {
-    outputs.prepare(session)?;
+    session.prepare()?;
     log_notes(session.reports());
     outputs.write(session);
     Ok(exit_of(session))

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rpc_model::InputError;
 
+use crate::manifest::ScopeKind;
 use crate::sandbox::sinks::{Output, Target};
-use crate::{Catalog, Destination, Kind, Origin, Plugin, Session, options};
+use crate::{Catalog, Destination, Host, Kind, Manifest, Origin, Plugin, Session, options};
 
 const LARGE_OUTPUT_BYTES: u64 = 20_000_000;
 
@@ -53,13 +54,17 @@ impl OutputRegistry {
         self.outputs.iter().filter_map(|(_, target)| target.path())
     }
 
-    /// Evaluates a session. Meanwhile another core loads the plugins, starting with the analysis that is called last.
-    pub fn prepare(&self, session: &Arc<Session>) -> Result<(), InputError> {
-        let plugins = session.shown.iter().rev().chain(self.outputs.iter().map(|(writer, _)| writer));
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| plugins.for_each(|plugin| session.host.sandbox.load_early(plugin)));
-            session.prepare()
-        })
+    /// Has another core load the writers, while this one reads the workloads. With `analyses`, it first loads those
+    /// that run unasked on any workload.
+    pub fn load_plugins_early(&self, host: &Arc<Host>, analyses: bool) {
+        let is_usual = |plugin: &&Arc<Plugin>| {
+            let Manifest { default, input, scopes, .. } = &plugin.manifest;
+            analyses && *default && input.is_none() && scopes.contains(&ScopeKind::Workload)
+        };
+        let usual = host.catalog.of_kind(Kind::Analysis).filter(is_usual);
+        let plugins: Vec<_> = usual.chain(self.outputs.iter().map(|(writer, _)| writer)).cloned().collect();
+        let host = host.clone();
+        rayon::spawn(move || plugins.iter().for_each(|plugin| host.sandbox.load_early(plugin)));
     }
 
     /// Runs every writer. One that fails leaves no output, and is among the session's failures.

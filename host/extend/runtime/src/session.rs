@@ -44,7 +44,7 @@ pub struct Session {
     request: Request,
     pub(crate) wanted: Option<WantedSelections>,
     /// The analyses whose views may be shown.
-    pub(crate) shown: Vec<Arc<Plugin>>,
+    shown: Vec<Arc<Plugin>>,
     /// What the command itself has made, such as the answer to a query.
     own_views: Vec<View>,
     progress: Mutex<Progress>,

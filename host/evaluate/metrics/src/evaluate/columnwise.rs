@@ -93,6 +93,16 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    /// Takes the batch that `other` has just loaded, whose program reads all of this one's columns.
+    pub fn load_from(&mut self, other: &Runner, rows: Range<usize>) {
+        self.first_row = rows.start;
+        self.batch.reset(self.program.columns.len(), rows.len());
+        for (position, column) in self.program.columns.iter().enumerate() {
+            let theirs = other.program.columns.partition_point(|read| read < column);
+            self.batch.column_mut(position).copy_from_slice(other.batch.column(theirs));
+        }
+    }
+
     /// An input's values for at most [`CHUNK`] ascending rows of the loaded batch.
     #[inline]
     pub fn gather(&self, located: Input, rows: &[usize], into: &mut [f64; CHUNK]) {

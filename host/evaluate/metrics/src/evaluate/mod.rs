@@ -29,7 +29,7 @@ pub use population::Population;
 pub use quantiles::{EXACT_QUARTILES_UP_TO, Quartiles, SKETCH_ERROR, quantile};
 pub use reduction::Reduction;
 pub use screening::FailedCheck;
-use screening::Screening;
+use screening::{Screen, Screening};
 pub use spread::{Detail, Spread, SpreadAccumulator};
 
 /// Up to this many rows are cheaper to read one by one than with all the rows between them.
@@ -83,10 +83,13 @@ impl Evaluator {
         Self { workload, definitions, facts, columns, graph, unknown_facts, screening }
     }
 
-    fn screening(&self) -> Result<&Screening, InputError> {
+    fn screen(&self) -> Screen {
         // An evaluator of its own keeps the checks' unknown facts out of this one's.
-        let own = || Self::new(self.workload.clone(), self.definitions.clone(), self.facts.clone());
-        self.screening.get_or_init(|| screening::screen(own())).as_ref().map_err(Clone::clone)
+        Screen::new(Self::new(self.workload.clone(), self.definitions.clone(), self.facts.clone()))
+    }
+
+    fn screening(&self) -> Result<&Screening, InputError> {
+        self.screening.get_or_init(|| self.screen().finish()).as_ref().map_err(Clone::clone)
     }
 
     /// The pack's checks that some dispatches fail. None while no formula is bound, since no result depends on them.
@@ -141,7 +144,29 @@ impl Evaluator {
         groups: &[Vec<u32>],
         wanted: &[(&Bound, Detail)],
     ) -> Result<Vec<Vec<Summary>>, InputError> {
-        let voided = if wanted.is_empty() { &[][..] } else { &self.screening()?.voided };
+        if wanted.is_empty() {
+            return Ok(vec![Vec::new(); groups.len()]);
+        }
+        // Most recordings pass the checks. So the first scan makes them too, and is repeated only if one voids counters.
+        if self.screening.get().is_none() && population.reduced.is_none() {
+            let screen = self.screen();
+            let summaries = self.summarize_without(&[], Some(&screen), population, groups, wanted)?;
+            if self.screening.get_or_init(|| screen.finish()).as_ref().is_ok_and(|it| it.voided.is_empty()) {
+                return Ok(summaries);
+            }
+            population.totals.clear();
+        }
+        self.summarize_without(&self.screening()?.voided, None, population, groups, wanted)
+    }
+
+    fn summarize_without(
+        &self,
+        voided: &[bool],
+        screen: Option<&Screen>,
+        population: &mut Population,
+        groups: &[Vec<u32>],
+        wanted: &[(&Bound, Detail)],
+    ) -> Result<Vec<Vec<Summary>>, InputError> {
         if !voided.is_empty() {
             population.leave_out(voided);
         }
@@ -160,15 +185,17 @@ impl Evaluator {
             for (position, group) in groups.iter().enumerate() {
                 group.iter().for_each(|&stratum| group_of_stratum[stratum as usize] = position as u32);
             }
+            let read: Vec<_> = inputs.iter().copied().chain(screen.into_iter().flat_map(Screen::inputs)).collect();
             let scan = scan::Scan {
                 workload: &self.workload,
                 voided,
                 population,
-                program: &Program::new(&self.graph, &formulas, &inputs),
+                program: &Program::new(&self.graph, &formulas, &read),
                 inputs: &inputs,
                 details: &details,
                 group_of_stratum: &group_of_stratum,
                 groups: groups.len(),
+                screen,
             };
             let tally = scan.run()?;
             population.totals.extend(inputs.into_iter().zip(tally.totals()));

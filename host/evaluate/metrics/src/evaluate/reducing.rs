@@ -123,6 +123,7 @@ impl Evaluator {
             let scan = scan::Scan {
                 workload: &self.workload,
                 voided,
+                screen: None,
                 population,
                 program: &Program::new(&self.graph, &nodes, &inputs),
                 inputs: &inputs,

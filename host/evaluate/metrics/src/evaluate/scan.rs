@@ -9,6 +9,7 @@ use super::columnwise::{CHUNK, Program, Runner};
 use super::graph::Input;
 use super::population::{OUTSIDE, Population};
 use super::reduction::Total;
+use super::screening::Screen;
 use super::spread::{Detail, SpreadAccumulator};
 
 /// All threads' tallies together stay under this, so that many cores do not multiply memory.
@@ -29,6 +30,8 @@ pub struct Scan<'a> {
     pub details: &'a [Detail],
     pub group_of_stratum: &'a [u32],
     pub groups: usize,
+    /// It is shown each batch that is read.
+    pub screen: Option<&'a Screen>,
 }
 
 pub struct Tally {
@@ -66,6 +69,7 @@ impl Scan<'_> {
         };
         let located: Vec<_> = self.inputs.iter().map(|input| self.program.locate(*input)).collect();
         let mut runner = Runner::new(self.program, self.workload, self.voided);
+        let mut screen = self.screen.map(|screen| (screen, screen.runner()));
         let stratum_of = &self.population.stratum_of_row;
         for batch in batches {
             done(batch.len());
@@ -77,6 +81,10 @@ impl Scan<'_> {
                 continue;
             }
             runner.load(batch.clone())?;
+            if let Some((screen, of_checks)) = &mut screen {
+                of_checks.load_from(&runner, batch.clone());
+                screen.test(of_checks, batch.clone());
+            }
             members.chunks(CHUNK).for_each(|rows| self.add_totals(&runner, &located, rows, &mut tally));
             grouped.chunks(CHUNK).for_each(|rows| self.add_spreads(&mut runner, rows, &mut tally));
         }

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
-use rpc_model::{CHECK_OUTLIER, CHECK_REASON, CHECK_UNLESS, CHECK_WHEN, CheckFormula, Dispatches, InputError, PassId};
+use rpc_model::{CHECK_OUTLIER, CHECK_REASON, CHECK_UNLESS, CHECK_WHEN, CheckFormula, InputError, PassId, Workload};
 use rustc_hash::FxHashMap;
 
 use super::bind::OwnPass;
 use super::columnwise::{CHUNK, Program, Runner};
 use super::{Bound, Evaluator, Input, Quantity};
-use crate::Metric;
 use crate::formula::{Expr, Property};
+use crate::{Definitions, Metric};
 
 /// An outlier has this many times the median of the launches with its kernel and shape.
 const OUTLIER_RATIO: f32 = 5.0;
@@ -77,43 +78,135 @@ fn holds(value: f64) -> bool {
     value.abs() > 0.0
 }
 
-pub fn screen(mut evaluator: Evaluator) -> Result<Screening, InputError> {
-    let (definitions, workload) = (evaluator.definitions.clone(), evaluator.workload.clone());
-    let dispatches = &workload.dispatches;
-    let of_checks = definitions.metrics().iter().filter_map(|it| Some((it, CheckFormula::carried_by(&it.name)?)));
-    let checks: Vec<(&Metric, &str)> =
-        of_checks.filter(|(_, (formula, _))| *formula == CHECK_WHEN).map(|(it, (_, name))| (it, name)).collect();
-    let tests = checks.iter().enumerate().flat_map(|(check, (_, name))| evaluator.tests_of(check, name));
-    let (of_shapes, scanned): (Vec<_>, Vec<_>) = tests.partition(Test::is_of_shape_alone);
+/// The checks of a pack, while the batches of a workload are held against them.
+pub struct Screen {
+    evaluator: Evaluator,
+    of_shapes: Vec<Test>,
+    scanned: Vec<Test>,
+    program: Program,
+    groups: AlikeLaunches,
+    /// For each of `scanned`.
+    extremes: Vec<Vec<Extremes>>,
+    /// The first rows of the batches that were tested, and what they gave for each check.
+    tested: Mutex<(BTreeSet<usize>, Vec<Tally>)>,
+}
 
-    let mut tallies = evaluator.scan_tests(&scanned, checks.len())?;
-    evaluator.test_shapes(&of_shapes, &mut tallies)?;
-    let mut screening = Screening::default();
-    let (mut reasons, mut reason_of_all) = (BTreeSet::new(), None);
-    for (check, ((metric, name), tally)) in checks.iter().zip(tallies).enumerate() {
-        let Tally { failing: mut rows, any_passes, is_excused } = tally;
-        if rows.is_empty() || is_excused {
-            continue;
-        }
-        rows.sort_unstable();
-        rows.dedup();
-        let voids_counters = scanned.iter().any(|test| test.check == check && test.reads_counters());
-        if voids_counters {
-            let reason = definitions.metric(&CHECK_REASON.metric(name)).and_then(|it| it.value.as_ref().err());
-            reasons.insert(reason);
-            // Under multiplexing, only some of the dispatches hold what shows a fault of the whole recording.
-            if !any_passes {
-                reason_of_all = reason_of_all.or(reason);
-                rows = (0..dispatches.len() as u32).filter(|&row| dispatches.counted(row as usize)).collect();
-            }
-            screening.voided.resize(dispatches.len(), false);
-            rows.iter().for_each(|&row| screening.voided[row as usize] = true);
-        }
-        let (title, detail) = (metric.title.clone(), metric.about.clone());
-        screening.failed.push(FailedCheck { title, detail, rows, voids_counters });
+/// The metric of each check's `when`, and the check's name.
+fn checks_of(definitions: &Definitions) -> Vec<(&Metric, &str)> {
+    let of_checks = definitions.metrics().iter().filter_map(|it| Some((it, CheckFormula::carried_by(&it.name)?)));
+    of_checks.filter(|(_, (formula, _))| *formula == CHECK_WHEN).map(|(it, (_, name))| (it, name)).collect()
+}
+
+impl Screen {
+    pub fn new(mut evaluator: Evaluator) -> Self {
+        let definitions = evaluator.definitions.clone();
+        let checks = checks_of(&definitions);
+        let tests = checks.iter().enumerate().flat_map(|(check, (_, name))| evaluator.tests_of(check, name));
+        let (of_shapes, scanned): (Vec<_>, Vec<_>) = tests.partition(Test::is_of_shape_alone);
+        let formulas = scanned.iter().flat_map(|it| [&it.when, &it.unless, it.outlier.as_ref().unwrap_or(&it.when)]);
+        let program = Program::new(&evaluator.graph, &formulas.map(|bound| bound.node).collect::<Vec<_>>(), &[]);
+        let groups = AlikeLaunches::new(evaluator.workload.clone());
+        let extremes_of = |test: &Test| (0..test.outlier.as_ref().map_or(0, |_| groups.count)).map(|_| Extremes::new());
+        let extremes = scanned.iter().map(|test| extremes_of(test).collect()).collect();
+        let tested = Mutex::new((BTreeSet::new(), vec![Tally::default(); checks.len()]));
+        Self { evaluator, of_shapes, scanned, program, groups, extremes, tested }
     }
-    screening.reason = reason_of_all.or(reasons.pop_first().flatten().filter(|_| reasons.is_empty())).cloned();
-    Ok(screening)
+
+    /// What a batch must hold to be tested.
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.scanned.iter().flat_map(Test::inputs)
+    }
+
+    pub fn runner(&self) -> Runner<'_> {
+        Runner::new(&self.program, &self.evaluator.workload, &[])
+    }
+
+    fn tested(&self) -> MutexGuard<'_, (BTreeSet<usize>, Vec<Tally>)> {
+        self.tested.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `runner` is one of [`Self::runner`], and has loaded the batch.
+    pub fn test(&self, runner: &mut Runner, batch: Range<usize>) {
+        let mut tallies = vec![Tally::default(); self.scanned.len()];
+        for rows in Vec::from_iter(batch.clone()).chunks(CHUNK) {
+            runner.run(rows);
+            for (number, (test, tally)) in self.scanned.iter().zip(&mut tallies).enumerate() {
+                let [when, unless, outlier] = [0, 1, 2].map(|part| runner.result(3 * number + part));
+                for (at, &row) in rows.iter().enumerate() {
+                    tally.is_excused |= holds(unless[at]);
+                    tally.any_passes |= when[at] == 0.0 || test.outlier.is_some();
+                    if test.outlier.is_some() {
+                        self.extremes[number][self.groups.of_row(row)].add(outlier[at] as f32, holds(when[at]));
+                    } else if holds(when[at]) {
+                        tally.failing.push(row as u32);
+                    }
+                }
+            }
+        }
+        let (starts, of_checks) = &mut *self.tested();
+        starts.insert(batch.start);
+        self.scanned.iter().zip(tallies).for_each(|(test, tally)| of_checks[test.check].merge(tally));
+    }
+
+    /// Reads the batches that are still untested, in parallel. Only the kernels that have outliers are read again.
+    fn tallies(&self) -> Result<Vec<Tally>, InputError> {
+        let workload = &self.evaluator.workload;
+        let mut batches = workload.counters.batches();
+        batches.retain(|batch| !self.scanned.is_empty() && !self.tested().0.contains(&batch.start));
+        if !batches.is_empty() {
+            let done = workload.counters.progress();
+            let read = |runner: &mut Runner, batch: Range<usize>| {
+                done(batch.len());
+                runner.load(batch.clone()).map(|()| self.test(runner, batch))
+            };
+            // In order, so that the first error is the same on every run.
+            let results: Vec<_> = batches.into_par_iter().map_init(|| self.runner(), read).collect();
+            results.into_iter().collect::<Result<(), _>>()?;
+        }
+        let mut tallies = std::mem::take(&mut self.tested().1);
+        for (test, extremes) in self.scanned.iter().zip(&self.extremes) {
+            if let Some(outlier) = test.outlier.as_ref().filter(|_| extremes.iter().any(Extremes::are_far_apart)) {
+                let is_suspect = |&row: &usize| extremes[self.groups.of_row(row)].are_far_apart();
+                let rows: Vec<_> = (0..workload.dispatches.len()).filter(is_suspect).collect();
+                let outliers = self.evaluator.outliers([test.when.clone(), outlier.clone()], &rows, &self.groups)?;
+                tallies[test.check].failing.extend(outliers);
+            }
+        }
+        self.evaluator.test_shapes(&self.of_shapes, &mut tallies)?;
+        Ok(tallies)
+    }
+
+    pub fn finish(self) -> Result<Screening, InputError> {
+        let (tallies, Self { evaluator: Evaluator { definitions, workload, .. }, scanned, .. }) =
+            (self.tallies()?, self);
+        let (checks, dispatches) = (checks_of(&definitions), &workload.dispatches);
+        let mut screening = Screening::default();
+        let (mut reasons, mut reason_of_all) = (BTreeSet::new(), None);
+        for (check, ((metric, name), tally)) in checks.iter().zip(tallies).enumerate() {
+            let Tally { failing: mut rows, any_passes, is_excused } = tally;
+            if rows.is_empty() || is_excused {
+                continue;
+            }
+            rows.sort_unstable();
+            rows.dedup();
+            let voids_counters = scanned.iter().any(|test| test.check == check && test.reads_counters());
+            if voids_counters {
+                let reason = definitions.metric(&CHECK_REASON.metric(name)).and_then(|it| it.value.as_ref().err());
+                reasons.insert(reason);
+                // Under multiplexing, only some of the dispatches hold what shows a fault of the whole recording.
+                if !any_passes {
+                    reason_of_all = reason_of_all.or(reason);
+                    rows = (0..dispatches.len() as u32).filter(|&row| dispatches.counted(row as usize)).collect();
+                }
+                screening.voided.resize(dispatches.len(), false);
+                rows.iter().for_each(|&row| screening.voided[row as usize] = true);
+            }
+            let (title, detail) = (metric.title.clone(), metric.about.clone());
+            screening.failed.push(FailedCheck { title, detail, rows, voids_counters });
+        }
+        screening.reason = reason_of_all.or(reasons.pop_first().flatten().filter(|_| reasons.is_empty())).cloned();
+        Ok(screening)
+    }
 }
 
 impl Evaluator {
@@ -172,59 +265,6 @@ impl Evaluator {
         Ok(())
     }
 
-    /// One parallel scan. Only the kernels in which it finds outliers are read again.
-    fn scan_tests(&self, tests: &[Test], checks: usize) -> Result<Vec<Tally>, InputError> {
-        let none = || vec![Tally::default(); checks];
-        if tests.is_empty() {
-            return Ok(none());
-        }
-        let formulas = tests.iter().flat_map(|it| [&it.when, &it.unless, it.outlier.as_ref().unwrap_or(&it.when)]);
-        let program = Program::new(&self.graph, &formulas.map(|bound| bound.node).collect::<Vec<_>>(), &[]);
-        let groups = AlikeLaunches::new(&self.workload.dispatches);
-        let extremes_of = |test: &Test| (0..test.outlier.as_ref().map_or(0, |_| groups.count)).map(|_| Extremes::new());
-        let extremes: Vec<Vec<_>> = tests.iter().map(|test| extremes_of(test).collect()).collect();
-        let done = self.workload.counters.progress();
-        let scan_batch = |runner: &mut Runner, batch: Range<usize>| -> Result<_, InputError> {
-            done(batch.len());
-            runner.load(batch.clone())?;
-            let mut tallies = none();
-            for rows in Vec::from_iter(batch).chunks(CHUNK) {
-                runner.run(rows);
-                for (number, (test, extremes)) in tests.iter().zip(&extremes).enumerate() {
-                    let [when, unless, outlier] = [0, 1, 2].map(|part| runner.result(3 * number + part));
-                    let tally = &mut tallies[test.check];
-                    for (at, &row) in rows.iter().enumerate() {
-                        tally.is_excused |= holds(unless[at]);
-                        tally.any_passes |= when[at] == 0.0 || test.outlier.is_some();
-                        if test.outlier.is_some() {
-                            extremes[groups.of_row(row)].add(outlier[at] as f32, holds(when[at]));
-                        } else if holds(when[at]) {
-                            tally.failing.push(row as u32);
-                        }
-                    }
-                }
-            }
-            Ok(tallies)
-        };
-        let new_runner = || Runner::new(&program, &self.workload, &[]);
-        let of_batches: Vec<_> =
-            self.workload.counters.batches().into_par_iter().map_init(new_runner, scan_batch).collect();
-        let mut tallies = none();
-        for more in of_batches {
-            tallies.iter_mut().zip(more?).for_each(|(tally, more)| tally.merge(more));
-        }
-        for (test, extremes) in tests.iter().zip(&extremes) {
-            if let Some(outlier) = test.outlier.as_ref().filter(|_| extremes.iter().any(Extremes::are_far_apart)) {
-                let rows =
-                    (0..self.workload.dispatches.len()).filter(|&row| extremes[groups.of_row(row)].are_far_apart());
-                let outliers =
-                    self.outliers([test.when.clone(), outlier.clone()], &rows.collect::<Vec<_>>(), &groups)?;
-                tallies[test.check].failing.extend(outliers);
-            }
-        }
-        Ok(tallies)
-    }
-
     fn outliers(&self, formulas: [Bound; 2], rows: &[usize], groups: &AlikeLaunches) -> Result<Vec<u32>, InputError> {
         let values = self.as_recorded(&formulas, rows)?;
         let known = rows.iter().zip(&values[0]).zip(&values[1]).filter_map(|((&row, when), value)| {
@@ -241,24 +281,25 @@ impl Evaluator {
 }
 
 /// Numbers the launches that share their kernel and shape.
-struct AlikeLaunches<'a> {
-    dispatches: &'a Dispatches,
+struct AlikeLaunches {
+    workload: Arc<Workload>,
     of_launch: Vec<usize>,
     count: usize,
 }
 
-impl<'a> AlikeLaunches<'a> {
-    fn new(dispatches: &'a Dispatches) -> Self {
+impl AlikeLaunches {
+    fn new(workload: Arc<Workload>) -> Self {
         let mut numbers = FxHashMap::default();
         let number = |launch: &rpc_model::Launch| {
             let next = numbers.len();
             *numbers.entry((launch.kernel, launch.shape)).or_insert(next)
         };
-        Self { dispatches, of_launch: dispatches.launches().iter().map(number).collect(), count: numbers.len() }
+        let of_launch = workload.dispatches.launches().iter().map(number).collect();
+        Self { workload, of_launch, count: numbers.len() }
     }
 
     fn of_row(&self, row: usize) -> usize {
-        self.of_launch[self.dispatches.launch_id(row).0 as usize]
+        self.of_launch[self.workload.dispatches.launch_id(row).0 as usize]
     }
 }
 

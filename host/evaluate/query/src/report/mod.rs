@@ -36,7 +36,7 @@ use rustc_hash::FxHashMap;
 
 use self::classes::{InstructionSet, KernelClasses};
 use crate::answers::{GpuLoad, Kernel, MetricInfo, WorkloadInfo};
-use crate::cells::{self, Cells, Prepared, Wanted};
+use crate::cells::{self, Cells, Prepared};
 use crate::filled::{FilledTable, Forms};
 use crate::packed::Remark;
 use crate::ranking::Ranking;
@@ -110,7 +110,7 @@ pub(crate) struct State {
     /// The sheets, ready to be filled in.
     forms: Forms,
     /// Metrics whose counters the next scan also totals.
-    expected: Vec<Prepared>,
+    expected: Vec<Arc<Prepared>>,
     whole: Option<Vec<Cells>>,
     by_kernel: BTreeMap<u32, Vec<Cells>>,
 }
@@ -308,19 +308,15 @@ impl Report {
 
     /// Says that these metrics will be asked for, so that the scan for the tables reads their counters too.
     pub fn expect(&self, metrics: &[String]) -> Result<(), InputError> {
-        let statistics = &[Statistic::Avg];
-        let wanted = metrics.iter().filter_map(|name| self.definitions.metric(name)).flat_map(|metric| {
+        for metric in metrics.iter().filter_map(|name| self.definitions.metric(name)) {
             let size =
                 metric.dimension.as_ref().and_then(|name| self.facts.dimension_size(&self.definitions, name).ok());
-            (0..size.unwrap_or(1)).map(move |index| Wanted { metric, index: Some(index), statistics })
-        });
-        let state = &mut *self.state();
-        state.expected.extend(cells::prepare(
-            &mut state.evaluator,
-            &self.definitions,
-            &Presentation::default(),
-            wanted,
-        )?);
+            let indexed = |size| (0..size).map(|index| format!("{}[{index}]", metric.name)).collect();
+            for name in size.map_or_else(|| vec![metric.name.clone()], indexed) {
+                let prepared = self.prepared(&name, &[Statistic::Avg])?;
+                self.state().expected.extend(prepared);
+            }
+        }
         Ok(())
     }
 
@@ -368,7 +364,12 @@ impl Report {
     fn scan(&self, state: &mut State, groups: &[Vec<u32>]) -> Result<Vec<Vec<Cells>>, InputError> {
         let expected = std::mem::take(&mut state.expected);
         let population = self.population(&mut state.population);
-        self.cells(&state.evaluator, population, groups, state.forms.varying.iter().chain(&expected))
+        self.cells(
+            &state.evaluator,
+            population,
+            groups,
+            state.forms.varying.iter().chain(expected.iter().map(|it| &**it)),
+        )
     }
 
     /// The kernel and those after it that one scan can serve. Windows grow, because most writers want only the top few.

@@ -9,6 +9,7 @@ use rpc_model::pack::advice::bound_of_likely;
 use rpc_model::pack::drift::Cause;
 use rpc_model::pack::{CounterBlock, CounterCatalog, Metric, Pack, RowLayout, RowPosition, TableLayout};
 use rpc_model::{PackFault, PackFaults};
+use rustc_hash::FxHashMap;
 
 /// `child` with all that it inherits from `parent`, which is itself flattened.
 pub fn inherit(parent: Pack, child: Pack, faults: &mut PackFaults) -> Pack {
@@ -31,8 +32,10 @@ pub fn inherit(parent: Pack, child: Pack, faults: &mut PackFaults) -> Pack {
     replace_or_add(&mut pack.causes, child.causes, |a, b| a.metric == b.metric);
     replace_or_add(&mut pack.benchmarks, child.benchmarks, |a, b| a.name == b.name);
     replace_or_add(&mut pack.kernel_sources, child.kernel_sources, |a, b| a.name == b.name);
+    let mut positions: FxHashMap<_, _> = pack.metrics.iter().map(|metric| metric.name.clone()).zip(0..).collect();
     for metric in child.metrics {
-        match pack.metrics.iter_mut().find(|known| known.name == metric.name) {
+        let position = *positions.entry(metric.name.clone()).or_insert(pack.metrics.len());
+        match pack.metrics.get_mut(position) {
             Some(known) => amend_metric(known, metric),
             None => pack.metrics.push(metric),
         }

@@ -1,10 +1,9 @@
 //! Lays a pack's rules over its parent's, and checks that they name only metrics that exist.
 
-use std::collections::HashSet;
-
 use rpc_model::pack::Pack;
 use rpc_model::pack::advice::{Rule, RuleKind, RuleTest};
 use rpc_model::{PackFault, PackFaults, closest, rules_section};
+use rustc_hash::FxHashSet;
 
 use super::{replace_or_add, require_metric};
 
@@ -14,7 +13,7 @@ const LEAST_GAIN: f64 = 5.0;
 
 /// `pack` already has all else that it inherits. A rule goes with the metrics that `without` drops.
 pub fn inherit(pack: &mut Pack, rules: Vec<Rule>, faults: &mut PackFaults) {
-    let defined: HashSet<&str> = pack.metrics.iter().map(|metric| metric.name.as_str()).collect();
+    let defined: FxHashSet<&str> = pack.metrics.iter().map(|metric| metric.name.as_str()).collect();
     pack.rules.retain(|rule| rule.metrics().all(|name| defined.contains(name)));
     for mut rule in rules {
         let has_test = |rule: &Rule| !matches!(&rule.test, RuleTest::Metric(name) if !defined.contains(name.as_str()));
@@ -35,7 +34,9 @@ pub fn inherit(pack: &mut Pack, rules: Vec<Rule>, faults: &mut PackFaults) {
             if rule.kind == RuleKind::Advice && rule.weight.is_some() == rule.model.is_empty() {
                 return refusal(": `gain` and `model` go together", "Give both, or neither.".into());
             }
-            rule.metrics().try_for_each(|name| require_metric(&pack.metrics, name))
+            rule.metrics()
+                .filter(|name| !defined.contains(name))
+                .try_for_each(|name| require_metric(&pack.metrics, name))
         });
         if sound.is_some() {
             replace_or_add(&mut pack.rules, vec![rule], |a, b| a.name == b.name);

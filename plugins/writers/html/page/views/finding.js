@@ -29,7 +29,9 @@ const CATEGORY_WORDS = {
 
 /** @param {string} command */
 function commandLine(command) {
-  const code = html("code", {}, command);
+  // A line would otherwise break after a flag's dashes.
+  const words = command.split(/(?<= )(--?\w[\w-]*)/).map((piece, at) => (at % 2 ? html("span", {}, piece) : piece));
+  const code = html("code", {}, words);
   const copy = () => {
     getSelection()?.selectAllChildren(code);
     // Where the browser refuses, the text is at least selected.

@@ -2,7 +2,7 @@
 
 import { button, html } from "../elements.js";
 import { recallNumbers, remember } from "../frame/memory.js";
-import { cellText, counted, fingerprint } from "../wording.js";
+import { cellText, counted, fingerprint, quantity } from "../wording.js";
 import { Footnotes } from "./cells.js";
 import { ListingPane } from "./pane.js";
 
@@ -25,7 +25,9 @@ function hottestLine({ lines }, among) {
 /** All values of a line, with their names. @param {Pane} pane @param {number} line */
 function valuesOf({ columns, lines }, line) {
   const { location, cells } = lines[line];
-  const values = cells.map((cell, at) => cellText(cell) && `${columns[at].title}: ${cellText(cell)}`);
+  const values = cells.map(
+    (cell, at) => cellText(cell) && `${columns[at].title}: ${quantity({ cell, unit: columns[at].unit })}`,
+  );
   return [location !== "?" && location, ...values].filter(Boolean).join(" · ");
 }
 
