@@ -146,7 +146,7 @@ fn a_kernel_whose_work_was_dropped_costs_only_its_own_ceiling() {
 #[test]
 fn an_abort_in_hip_costs_only_the_ceilings_that_were_still_to_come() {
     let scene = Scene::on(StandIn::new().fault("abort_in_fma_f64"));
-    let ran = scene.profile("--roof-only -- APP saxpy");
+    let ran = profile_alone(&scene, "--roof-only -- APP saxpy").exits(0);
     ran.says("FP64Flops").says("could not be measured: HIP's process ended with signal: 6").says("done. Next");
     assert_eq!(ceilings(&scene)["FP64Flops"], 0);
     assert_near(&ceilings(&scene)["HBMBw"], 1000.0, 0.005);

@@ -54,10 +54,6 @@ fn share_column() -> Column {
     Column::new("Share", ColumnRole::Share, Some(Unit::percent()))
 }
 
-fn text_or_blank(text: Option<impl Into<String>>) -> Cell {
-    text.map_or_else(Cell::blank, Cell::text)
-}
-
 fn cut_note(shown: usize, all: usize) -> Option<String> {
     (shown < all).then(|| format!("These are {shown} of {all}. --max-stat-num N shows more."))
 }
@@ -244,7 +240,7 @@ impl Tables {
                     share,
                     self.time(*nanoseconds),
                     Cell::number(*launches),
-                    text_or_blank(Some(largest).filter(|it| !it.is_empty())),
+                    Cell::text_or_blank(Some(largest).filter(|it| !it.is_empty())),
                 ],
             )
         };
@@ -259,7 +255,7 @@ impl Tables {
         let mut views = Vec::new();
         let cause = |Idleness { cause, nanoseconds, gaps, place }: &Idleness| {
             let share = Cell::number(100.0 * nanoseconds / run.typical.time.idle);
-            let place = text_or_blank(place.as_ref().map(|(place, _)| place));
+            let place = Cell::text_or_blank(place.as_ref().map(|(place, _)| place));
             Row::new("", cause.title(), vec![share, self.time(*nanoseconds), Cell::number(*gaps), place])
         };
         if !gaps.causes.is_empty() {
@@ -277,7 +273,7 @@ impl Tables {
                 self.time((gap.start - gpu.periods[0].start) as f64),
                 gpu.period_at(gap.start).step.map_or_else(Cell::blank, Cell::count),
                 Cell::text(gap.cause.title()),
-                text_or_blank(gap.place.as_ref()),
+                Cell::text_or_blank(gap.place.as_ref()),
                 Cell::text(&gap.next),
             ];
             Row::new(at.to_string(), run.name_of(gpu), cells)
@@ -324,7 +320,7 @@ impl Tables {
             _ => self.time(nanoseconds),
         };
         let cells = vec![
-            text_or_blank(kind.group.as_ref()),
+            Cell::text_or_blank(kind.group.as_ref()),
             kind.bytes.map_or_else(|| unknown("its size"), Cell::count),
             Cell::count(kind.count),
             self.time(latency),
@@ -368,7 +364,7 @@ impl Tables {
         let row = |(&gpu, waiting): (&usize, &Waiting)| {
             let most = waiting.waited_for.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|(&other, _)| name(other));
             let counts = [waiting.collectives, waiting.last].map(Cell::count);
-            let cells = [self.time(waiting.nanoseconds())].into_iter().chain(counts).chain([text_or_blank(most)]);
+            let cells = [self.time(waiting.nanoseconds())].into_iter().chain(counts).chain([Cell::text_or_blank(most)]);
             Row::new(gpu.to_string(), name(gpu), cells.collect())
         };
         let mut gpus: Vec<_> = all.waiting.iter().collect();

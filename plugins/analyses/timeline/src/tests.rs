@@ -288,7 +288,7 @@ fn the_idle_time_in_an_operator_is_that_of_all_its_numbered_calls() {
         trace.host(Category::Range, text, start, end - 5);
         trace.launch(end - 2, kernel, end, end + 100);
     }
-    assert_eq!(trace.report().texts("timeline.idle", "host_in"), ["aten::item"]);
+    assert_eq!(trace.report().texts("timeline.idle", "most_in"), ["aten::item"]);
 }
 
 #[test]
