@@ -46,15 +46,6 @@ export function scaledReading(reading) {
   return { ...reading, unit, cell: cells[0] };
 }
 
-/** For a picture: without the decimals beyond the fourth digit. @param {Reading} reading @returns {Reading} */
-export function roundedReading(reading) {
-  const [number, parts] = [numberIn(reading.cell), partsOf(reading.cell)];
-  const [, whole, decimals] = parts.digits?.match(/^-?(\d+)\.(\d+)$/) ?? [];
-  if (number === null || !decimals) return reading;
-  const digits = number.toFixed(Math.min(decimals.length, Math.max(0, 4 - whole.length)));
-  return { ...reading, cell: { ...parts, digits } };
-}
-
 /** Columns of one unit stay in one unit, so that they can be compared. @template {Grid} T @param {T} grid @returns {T} */
 export function scaledGrid(grid) {
   const [cells, rows, columns] = [grid.cells.map((row) => [...row]), [...grid.rows], [...grid.columns]];

@@ -41,13 +41,6 @@ pageTest("a finding on one launch shape is explained with the inputs of that sha
   assertInputsGiveHbmLoad(await entry.innerText());
 });
 
-pageTest("the memory chart shows no decimal beyond the fourth digit", example, async (page) => {
-  await openTab(page, "Memory Chart");
-  const numbers = (await page.locator("svg .value").allTextContents()).map((text) => text.match(/[\d,.]*/)?.[0] ?? "");
-  const withDecimals = numbers.filter((number) => number.includes("."));
-  assert.ok(withDecimals.length > 5 && withDecimals.every((number) => number.length <= 5), numbers.join(" "));
-});
-
 pageTest("the machine's facts have titles and units, and no raw keys", example, async (page) => {
   const facts = await page.locator("details.facts dl > div").allTextContents();
   assert.ok(facts.some((fact) => /^Max SCLK[\d,]+ MHz$/.test(fact)));

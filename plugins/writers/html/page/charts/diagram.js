@@ -1,7 +1,6 @@
 // Blocks in a grid with arrows between them, as in the memory chart.
 
 import { groupBy, html, svg } from "../elements.js";
-import { roundedReading } from "../units.js";
 import { Footnotes, caveatClass } from "../views/cells.js";
 import { caveatOf, numberIn, quantity } from "../wording.js";
 import { Figure } from "./figure.js";
@@ -19,7 +18,7 @@ function hasBar({ unit, cell }) {
 
 /** @param {Reading} reading */
 function valueWidth(reading) {
-  return textWidth(quantity(roundedReading(reading)), 12, 600) + (caveatOf(reading.cell) ? 8 : 0);
+  return textWidth(quantity(reading), 12, 600) + (caveatOf(reading.cell) ? 8 : 0);
 }
 
 /** @param {DiagramNode} node */
@@ -95,7 +94,7 @@ function layOut({ nodes, edges }, room, twoLines) {
 function valueSpan(reading, footnotes) {
   const caveat = caveatOf(reading.cell);
   const mark = caveat && svg("tspan", { class: "footnote", dy: -4 }, footnotes.numberOf(caveat));
-  return svg("tspan", { class: `value ${caveatClass(reading.cell)}` }, quantity(roundedReading(reading)), mark);
+  return svg("tspan", { class: `value ${caveatClass(reading.cell)}` }, quantity(reading), mark);
 }
 
 /** From 0 to 1. The packs name a unit's share of its limit `load.UNIT`. @param {DiagramNode} node */
