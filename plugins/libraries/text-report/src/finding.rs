@@ -6,7 +6,7 @@ use rpc_plugin_api::views::{Evidence, Finding, FindingKind};
 use crate::footnotes::Footnotes;
 use crate::line::{Line, Style, width_of};
 use crate::numbers::{decimal, quantity};
-use crate::page::Page;
+use crate::page::{Page, is_numbered};
 
 const INDENT: usize = 2;
 
@@ -74,17 +74,13 @@ fn labelled(page: &mut Page, label: &str, style: Style, text: &str) {
     }
 }
 
-/// Without the marks of footnotes, and with only those rows that have short, numbered ids.
+/// Without the marks of footnotes.
 pub fn evidence_text(finding: &Finding, decimals: usize) -> String {
-    let text = |item: &Evidence| {
-        let row = item.row.clone().filter(|row| row.starts_with(|first: char| first.is_ascii_digit()));
-        evidence(&Evidence { row, ..item.clone() }, decimals, "")
-    };
-    finding.evidence.iter().map(text).collect::<Vec<_>>().join("; ")
+    finding.evidence.iter().map(|item| evidence(item, decimals, "")).collect::<Vec<_>>().join("; ")
 }
 
 fn evidence(Evidence { row, reading }: &Evidence, decimals: usize, mark: &str) -> String {
-    let row = row.as_ref().map_or(String::new(), |row| format!(" ({row})"));
+    let row = row.as_ref().filter(|row| is_numbered(row)).map_or(String::new(), |row| format!(" ({row})"));
     format!("{} {}{mark}{row}", reading.label, quantity(reading, decimals))
 }
 

@@ -96,3 +96,8 @@ impl Page {
         self.sink.finish()
     }
 }
+
+/// Only such ids of views and rows are printed. The others are for links.
+pub fn is_numbered(id: &str) -> bool {
+    id.starts_with(|first: char| first.is_ascii_digit())
+}

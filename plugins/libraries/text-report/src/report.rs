@@ -7,7 +7,7 @@ use rpc_plugin_api::views::{Body, View};
 
 use crate::footnotes::Footnotes;
 use crate::line::{Line, Style, width_of};
-use crate::page::Page;
+use crate::page::{Page, is_numbered};
 use crate::table::{OpenTable, is_uncollected};
 use crate::{bars, diagram, digest, finding, listing, scale, scatter, strips, top_kernels, tree};
 
@@ -127,12 +127,15 @@ impl Report {
     }
 
     fn write_headings(&mut self, view: &View) {
-        let panel = view.id.split('.').next().filter(|_| is_numbered(view) && !view.summary);
+        let panel = view.id.split('.').next().filter(|_| is_numbered(&view.id) && !view.summary);
         self.write_section(&view.section, &panel.map_or(String::new(), |panel| format!("{panel}. ")));
         self.page.gap();
         if !matches!(view.body, Body::Finding(_)) && !view.title.is_empty() {
-            let id =
-                if is_numbered(view) { Line::of(Style::Heading, &format!("{} ", view.id)) } else { Line::default() };
+            let id = if is_numbered(&view.id) {
+                Line::of(Style::Heading, &format!("{} ", view.id))
+            } else {
+                Line::default()
+            };
             self.page.item(id, Style::Heading, &view.title);
         }
     }
@@ -166,10 +169,6 @@ impl Report {
         self.page.paragraph(Style::Dim, &text);
         self.folded.clear();
     }
-}
-
-fn is_numbered(view: &View) -> bool {
-    view.id.starts_with(|character: char| character.is_ascii_digit())
 }
 
 fn write_notes(page: &mut Page, footnotes: Footnotes, notes: &[String]) {

@@ -106,6 +106,15 @@ fn finding(name: &str, command: &str) -> View {
     view("advice", Body::Finding(finding))
 }
 
+#[test]
+fn evidence_names_only_the_rows_whose_ids_are_printed() {
+    let mut view = finding("saxpy", "rpc analyze");
+    let Body::Finding(Finding { evidence, .. }) = &mut view.body else { unreachable!() };
+    evidence.push(Evidence { row: Some("timeline.waits".into()), ..evidence[0].clone() });
+    let text = text(vec![view]);
+    assert!(text.contains(" (7.1.9); saxpy ") && !text.contains("timeline.waits"), "{text}");
+}
+
 fn every_kind(name: &str) -> Vec<View> {
     let axis = Axis { title: name.into(), unit: None, logarithmic: true };
     let at = |x, y| Position { x, y };
