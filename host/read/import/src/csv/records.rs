@@ -41,6 +41,13 @@ impl<'a> Record<'a> {
         (&self.text[..end], end - self.starts[field] as usize)
     }
 
+    /// The `N` bytes before a field's end, if the text has as many, and the field's length.
+    #[inline(always)]
+    pub(super) fn last_bytes<const N: usize>(&self, field: usize) -> Option<(&'a [u8; N], usize)> {
+        let (start, next) = (*self.starts.get(field)? as usize, *self.starts.get(field + 1)? as usize);
+        Some((self.text.get(next.checked_sub(N + 1)?..next - 1)?.try_into().ok()?, next - 1 - start))
+    }
+
     /// Looks at all fields of a record that was split for only some.
     pub fn with_all_fields<T>(&self, look: impl FnOnce(&Record) -> T) -> T {
         look(&Records::new(&self.text[self.extent()], self.separator).advance().unwrap_or(*self))
