@@ -54,13 +54,14 @@ fn main() -> Result<()> {
         let mut name = DefaultHasher::new();
         component.hash(&mut name);
         engine.iter().for_each(|engine| engine.precompile_compatibility_hash().hash(&mut name));
-        let files = ["yaml", "wasm", "code"].map(|ending| out.join(format!("{:016x}.{ending}", name.finish())));
+        let files = ["yaml", "wasm", "snappy"].map(|ending| out.join(format!("{:016x}.{ending}", name.finish())));
         let [yaml, wasm, code] = &files;
         if !code.exists() {
             let compiled = engine.as_ref().map(|engine| engine.precompile_component(component)).transpose()?;
             fs::write(yaml, manifest_of(component)?)?;
             fs::write(wasm, deflate(component)?)?;
-            fs::write(out.join("draft"), deflate(&compiled.unwrap_or_default())?)?;
+            // Each run unpacks some of the code, and Snappy does that several times faster than deflate.
+            fs::write(out.join("draft"), snap::raw::Encoder::new().compress_vec(&compiled.unwrap_or_default())?)?;
             fs::rename(out.join("draft"), code)?;
         }
         items += &format!("BuiltIn::new([{}]),", files.map(|file| format!("include_bytes!({file:?})")).join(", "));
