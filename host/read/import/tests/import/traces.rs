@@ -83,13 +83,21 @@ fn a_trace_without_gpu_activity_says_so_with_the_usual_causes() {
 }
 
 #[test]
-fn a_database_with_a_name_that_is_not_text_is_refused() {
-    let mut database = Recording::of(2).rocpd(None);
-    let name = database.windows(4).position(|bytes| bytes == b"guid").unwrap();
-    database[name] = 0xff;
-    let folder = folder(&[("7_results.db", database)]);
-    let error = rpc_import::open(&folder.path().join("7_results.db")).err().unwrap().to_string();
-    assert!(error.contains("7_results.db") && error.contains("utf-8"), "{error}");
+fn a_database_with_a_name_that_is_not_text_is_refused_even_if_its_schema_is_cut_off() {
+    let folder = folder(&[("7_results.db", Recording::of(2).rocpd(None))]);
+    let path = folder.path().join("7_results.db");
+    // This spreads the schema over several pages, one of which is the file's last.
+    let last_table = format!("CREATE TABLE last ({})", "a".repeat(20_000));
+    rusqlite::Connection::open(&path).unwrap().execute_batch(&last_table).unwrap();
+    let mut database = std::fs::read(&path).unwrap();
+    while let Some(name) = database.windows(4).position(|bytes| bytes == b"guid") {
+        database[name] = 0xff;
+    }
+    for lost_bytes in [0, 4096] {
+        std::fs::write(&path, &database[..database.len() - lost_bytes]).unwrap();
+        let error = rpc_import::open(&path).err().unwrap().to_string();
+        assert!(error.contains("7_results.db") && error.contains("utf-8"), "{lost_bytes}: {error}");
+    }
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::files::source::unreadable;
 use crate::files::sqlite;
 use crate::parallel;
 
-const SCHEMA_TEXT: &str = "SELECT group_concat(sql) FROM sqlite_schema";
+const SCHEMA_TEXTS: &str = "SELECT CAST(sql AS TEXT) FROM sqlite_schema";
 
 const JOB_BYTES: u64 = 4 << 20;
 
@@ -41,8 +41,11 @@ impl Database {
 
     /// The first question to a file, so it also checks that the file is safe to ask.
     fn endings(&self) -> Result<Vec<String>, InputError> {
-        // The authorizer panics on a name that is not UTF-8.
-        let schema = self.open().and_then(|it| it.query_row(SCHEMA_TEXT, [], |row| row.get::<_, Option<String>>(0)));
+        // The authorizer panics on a name that is not UTF-8. Row by row, since the schema may be cut off after it.
+        let schema = self.open().and_then(|connection| {
+            let mut texts = connection.prepare(SCHEMA_TEXTS)?;
+            texts.query_map([], |row| row.get::<_, Option<String>>(0))?.try_for_each(|text| text.map(drop))
+        });
         if let Err(error @ (rusqlite::Error::Utf8Error(..) | rusqlite::Error::FromSqlConversionFailure(..))) = schema {
             return Err(self.failure(&error));
         }
